@@ -1,0 +1,27 @@
+// Sets of lights that each stress a binner in their own way. docs/benchmarks.md describes them.
+#pragma once
+
+#include <array>
+#include <string>
+#include <string_view>
+
+#include "builder/lights.hpp"
+
+namespace froxel {
+
+inline constexpr std::array<std::string_view, 6> workload_families{"uniform", "clumped", "mixed", "spots", "city", "near"};
+
+struct Workload {
+    std::string family = "uniform";
+    std::size_t count = 0;
+    double size = 1;  ///< Scales every range. At 1, about eight uniform lights reach a point.
+    std::uint64_t seed = 1;
+};
+
+/// At the origin, looking down -Z, 60 degrees high, from 0.1 to 200. The picture is 16:9.
+Camera workload_camera();
+
+/// The same on every machine. Throws Error for an unknown family.
+Lights make_workload(const Workload& workload);
+
+}  // namespace froxel

@@ -1,0 +1,44 @@
+#pragma once
+
+#include <memory>
+#include <string>
+
+#include "builder/method.hpp"
+
+namespace froxel {
+
+/// A GPU behind CUDA or Vulkan, reduced to what running a Plan takes. Every call waits for its work.
+class Accelerator {
+public:
+    class Memory {
+    public:
+        virtual ~Memory() = default;
+        [[nodiscard]] virtual Address address() const = 0;
+        [[nodiscard]] virtual std::size_t size() const = 0;
+        /// Both start at the memory's first byte.
+        virtual void write(std::span<const std::byte> bytes) = 0;
+        virtual void read(std::span<std::byte> bytes) = 0;
+    };
+
+    /// A plan made ready for replay, between two timestamps on the device.
+    class Stopwatch {
+    public:
+        virtual ~Stopwatch() = default;
+        virtual double run_microseconds() = 0;
+    };
+
+    virtual ~Accelerator() = default;
+
+    [[nodiscard]] virtual std::string name() const = 0;
+    [[nodiscard]] virtual std::string driver() const = 0;
+    /// With no scratch.
+    [[nodiscard]] virtual Target target() const = 0;
+    [[nodiscard]] virtual bool can_run(const Method& method) const = 0;
+    /// Throws Error when the device has no room.
+    virtual std::unique_ptr<Memory> allocate(std::size_t bytes) = 0;
+    /// `scratch` is the memory that the plan was made for, or null if it needs none.
+    virtual void run(const Plan& plan, Memory* scratch) = 0;
+    virtual std::unique_ptr<Stopwatch> stopwatch(const Plan& plan, Memory* scratch) = 0;
+};
+
+}  // namespace froxel

@@ -1,0 +1,99 @@
+#include "builder/cuda/accelerator.hpp"
+
+#include <format>
+
+#include "builder/cuda/plan_runner.hpp"
+
+namespace froxel::cuda {
+namespace {
+
+class CudaMemory final : public Accelerator::Memory {
+public:
+    CudaMemory(std::size_t bytes, cudaStream_t stream) : memory_(allocate(bytes)), size_(bytes), stream_(stream) {}
+
+    [[nodiscard]] Address address() const override { return {std::bit_cast<std::uint64_t>(memory_.get())}; }
+    [[nodiscard]] std::size_t size() const override { return size_; }
+    void write(std::span<const std::byte> bytes) override { copy(memory_.get(), bytes.data(), bytes.size()); }
+    void read(std::span<std::byte> bytes) override { copy(bytes.data(), memory_.get(), bytes.size()); }
+
+private:
+    void copy(void* to, const void* from, std::size_t bytes) {
+        check(cudaMemcpyAsync(to, from, bytes, cudaMemcpyDefault, stream_), "copying memory");
+        check(cudaStreamSynchronize(stream_), "copying memory");
+    }
+
+    DeviceMemory memory_;
+    std::size_t size_;
+    cudaStream_t stream_;
+};
+
+// The timestamps are nodes of the graph, so they span the device's work and none of the host's.
+class GraphStopwatch final : public Accelerator::Stopwatch {
+public:
+    GraphStopwatch(PlanRunner& runner, const Plan& plan, cudaStream_t stream) : stream_(stream) {
+        runner.load(plan);
+        check(cudaStreamBeginCapture(stream, cudaStreamCaptureModeRelaxed), "capturing a graph");
+        check(cudaEventRecordWithFlags(start_.get(), stream, cudaEventRecordExternal), "capturing a graph");
+        runner.enqueue(plan, stream);
+        check(cudaEventRecordWithFlags(end_.get(), stream, cudaEventRecordExternal), "capturing a graph");
+        cudaGraph_t captured = nullptr;
+        check(cudaStreamEndCapture(stream, &captured), "capturing a graph");
+        const Handle<cudaGraph_t, cudaGraphDestroy> graph(captured);
+        cudaGraphExec_t executable = nullptr;
+        check(cudaGraphInstantiate(&executable, graph.get()), "instantiating a graph");
+        executable_.reset(executable);
+    }
+
+    double run_microseconds() override {
+        check(cudaGraphLaunch(executable_.get(), stream_), "replaying a graph");
+        check(cudaStreamSynchronize(stream_), "replaying a graph");
+        float milliseconds = 0;
+        check(cudaEventElapsedTime(&milliseconds, start_.get(), end_.get()), "reading a timer");
+        return 1e3 * milliseconds;
+    }
+
+private:
+    cudaStream_t stream_;
+    Event start_ = make_event();
+    Event end_ = make_event();
+    Handle<cudaGraphExec_t, cudaGraphExecDestroy> executable_;
+};
+
+class CudaAccelerator final : public Accelerator {
+public:
+    explicit CudaAccelerator(Card card) : card_(std::move(card)) {}
+
+    [[nodiscard]] std::string name() const override { return card_.name; }
+    [[nodiscard]] std::string driver() const override {
+        int version = 0;
+        check(cudaDriverGetVersion(&version), "asking for the driver's version");
+        return std::format("CUDA {}.{}", version / 1000, version % 1000 / 10);
+    }
+    [[nodiscard]] Target target() const override { return target_of(card_); }
+    [[nodiscard]] bool can_run(const Method& method) const override { return method.has_cuda; }
+
+    std::unique_ptr<Memory> allocate(std::size_t bytes) override { return std::make_unique<CudaMemory>(bytes, stream_.get()); }
+
+    void run(const Plan& plan, Memory* /*scratch*/) override {
+        runner_.enqueue(plan, stream_.get());
+        check(cudaStreamSynchronize(stream_.get()), "binning");
+    }
+
+    std::unique_ptr<Stopwatch> stopwatch(const Plan& plan, Memory* /*scratch*/) override {
+        return std::make_unique<GraphStopwatch>(runner_, plan, stream_.get());
+    }
+
+private:
+    Card card_;
+    Stream stream_ = make_stream();
+    PlanRunner runner_;
+};
+
+}  // namespace
+
+std::shared_ptr<Accelerator> make_accelerator(const Card& card) {
+    check(cudaSetDevice(card.ordinal), "opening the card");
+    return std::make_shared<CudaAccelerator>(card);
+}
+
+}  // namespace froxel::cuda

@@ -1,0 +1,32 @@
+#pragma once
+
+#include <unordered_map>
+
+#include "builder/cuda/runtime.hpp"
+#include "builder/method.hpp"
+
+namespace froxel::cuda {
+
+inline Target target_of(const Card& card) { return {.processors = card.processors, .shared_bytes = 48 * 1024}; }
+
+/// Puts plans on the caller's stream, on the current device.
+class PlanRunner {
+public:
+    /// Loads the plan's kernels, if they are new. Call it before capturing enqueue() in a graph.
+    void load(const Plan& plan);
+    /// Neither allocates nor waits once the kernels are loaded.
+    void enqueue(const Plan& plan, cudaStream_t stream);
+
+private:
+    struct Loaded {
+        Handle<cudaLibrary_t, cudaLibraryUnload> library;
+        cudaKernel_t kernel = nullptr;
+        bool awaits_previous = false;  ///< It may be launched before the previous kernel ends.
+    };
+
+    const Loaded& loaded(const Kernel& kernel);
+
+    std::unordered_map<const Kernel*, Loaded> kernels_;
+};
+
+}  // namespace froxel::cuda

@@ -1,0 +1,75 @@
+#include "builder/cuda/runtime.hpp"
+
+#include <bit>
+#include <format>
+
+#include "builder/error.hpp"
+
+namespace froxel::cuda {
+namespace {
+
+constexpr int oldest_capability = 75;  // CUDA 13 builds for nothing older than Turing.
+
+Cards find_cards() {
+    Cards cards;
+    int driver_version = 0;
+    int count = 0;
+    check(cudaDriverGetVersion(&driver_version), "asking for the driver's version");
+    if (driver_version == 0) return {.why_none = "no NVIDIA driver is installed"};
+    if (const cudaError_t result = cudaGetDeviceCount(&count); result != cudaSuccess) {
+        return {.why_none = cudaGetErrorString(result)};
+    }
+    for (int ordinal = 0; ordinal < count; ++ordinal) {
+        cudaDeviceProp properties{};
+        check(cudaGetDeviceProperties(&properties, ordinal), "describing a card");
+        const int capability = 10 * properties.major + properties.minor;
+        if (capability < oldest_capability) continue;
+        cards.found.push_back({.ordinal = ordinal,
+                               .name = properties.name,
+                               .uuid = std::bit_cast<Uuid>(properties.uuid),
+                               .processors = static_cast<std::uint32_t>(properties.multiProcessorCount),
+                               .memory_bytes = properties.totalGlobalMem,
+                               .capability = capability});
+    }
+    if (cards.found.empty()) cards.why_none = "no NVIDIA card of the Turing generation or later was found";
+    return cards;
+}
+
+}  // namespace
+
+void check(cudaError_t result, const char* doing) {
+    if (result == cudaSuccess) return;
+    static_cast<void>(cudaGetLastError());  // Or a later, sound call would report it again.
+    throw Error(std::format("CUDA failed while {}: {}", doing, cudaGetErrorString(result)));
+}
+
+Stream make_stream() {
+    cudaStream_t stream = nullptr;
+    check(cudaStreamCreateWithFlags(&stream, cudaStreamNonBlocking), "creating a stream");
+    return Stream(stream);
+}
+
+Event make_event() {
+    cudaEvent_t event = nullptr;
+    check(cudaEventCreate(&event), "creating an event");
+    return Event(event);
+}
+
+DeviceMemory allocate(std::size_t bytes) {
+    void* memory = nullptr;
+    check(cudaMalloc(&memory, bytes), std::format("allocating {} MiB", bytes >> 20).c_str());
+    return DeviceMemory(memory);
+}
+
+PinnedMemory allocate_pinned(std::size_t bytes) {
+    void* memory = nullptr;
+    check(cudaMallocHost(&memory, bytes), "allocating host memory");
+    return PinnedMemory(memory);
+}
+
+const Cards& cards() {
+    static const Cards found = find_cards();
+    return found;
+}
+
+}  // namespace froxel::cuda

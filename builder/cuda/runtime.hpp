@@ -1,0 +1,47 @@
+// The CUDA runtime with checked calls and owned handles.
+#pragma once
+
+#include <cuda_runtime_api.h>
+
+#include <array>
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "builder/handle.hpp"
+
+namespace froxel::cuda {
+
+/// Throws Error unless `result` is success. `doing` completes "CUDA failed while ...".
+void check(cudaError_t result, const char* doing);
+
+using Stream = Handle<cudaStream_t, cudaStreamDestroy>;
+using Event = Handle<cudaEvent_t, cudaEventDestroy>;
+using DeviceMemory = Handle<void*, cudaFree>;
+using PinnedMemory = Handle<void*, cudaFreeHost>;
+
+Stream make_stream();
+Event make_event();
+DeviceMemory allocate(std::size_t bytes);
+PinnedMemory allocate_pinned(std::size_t bytes);
+
+using Uuid = std::array<std::uint8_t, 16>;
+
+struct Card {
+    int ordinal = 0;
+    std::string name;
+    Uuid uuid{};
+    std::uint32_t processors = 0;
+    std::size_t memory_bytes = 0;
+    int capability = 0;  ///< 90 for sm_90.
+};
+
+struct Cards {
+    std::vector<Card> found;
+    std::string why_none;  ///< For users, when none was found.
+};
+
+/// Starts the driver on the first call. Never throws for want of a card or a driver.
+const Cards& cards();
+
+}  // namespace froxel::cuda

@@ -1,0 +1,145 @@
+#include "builder/device_binner.hpp"
+
+#include <algorithm>
+#include <array>
+#include <format>
+
+#include "builder/aabb_plan.hpp"
+#include "builder/error.hpp"
+#include "builder/parallel.hpp"
+#include "shaders/shared/zbin.h"
+
+namespace froxel {
+namespace {
+
+constexpr std::array<std::byte, Plan::counter_bytes> zeros{};
+
+template <class Element>
+std::vector<Element> read_elements(Accelerator::Memory& memory, std::size_t count) {
+    std::vector<Element> elements(count);
+    memory.read(std::as_writable_bytes(std::span(elements)));
+    return elements;
+}
+
+LightLists pack_lists(std::span<const gpu::Cell> cells, Accelerator::Memory& device_indices, bool ascending) {
+    LightLists lists;
+    lists.offsets.reserve(cells.size() + 1);
+    lists.offsets.push_back(0);
+    std::size_t end = 0;
+    for (const gpu::Cell& cell : cells) {
+        lists.offsets.push_back(lists.offsets.back() + cell.count);
+        end = std::max(end, std::size_t{cell.offset} + cell.count);
+    }
+    if (end * sizeof(std::uint32_t) > device_indices.size()) throw Error("the method wrote a list past its buffer");
+    const auto indices = read_elements<std::uint32_t>(device_indices, end);
+    lists.indices.resize(lists.offsets.back());
+    parallel_for(cells.size(), 1024, [&](std::size_t cell) {
+        const auto first = lists.indices.begin() + lists.offsets[cell];
+        const auto last = std::copy_n(indices.begin() + cells[cell].offset, cells[cell].count, first);
+        if (!ascending) std::sort(first, last);
+    });
+    return lists;
+}
+
+LightLists expand_zbins(const gpu::BinJob& job, std::span<const gpu::Cell> bins, Accelerator::Memory& device_indices) {
+    const auto words = read_elements<std::uint32_t>(device_indices, gpu::zbin_words(job.grid, job.light_count));
+    const int tiles = job.grid.x.count * job.grid.y.count;
+    LightLists lists{.offsets = {0}};
+    for (int slice = 0; slice < job.grid.slices; ++slice) {
+        const gpu::Cell bin = bins[slice];
+        for (int tile = 0; tile < tiles; ++tile) {
+            const std::uint32_t* mask = &words[gpu::zbin_mask_start(job.light_count, tile)];
+            for (std::uint32_t word = bin.offset / 32; word < gpu::divide_up(bin.offset + bin.count, 32); ++word) {
+                for (std::uint32_t bits = mask[word] & gpu::zbin_bits(bin, word); bits != 0; bits &= bits - 1) {
+                    lists.indices.push_back(words[word * 32 + std::countr_zero(bits)]);
+                }
+            }
+            std::sort(lists.indices.begin() + lists.offsets.back(), lists.indices.end());
+            check_pair_count(lists.indices.size());
+            lists.offsets.push_back(static_cast<std::uint32_t>(lists.indices.size()));
+        }
+    }
+    return lists;
+}
+
+}  // namespace
+
+DeviceBinner::DeviceBinner(std::shared_ptr<Accelerator> accelerator, const Method& method, std::uint32_t cap)
+    : accelerator_(std::move(accelerator)), method_(&method), job_{.cap = cap} {
+    if (!accelerator_->can_run(method)) throw Error(std::format("the method {} is not written for this back end", method.name));
+    reserve(shortfall_, sizeof(gpu::Shortfall));
+    shortfall_->write(std::span(zeros).first(sizeof(gpu::Shortfall)));
+    job_.shortfall = shortfall_->address();
+}
+
+bool DeviceBinner::reserve(Buffer& buffer, std::size_t bytes) {
+    if (buffer && buffer->size() >= bytes) return false;
+    buffer.reset();
+    buffer = accelerator_->allocate(std::max<std::size_t>(bytes, 16));
+    return true;
+}
+
+Plan DeviceBinner::plan() {
+    reserve(indices_, capacity_.indices * sizeof(std::uint32_t));
+    job_.indices = indices_->address();
+    job_.index_capacity = capacity_.indices;
+    job_.entry_capacity = capacity_.entries;
+    Target target = accelerator_->target();
+    if (reserve(scratch_, method_->plan(job_, target).scratch_bytes())) scratch_->write(zeros);
+    target.scratch = scratch_->address();
+    return method_->plan(job_, target);
+}
+
+void DeviceBinner::bin_on_device(const FroxelGrid& grid, const LightGeometry& lights) {
+    const auto upload = [this](Buffer& buffer, std::span<const std::byte> bytes) {
+        reserve(buffer, bytes.size());
+        buffer->write(bytes);
+        return bytes.empty() ? Address{} : buffer->address();
+    };
+    job_.spheres = upload(spheres_, std::as_bytes(std::span(lights.spheres)));
+    job_.cones = upload(cones_, std::as_bytes(std::span(lights.cones)));
+    reserve(cells_, grid.cell_count() * sizeof(gpu::Cell));
+    job_.cells = cells_->address();
+    job_.grid = grid.device();
+    job_.light_count = static_cast<std::uint32_t>(lights.spheres.size());
+    capacity_.expect(grid.cell_count(), job_.light_count);
+    while (true) {
+        const Plan steps = plan();
+        accelerator_->run(steps, scratch_.get());
+        const gpu::Shortfall shortfall = read_elements<gpu::Shortfall>(*shortfall_, 1).front();
+        if (!fell_short(shortfall)) return;
+        shortfall_->write(std::span(zeros).first(sizeof(gpu::Shortfall)));
+        capacity_.grow(shortfall);
+    }
+}
+
+LightLists DeviceBinner::read_lists() {
+    if (method_->traits.layout == ListLayout::zbin) {
+        return expand_zbins(job_, read_elements<gpu::Cell>(*cells_, job_.grid.slices), *indices_);
+    }
+    auto cells = read_elements<gpu::Cell>(*cells_, cell_count(job_.grid));
+    if (job_.cap > 0) {
+        for (gpu::Cell& cell : cells) cell.count = std::min(cell.count, job_.cap);
+    }
+    return pack_lists(cells, *indices_, method_->traits.ascending);
+}
+
+LightLists DeviceBinner::bin(const FroxelGrid& grid, const LightGeometry& lights) {
+    bin_on_device(grid, lights);
+    return read_lists();
+}
+
+std::vector<gpu::Aabb> DeviceBinner::aabbs(const FroxelGrid& grid, AabbFrame frame) {
+    const Buffer boxes = accelerator_->allocate(grid.cell_count() * sizeof(gpu::Aabb));
+    accelerator_->run(plan_aabbs(grid, frame, boxes->address()), nullptr);
+    return read_elements<gpu::Aabb>(*boxes, grid.cell_count());
+}
+
+std::unique_ptr<Accelerator::Stopwatch> DeviceBinner::stopwatch() {
+    const Plan steps = plan();
+    return accelerator_->stopwatch(steps, scratch_.get());
+}
+
+std::size_t DeviceBinner::memory_bytes() const { return cells_->size() + indices_->size() + scratch_->size(); }
+
+}  // namespace froxel

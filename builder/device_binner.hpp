@@ -1,0 +1,42 @@
+#pragma once
+
+#include "builder/accelerator.hpp"
+#include "builder/binner.hpp"
+#include "builder/capacity.hpp"
+
+namespace froxel {
+
+/// Runs a method on an accelerator, and grows its buffers until the lists fit.
+class DeviceBinner final : public Binner {
+public:
+    /// `cap` is BinJob::cap. Throws Error if the accelerator cannot run the method.
+    DeviceBinner(std::shared_ptr<Accelerator> accelerator, const Method& method, std::uint32_t cap = 0);
+
+    LightLists bin(const FroxelGrid& grid, const LightGeometry& lights) override;
+    std::vector<gpu::Aabb> aabbs(const FroxelGrid& grid, AabbFrame frame) override;
+    [[nodiscard]] std::string device_name() const override { return accelerator_->name(); }
+
+    /// The first half of bin(): leaves the result on the device.
+    void bin_on_device(const FroxelGrid& grid, const LightGeometry& lights);
+    /// The second half: packs and, if need be, sorts the last result. For zbin, lists what a shader would visit.
+    LightLists read_lists();
+    /// Replays the last frame. It is valid until the next one.
+    std::unique_ptr<Accelerator::Stopwatch> stopwatch();
+    /// What the lists and the scratch take on the device.
+    [[nodiscard]] std::size_t memory_bytes() const;
+
+private:
+    using Buffer = std::unique_ptr<Accelerator::Memory>;
+
+    /// Returns whether the buffer is new.
+    bool reserve(Buffer& buffer, std::size_t bytes);
+    Plan plan();
+
+    std::shared_ptr<Accelerator> accelerator_;
+    const Method* method_;
+    gpu::BinJob job_{};
+    Capacity capacity_;
+    Buffer spheres_, cones_, cells_, indices_, shortfall_, scratch_;
+};
+
+}  // namespace froxel

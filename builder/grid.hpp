@@ -1,0 +1,66 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "builder/camera.hpp"
+#include "shaders/shared/aabb.h"
+
+namespace froxel {
+
+/// How to cut the view: a number of tiles or a tile size, and a number of slices. All 0 means automatic.
+struct GridSpec {
+    glm::ivec2 tiles{0};
+    int tile_pixels = 0;
+    int slices = 0;
+
+    /// Reads `auto`, `16x9x24` or `64px,24`. Throws Error on anything else, or past the limits.
+    static GridSpec parse(std::string_view text);
+
+    [[nodiscard]] bool is_auto() const { return slices == 0; }
+    /// This, or if it is automatic, a grid that suits the picture and the number of lights.
+    [[nodiscard]] GridSpec resolved(glm::ivec2 picture, std::size_t light_count) const;
+};
+
+enum class AabbFrame : std::uint8_t { view, world };
+
+/// The borders of all cells, in doubles.
+struct GridEdges {
+    std::vector<double> x;       ///< X + 1 fractions of the picture, from its left.
+    std::vector<double> y;       ///< Y + 1 fractions, from its top.
+    std::vector<double> depths;  ///< Z + 1 view depths.
+
+    [[nodiscard]] std::size_t cell_count() const { return (x.size() - 1) * (y.size() - 1) * (depths.size() - 1); }
+};
+
+/// One camera's view cut into froxels.
+class FroxelGrid {
+public:
+    /// The camera needs a `far`, and the spec must not be automatic. Throws Error past the limits.
+    FroxelGrid(const Camera& camera, glm::ivec2 picture, const GridSpec& spec);
+
+    [[nodiscard]] const Camera& camera() const { return camera_; }
+    [[nodiscard]] glm::ivec2 picture() const { return picture_; }
+    [[nodiscard]] glm::ivec3 size() const { return size_; }
+    [[nodiscard]] int cell_count() const { return size_.x * size_.y * size_.z; }
+    [[nodiscard]] std::string name() const;
+    [[nodiscard]] GridEdges edges() const;
+
+    /// The world point that light positions must be measured from. It is near enough to the camera
+    /// for floats to do, and stays put while the camera moves about nearby.
+    [[nodiscard]] const glm::dvec3& origin() const { return origin_; }
+    [[nodiscard]] const gpu::Grid& device() const { return device_; }
+    [[nodiscard]] gpu::AabbSpace aabb_space(AabbFrame frame) const;
+
+private:
+    Camera camera_;
+    glm::ivec2 picture_;
+    glm::ivec3 size_{};
+    glm::dvec2 extent_in_tiles_{};
+    double far_ = 0;
+    glm::dvec3 origin_{};
+    gpu::Grid device_{};
+};
+
+}  // namespace froxel

@@ -1,0 +1,81 @@
+#include "builder/lights.hpp"
+
+#include <algorithm>
+#include <format>
+
+#include "builder/error.hpp"
+#include "builder/limits.hpp"
+#include "builder/parallel.hpp"
+
+namespace froxel {
+namespace {
+
+constexpr std::size_t lights_per_task = 16384;
+
+double cos_degrees(double degrees) { return std::cos(glm::radians(degrees)); }
+
+glm::dvec3 unit_up(const Light& light) {
+    const glm::dvec3 normal = normalize(glm::dvec3(light.direction));
+    glm::dvec3 side = cross(glm::dvec3(light.up), normal);
+    if (length(side) == 0) side = cross(std::abs(normal.y) < 0.999 ? glm::dvec3(0, 1, 0) : glm::dvec3(0, 0, -1), normal);
+    return cross(normal, normalize(side));
+}
+
+}  // namespace
+
+double Light::reach_degrees() const {
+    if (type == LightType::spot) return outer_degrees;
+    return type == LightType::rect ? 90 : 180;
+}
+
+LightGeometry pack_geometry(std::span<const Light> lights, const glm::dvec3& origin) {
+    if (lights.size() > max_lights) throw Error(std::format("{} lights are past the limit of {}", lights.size(), max_lights));
+    const bool has_cones = std::ranges::any_of(lights, [](const Light& light) { return light.type != LightType::point; });
+    LightGeometry geometry;
+    geometry.spheres.resize(lights.size());
+    geometry.cones.resize(has_cones ? lights.size() : 0);
+    parallel_for(lights.size(), lights_per_task, [&](std::size_t i) {
+        const Light& light = lights[i];
+        geometry.spheres[i] = {.position = light.position - origin,
+                               .range = static_cast<float>(std::min<double>(light.range, gpu::unbounded_range))};
+        if (!has_cones) return;
+        geometry.cones[i] = {
+            .direction = light.type == LightType::point ? glm::dvec3(0) : normalize(glm::dvec3(light.direction)),
+            .cos_outer = static_cast<float>(cos_degrees(light.reach_degrees()))};
+    });
+    return geometry;
+}
+
+void pack_emission(std::span<const Light> lights, double metres_per_unit, std::span<gpu::LightEmission> out) {
+    const auto per_square_unit = static_cast<float>(1 / (metres_per_unit * metres_per_unit));
+    parallel_for(lights.size(), lights_per_task, [&](std::size_t i) {
+        const Light& light = lights[i];
+        gpu::LightEmission emission{.intensity = light.color * light.intensity_candela * per_square_unit};
+        if (light.type == LightType::spot) {
+            const double fade = cos_degrees(light.inner_degrees) - cos_degrees(light.outer_degrees);
+            emission.fade_scale = static_cast<float>(1 / std::max(fade, 1e-6));
+        } else if (light.type == LightType::rect) {
+            emission.half_up = glm::vec3(unit_up(light)) * (light.size.y / 2);
+            emission.half_width = light.size.x / 2;
+        }
+        out[i] = emission;
+    });
+}
+
+double far_depth(const Camera& camera, std::span<const Light> lights, std::optional<double> scene_end) {
+    if (camera.far) return *camera.far;
+    const glm::dvec3 forward = camera.forward();
+    double far = camera.near;
+    bool unbounded = false;
+    for (const Light& light : lights) {
+        const double depth = dot(forward, light.position - camera.position);
+        const bool bounded = light.range <= max_coordinate;
+        unbounded |= !bounded;
+        far = std::max(far, bounded ? depth + light.range : depth);
+    }
+    if (unbounded || far == camera.near) far = std::max(far, scene_end.value_or(far));
+    const double least_thickness = camera.lens.orthographic ? camera.lens.half_height : camera.near;
+    return far > camera.near + 1e-3 * least_thickness ? far : camera.near + least_thickness;
+}
+
+}  // namespace froxel

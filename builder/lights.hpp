@@ -1,0 +1,51 @@
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include "builder/camera.hpp"
+#include "shaders/shared/light.h"
+
+namespace froxel {
+
+enum class LightType : std::uint8_t { point, spot, rect };
+
+/// A light in the scene's own coordinates and units.
+struct Light {
+    glm::dvec3 position{0};
+    double range = 0;  ///< Infinite for an unbounded light.
+    glm::vec3 color{1};
+    float intensity_candela = 1;
+    glm::vec3 direction{0};  ///< Where a spot or a rectangle shines; any length above 0.
+    float inner_degrees = 0;
+    float outer_degrees = 180;
+    glm::vec2 size{0};  ///< A rectangle's width and height.
+    glm::vec3 up{0};    ///< The direction of a rectangle's height; 0 for any.
+    LightType type = LightType::point;
+    bool shadow = false;
+
+    /// The half-angle of the cone that the light reaches.
+    [[nodiscard]] double reach_degrees() const;
+    bool operator==(const Light&) const = default;
+};
+
+using Lights = std::vector<Light>;
+
+/// What binning reads of the lights, as floats measured from a grid's origin.
+struct LightGeometry {
+    std::vector<gpu::LightSphere> spheres;
+    std::vector<gpu::LightCone> cones;  ///< Empty when all lights are points.
+};
+
+/// Throws Error past max_lights.
+LightGeometry pack_geometry(std::span<const Light> lights, const glm::dvec3& origin);
+
+/// What only shading reads of the lights. `out` holds one element for each.
+void pack_emission(std::span<const Light> lights, double metres_per_unit, std::span<gpu::LightEmission> out);
+
+/// The camera's far plane or, if it has none, the end of the farthest bounded light. If some light
+/// is unbounded or none is ahead, `scene_end` (the depth where the scene ends) counts too.
+double far_depth(const Camera& camera, std::span<const Light> lights, std::optional<double> scene_end);
+
+}  // namespace froxel

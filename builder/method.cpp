@@ -1,0 +1,43 @@
+#include "builder/method.hpp"
+
+#include <algorithm>
+#include <format>
+
+#include "builder/error.hpp"
+
+namespace froxel {
+namespace {
+
+constexpr std::size_t scratch_alignment = 256;
+constexpr double most_pair_tests = 3e11;  // gather-view does about 8e11 a second on an H100.
+
+}  // namespace
+
+Address Plan::reserve(std::size_t bytes) {
+    const Address start = target_.scratch + scratch_bytes_;
+    scratch_bytes_ += (bytes + scratch_alignment - 1) / scratch_alignment * scratch_alignment;
+    return start;
+}
+
+gpu::Uints Plan::zeroed_scratch(std::size_t count) {
+    if (count > 0) steps_.emplace_back(Clear{.scratch_offset = scratch_bytes_, .bytes = count * sizeof(std::uint32_t)});
+    return scratch<std::uint32_t>(count);
+}
+
+void Plan::add_launch(std::string_view name, std::uint32_t blocks, std::uint32_t threads, std::span<const std::byte> args) {
+    const auto kernel = std::ranges::find(kernels_, name, &Kernel::name);
+    if (kernel == kernels_.end()) throw Error(std::format("the kernel '{}' is not registered with its method", name));
+    if (blocks > 0) steps_.emplace_back(Launch{&*kernel, blocks, threads, {args.begin(), args.end()}});
+}
+
+Plan Method::plan(const gpu::BinJob& job, const Target& target) const {
+    if (traits.tests_every_pair && double(cell_count(job.grid)) * job.light_count > most_pair_tests) {
+        throw Error(std::format("{} would hold the GPU for seconds: it tests each of {} lights against each of {} cells", name,
+                                job.light_count, cell_count(job.grid)));
+    }
+    Plan plan(kernels, target);
+    add_steps(plan, job);
+    return plan;
+}
+
+}  // namespace froxel

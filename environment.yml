@@ -1,0 +1,37 @@
+# Everything that Froxel needs to build, run and test. `./run` installs it into .env/.
+channels: [conda-forge, nodefaults]
+dependencies:
+  # toolchain
+  - cuda-version=13.0
+  - cuda-nvcc
+  - cuda-cudart-static
+  - cuda-cccl
+  - gxx=14
+  - cmake>=3.25
+  - ninja
+  # Vulkan
+  - libvulkan-headers=1.4
+  - libvulkan-loader=1.4
+  - vulkan-validation-layers=1.4
+  - mesa-lavapipe>=26
+  - shaderc
+  # viewer
+  - glfw>=3.4
+  - glm=1.0
+  - vulkan-memory-allocator=3
+  # files and command line
+  - nlohmann_json=3
+  - cli11=2
+  - minizip=4
+  - libpng
+  - zlib
+  - libjpeg-turbo
+  - libwebp-base
+  - openexr
+  - draco
+  - meshoptimizer
+  - tbb-devel
+  # tests and lint
+  - gtest=1.17
+  - clang-tools=22
+  - shellcheck

@@ -1,0 +1,98 @@
+#include "interop/light_feed.hpp"
+
+#include <algorithm>
+
+#include "builder/aabb_plan.hpp"
+
+namespace froxel {
+
+LightFeed::LightFeed(vk::Device& device, const FeedOptions& options) : device_(&device), slots_(options.slots), cap_(options.cap) {
+    for (Slot& slot : slots_) slot.report = vk::Buffer(device, sizeof(gpu::Shortfall), vk::Placement::download);
+}
+
+LightFeed::Slot& LightFeed::take_request(std::uint32_t slot, const LightRequest& request) {
+    Slot& own = slots_[slot];
+    const std::optional<LightRequest>& held = own.request;
+    if (!held || held->lights != request.lights || held->grid.origin() != request.grid.origin() ||
+        held->metres_per_unit != request.metres_per_unit) {
+        own.geometry = pack_geometry(*request.lights, request.grid.origin());
+        own.must_upload = true;
+    }
+    own.request = request;
+    return own;
+}
+
+void LightFeed::lay_out(Slot& slot) const {
+    const LightRequest& request = slot.request.value();
+    const std::size_t cells = request.grid.cell_count();
+    std::size_t end = sizeof(gpu::Shortfall);
+    const auto take = [&end](std::size_t bytes) {
+        const std::size_t start = (end + 255) / 256 * 256;
+        end = start + bytes;
+        return start;
+    };
+    slot.capacity = capacity_;
+    slot.layout = {.spheres = take(std::span(slot.geometry.spheres).size_bytes()),
+                   .cones = take(std::span(slot.geometry.cones).size_bytes()),
+                   .emissions = take(request.lights->size() * sizeof(gpu::LightEmission)),
+                   .cells = take(cells * sizeof(gpu::Cell)),
+                   .aabbs = take(request.with_aabbs ? cells * sizeof(gpu::Aabb) : 0),
+                   .indices = take(capacity_.indices * sizeof(std::uint32_t)),
+                   .end = end};
+}
+
+void LightFeed::write_lights(const Slot& slot, std::span<std::byte> to) {
+    const LightRequest& request = slot.request.value();
+    std::ranges::fill(to.first(slot.layout.spheres), std::byte{0});
+    std::ranges::copy(std::as_bytes(std::span(slot.geometry.spheres)), to.data() + slot.layout.spheres);
+    std::ranges::copy(std::as_bytes(std::span(slot.geometry.cones)), to.data() + slot.layout.cones);
+    auto* emissions = reinterpret_cast<gpu::LightEmission*>(to.data() + slot.layout.emissions);
+    pack_emission(*request.lights, request.metres_per_unit, {emissions, request.lights->size()});
+}
+
+gpu::BinJob LightFeed::job(const Slot& slot, Address buffer) const {
+    return {.spheres = buffer + slot.layout.spheres,
+            .cones = slot.geometry.cones.empty() ? Address{} : buffer + slot.layout.cones,
+            .cells = buffer + slot.layout.cells,
+            .indices = buffer + slot.layout.indices,
+            .shortfall = buffer,
+            .grid = slot.request.value().grid.device(),
+            .light_count = static_cast<std::uint32_t>(slot.geometry.spheres.size()),
+            .index_capacity = slot.capacity.indices,
+            .entry_capacity = slot.capacity.entries,
+            .cap = cap_};
+}
+
+std::vector<Plan> LightFeed::plans(const Method& method, const Slot& slot, Address buffer, const Target& target) const {
+    const LightRequest& request = slot.request.value();
+    std::vector<Plan> plans{method.plan(job(slot, buffer), target)};
+    if (request.with_aabbs) plans.push_back(plan_aabbs(request.grid, AabbFrame::view, buffer + slot.layout.aabbs));
+    return plans;
+}
+
+std::uint32_t LightFeed::lookup_of(const Method& method) {
+    return method.traits.layout == ListLayout::zbin ? gpu::lookup_zbin : gpu::lookup_lists;
+}
+
+gpu::LitView LightFeed::view(std::uint32_t slot) const {
+    const Slot& own = slots_[slot];
+    const Address buffer = own.buffer.address();
+    return {.job = job(own, buffer),
+            .emissions = buffer + own.layout.emissions,
+            .aabbs = own.request.value().with_aabbs ? buffer + own.layout.aabbs : Address{}};
+}
+
+vk::SyncPoint LightFeed::release(VkCommandBuffer commands, std::uint32_t slot) {
+    vk::copy(commands, slots_[slot].buffer, slots_[slot].report, {0, 0, sizeof(gpu::Shortfall)});
+    return {};
+}
+
+bool LightFeed::settle(std::uint32_t slot) {
+    const gpu::Shortfall shortfall = slots_[slot].report.mapped<gpu::Shortfall>(1).front();
+    if (!fell_short(shortfall)) return true;
+    slots_[slot].must_upload = true;  // Which clears the shortfall.
+    capacity_.grow(shortfall);
+    return false;
+}
+
+}  // namespace froxel

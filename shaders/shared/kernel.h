@@ -1,0 +1,174 @@
+// What a binning kernel needs in order to compile both as CUDA and as a GLSL compute shader.
+//
+// A *warp* is `warp_size` threads that exchange values without shared memory: 32 in CUDA, and in
+// Vulkan a subgroup, or an aligned part of one that is wider than 32. A kernel must be right for any
+// power of two from 4 to 32. All threads of a warp must reach a warp_* call together.
+//
+// A kernel's file defines `threads`, `Args` and `void run(Args)`, and ends with FROXEL_KERNEL.
+#ifndef FROXEL_SHARED_KERNEL_H
+#define FROXEL_SHARED_KERNEL_H
+
+#ifndef __cplusplus
+#extension GL_EXT_control_flow_attributes : require
+#extension GL_EXT_control_flow_attributes2 : require
+#extension GL_EXT_shader_atomic_int64 : require
+#extension GL_EXT_shader_explicit_arithmetic_types_int64 : require
+#extension GL_KHR_shader_subgroup_ballot : require
+#extension GL_KHR_shader_subgroup_shuffle : require
+#extension GL_KHR_shader_subgroup_shuffle_relative : require
+#endif
+
+#include "shaders/shared/lists.h"
+
+// Around the body of a method's file, so that methods may use the same names.
+#ifdef __cplusplus
+#define FROXEL_METHOD_BEGIN \
+    namespace froxel::gpu { \
+    namespace {
+#define FROXEL_METHOD_END \
+    }                     \
+    }
+#else
+#define FROXEL_METHOD_BEGIN
+#define FROXEL_METHOD_END
+#endif
+
+#if defined(__CUDACC__)
+
+#define FROXEL_DEVICE __device__ __forceinline__
+#define FROXEL_SHARED __shared__
+#define FROXEL_INOUT(Type) Type&
+#define FROXEL_UNUSED [[maybe_unused]]
+#define FROXEL_PRAGMA(text) _Pragma(#text)
+#define FROXEL_UNROLL _Pragma("unroll")
+#define FROXEL_UNROLL_BY(count) FROXEL_PRAGMA(unroll count)
+#define FROXEL_KEEP_LOOP _Pragma("unroll 1")
+#define FROXEL_KERNEL                                                                  \
+    extern "C" __global__ __launch_bounds__(froxel::gpu::threads) void FROXEL_KERNEL_NAME(const froxel::gpu::Args args) { \
+        froxel::gpu::await_previous_kernel();                                                       \
+        froxel::gpu::run(args);                                                                     \
+    }
+
+namespace froxel::gpu {
+
+inline constexpr uint warp_size = 32;
+
+// From Hopper on, a kernel is launched while the one before it still runs, and waits here.
+FROXEL_DEVICE void await_previous_kernel() {
+#if __CUDA_ARCH__ >= 900
+    asm volatile("griddepcontrol.launch_dependents;\n griddepcontrol.wait;" ::: "memory");
+#endif
+}
+
+FROXEL_DEVICE uint thread_index() { return threadIdx.x; }
+FROXEL_DEVICE uint block_index() { return blockIdx.x; }
+FROXEL_DEVICE uint block_count() { return gridDim.x; }
+FROXEL_DEVICE void barrier() { __syncthreads(); }
+FROXEL_DEVICE void warp_barrier() { __syncwarp(); }
+FROXEL_DEVICE uint warp_ballot(bool vote) { return __ballot_sync(~0U, vote ? 1 : 0); }
+FROXEL_DEVICE uint warp_read(uint value, uint lane) { return __shfl_sync(~0U, value, int(lane)); }
+FROXEL_DEVICE uint warp_read_xor(uint value, uint mask) { return __shfl_xor_sync(~0U, value, int(mask)); }
+FROXEL_DEVICE uint warp_read_below(uint value, uint lanes) { return __shfl_up_sync(~0U, value, lanes); }
+FROXEL_DEVICE uint count_bits(uint bits) { return __popc(bits); }
+FROXEL_DEVICE uint highest_bit(uint bits) { return 31 - __clz(int(bits)); }
+FROXEL_DEVICE uint lowest_bit(uint bits) { return __ffs(int(bits)) - 1; }
+FROXEL_DEVICE uint rotate_left(uint bits, uint by) { return __funnelshift_l(bits, bits, by); }
+// The lowest `count` bits, for any count from 0 up.
+FROXEL_DEVICE uint low_bits(uint count) { return __funnelshift_lc(~0U, 0, count); }
+FROXEL_DEVICE uint atomicAdd(uint& word, uint value) { return ::atomicAdd(&word, value); }
+FROXEL_DEVICE uint atomicMax(uint& word, uint value) { return ::atomicMax(&word, value); }
+FROXEL_DEVICE uint atomicOr(uint& word, uint value) { return ::atomicOr(&word, value); }
+FROXEL_DEVICE uint64_t atomicAdd(uint64_t& word, uint64_t value) {
+    return ::atomicAdd(reinterpret_cast<unsigned long long*>(&word), value);
+}
+
+}  // namespace froxel::gpu
+
+#elif !defined(__cplusplus)
+
+#define FROXEL_DEVICE
+#define FROXEL_SHARED shared
+#define FROXEL_INOUT(Type) inout Type
+#define FROXEL_UNUSED
+#define FROXEL_UNROLL [[unroll]]
+#define FROXEL_UNROLL_BY(count) [[partial_count(count)]]
+#define FROXEL_KEEP_LOOP [[dont_unroll]]
+#define FROXEL_KERNEL                                  \
+    layout(binding = 0, scalar) uniform Arguments {    \
+        Args arguments;                                \
+    };                                                 \
+    void main() {                                      \
+        if (block_index() < block_count()) run(arguments); \
+    }
+
+layout(local_size_x_id = 0) in;
+layout(constant_id = 1) const uint warp_size = 32;
+layout(constant_id = 2) const uint subgroup_size = 32;
+layout(push_constant) uniform Dispatch {
+    uint dispatched_blocks;
+};
+
+uint thread_index() { return gl_SubgroupID * subgroup_size + gl_SubgroupInvocationID; }
+uint block_index() { return gl_WorkGroupID.y * gl_NumWorkGroups.x + gl_WorkGroupID.x; }
+uint block_count() { return dispatched_blocks; }
+uint count_bits(uint bits) { return uint(bitCount(bits)); }
+uint highest_bit(uint bits) { return uint(findMSB(bits)); }
+uint lowest_bit(uint bits) { return uint(findLSB(bits)); }
+uint rotate_left(uint bits, uint by) { return (bits << by) | (bits >> (32u - by)); }
+uint low_bits(uint count) { return count < 32u ? (1u << count) - 1u : ~0u; }
+
+uint warp_start() { return subgroup_size == warp_size ? 0u : gl_SubgroupInvocationID & ~(warp_size - 1u); }
+void warp_barrier() {
+    subgroupMemoryBarrierShared();
+    subgroupBarrier();
+}
+uint warp_ballot(bool vote) {
+    return (subgroupBallot(vote)[warp_start() / 32u] >> (warp_start() % 32u)) & low_bits(warp_size);
+}
+uint warp_read(uint value, uint lane) { return subgroupShuffle(value, warp_start() + lane); }
+uint warp_read_xor(uint value, uint mask) { return subgroupShuffleXor(value, mask); }
+uint warp_read_below(uint value, uint lanes) { return subgroupShuffleUp(value, lanes); }
+
+#endif
+
+FROXEL_BEGIN
+
+FROXEL_ARRAY(Counters, uint64_t, 8)
+
+#if defined(__CUDACC__) || !defined(__cplusplus)
+
+FROXEL_DEVICE uint lane_index() { return thread_index() % warp_size; }
+FROXEL_DEVICE uint warp_index() { return thread_index() / warp_size; }
+FROXEL_DEVICE uint count_bits_below_lane(uint bits) { return count_bits(bits & low_bits(lane_index())); }
+FROXEL_DEVICE uint warp_last(uint value) { return warp_read(value, warp_size - 1u); }
+
+// The sum over this lane and those before it.
+FROXEL_DEVICE uint warp_running_sum(uint value) {
+    FROXEL_UNROLL
+    for (uint step = 1u; step < 32u; step *= 2u) {
+        if (step >= warp_size) break;
+        uint below = warp_read_below(value, step);
+        if (lane_index() >= step) value += below;
+    }
+    return value;
+}
+
+FROXEL_DEVICE uint saturate_to_uint(uint64_t count) { return count > uint64_t(~0u) ? ~0u : uint(count); }
+
+// Whether `count` indices fit the job's buffer. If not, asks the host for them.
+FROXEL_DEVICE bool indices_fit(BinJob job, uint64_t count) {
+    if (count <= uint64_t(job.index_capacity)) return true;
+    atomicMax(job.shortfall.at[0].indices, saturate_to_uint(count));
+    return false;
+}
+
+FROXEL_DEVICE bool entries_fit(BinJob job, uint64_t count) {
+    if (count <= uint64_t(job.entry_capacity)) return true;
+    if (thread_index() == 0u) atomicMax(job.shortfall.at[0].entries, saturate_to_uint(count));
+    return false;
+}
+
+#endif
+
+FROXEL_END
+#endif

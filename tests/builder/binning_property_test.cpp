@@ -1,0 +1,89 @@
+#include <algorithm>
+#include <format>
+
+#include "bench/workloads.hpp"
+#include "builder/device_binner.hpp"
+#include "interop/accelerator.hpp"
+#include "tests/support/devices.hpp"
+#include "tests/support/lists.hpp"
+
+namespace froxel::test {
+namespace {
+
+// One binner serves all seeds, so that what a frame leaves behind would spoil the next.
+void check_seeds(Binner& binner, std::uint64_t first, std::uint64_t count, double most_lights) {
+    std::uint64_t touching = 0;
+    for (std::uint64_t seed = first; seed < first + count && !testing::Test::HasFailure(); ++seed) {
+        SCOPED_TRACE(std::format("seed {}", seed));
+        Random random(seed);
+        const FroxelGrid grid = random_grid(random);
+        const Lights lights = random_lights(random, grid, static_cast<std::size_t>(random.log_between(1, most_lights)));
+        touching += expect_complete(grid, lights, bin(binner, grid, lights)).touching;
+    }
+    EXPECT_GT(touching, 100 * count) << "the random lights must be in view";
+}
+
+class Binning : public EveryRoute {};
+FROXEL_ON_EVERY_ROUTE(Binning);
+
+TEST_P(Binning, EveryLitPointFindsItsLightAmongFew) { check_seeds(*make_binner(GetParam()), 0, 300, 300); }
+
+TEST_P(Binning, EveryLitPointFindsItsLightAmongMany) { check_seeds(*make_binner(GetParam()), 1000, 60, 30000); }
+
+TEST_P(Binning, WorkloadsAreCompleteAndTight) {
+    const auto binner = make_binner(GetParam());
+    for (const std::string_view family : workload_families) {
+        for (const auto& [spec, count] : {std::pair{"16x9x24", 20000}, std::pair{"60x34x64", 1500}}) {
+            SCOPED_TRACE(std::format("{} on {}", family, spec));
+            const FroxelGrid grid = grid_of(workload_camera(), spec);
+            const Lights lights = make_workload({.family = std::string(family), .count = std::size_t(count), .size = 0.7});
+            const ListReport report = expect_complete(grid, lights, bin(*binner, grid, lights));
+            EXPECT_LE(report.listed_per_touching(), family == "spots" ? 1.25 : 1.01);
+        }
+    }
+}
+
+TEST_P(Binning, TheLongestAxesWork) {
+    const auto binner = make_binner(GetParam());
+    const Lights lights = make_workload({.count = 5000, .size = 0.2});
+    for (const char* spec : {"4096x2x3", "2x4096x3", "3x2x4096", "1x1x1", "2x300x300"}) {
+        SCOPED_TRACE(spec);
+        const FroxelGrid grid = grid_of(workload_camera(), spec);
+        expect_complete(grid, lights, bin(*binner, grid, lights));
+        const Lights few(lights.begin(), lights.begin() + 20);
+        expect_complete(grid, few, bin(*binner, grid, few));
+    }
+}
+
+TEST_P(Binning, AFrameDoesNotDependOnEarlierOnes) {
+    const FroxelGrid grid = grid_of(workload_camera(), "30x17x32");
+    const Lights lights = make_workload({.family = "mixed", .count = 6000});
+    const auto used = make_binner(GetParam());
+    bin(*used, grid_of(workload_camera(), "16x9x24"), make_workload({.family = "spots", .count = 30000}));
+    EXPECT_TRUE(bin(*used, grid, lights) == bin(*make_binner(GetParam()), grid, lights));
+}
+
+TEST_P(Binning, AgreesWithTheCpuButForGrazingContacts) {
+    const FroxelGrid grid = grid_of(workload_camera(), "16x9x24");
+    const Lights lights = make_workload({.family = "spots", .count = 10000});
+    const LightLists own = bin(*make_binner(GetParam()), grid, lights);
+    const LightLists cpu = bin(*make_cpu_binner(), grid, lights);
+    std::vector<std::uint32_t> differing;
+    for (int cell = 0; cell < grid.cell_count(); ++cell) {
+        std::ranges::set_symmetric_difference(own.of(cell), cpu.of(cell), std::back_inserter(differing));
+    }
+    EXPECT_LT(differing.size(), cpu.indices.size() / 5000);
+}
+
+// Warps narrower than the subgroup are how cards with 64 lanes run, and stand in for cards with fewer.
+TEST(VulkanBinning, IsRightAtEveryWarpSize) {
+    if (const std::string why = why_unavailable(Route::vulkan); !why.empty()) GTEST_SKIP() << why;
+    for (std::uint32_t size = 4; size < device()->adapter().subgroup_size; size *= 2) {
+        SCOPED_TRACE(std::format("warps of {}", size));
+        DeviceBinner binner(vk::make_accelerator(device(), vk::KernelForm::compute_shader, size), froxel_method());
+        check_seeds(binner, 2000, 25, 30000);
+    }
+}
+
+}  // namespace
+}  // namespace froxel::test

@@ -1,0 +1,44 @@
+// The devices that tests share. Validation is on, and any message from it fails the running test.
+#pragma once
+
+#include <gtest/gtest.h>
+
+#include "builder/binner.hpp"
+#include "builder/method.hpp"
+#include "interop/device.hpp"
+#include "interop/light_feed.hpp"
+
+namespace froxel::test {
+
+/// Closes the shared device while a leak can still fail the run.
+std::unique_ptr<testing::Environment> make_device_environment();
+
+vk::InstanceOptions validated();
+
+/// The CUDA card if there is one, else the first Vulkan device.
+const std::shared_ptr<vk::Device>& device();
+
+/// Every way that lights reach cells.
+enum class Route : std::uint8_t { cpu, vulkan, cuda, cuda_in_queue };
+
+inline constexpr std::array all_routes{Route::cpu, Route::vulkan, Route::cuda, Route::cuda_in_queue};
+
+std::string name_of(Route route);
+/// Empty if the route works on this machine.
+std::string why_unavailable(Route route);
+
+std::unique_ptr<Binner> make_binner(Route route, const Method& method = froxel_method());
+std::unique_ptr<LightFeed> make_feed(Route route, const Method& method = froxel_method(), const FeedOptions& options = {});
+
+/// A test that runs once for each route, and skips those that this machine lacks.
+class EveryRoute : public testing::TestWithParam<Route> {
+protected:
+    void SetUp() override {
+        if (const std::string why = why_unavailable(GetParam()); !why.empty()) GTEST_SKIP() << why;
+    }
+};
+
+#define FROXEL_ON_EVERY_ROUTE(Suite) \
+    INSTANTIATE_TEST_SUITE_P(, Suite, testing::ValuesIn(all_routes), [](const auto& each) { return name_of(each.param); })
+
+}  // namespace froxel::test

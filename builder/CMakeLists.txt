@@ -10,3 +10,5 @@ froxel_kernels(froxel_builder aabbs aabb_kernel.h build)
 froxel_method(froxel_builder froxel row_spans/method.h
   bin_rows.64 bin_rows.256 bin_rows.1024 bin_rows.64.cones bin_rows.256.cones bin_rows.1024.cones
   count_rows count_rows.cones place_rows scatter_rows scatter_rows.cones count_cells place_cells fill_cells)
+
+add_subdirectory(rivals)

@@ -23,6 +23,9 @@ struct LightLists {
     bool operator==(const LightLists&) const = default;
 };
 
+/// Packs one list for each cell.
+LightLists concatenate(std::span<const std::vector<std::uint32_t>> cells);
+
 /// A back end. It keeps its scratch memory between calls, and serves one thread at a time.
 class Binner {
 public:
@@ -31,8 +34,9 @@ public:
     /// Lists each light in every cell that it reaches. `lights` are measured from `grid.origin()`.
     /// Throws Error when the lists would hold more than max_pairs.
     virtual LightLists bin(const FroxelGrid& grid, const LightGeometry& lights) = 0;
-    virtual std::vector<gpu::Aabb> aabbs(const FroxelGrid& grid, AabbFrame frame) = 0;
-    [[nodiscard]] virtual std::string device_name() const = 0;
+    /// These two are the CPU's unless a back end has its own.
+    virtual std::vector<gpu::Aabb> aabbs(const FroxelGrid& grid, AabbFrame frame);
+    [[nodiscard]] virtual std::string device_name() const;
 };
 
 /// Row spans on all cores. DeviceBinner is the one for GPUs.

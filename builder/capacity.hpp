@@ -8,6 +8,7 @@ namespace froxel {
 struct Capacity {
     std::uint32_t indices = 0;
     std::uint32_t entries = 0;
+    bool exact = false;  ///< No guess and no headroom, for measuring what a method needs.
 
     /// Makes room for what a frame of this size commonly needs, so that most first frames fit.
     void expect(std::uint32_t cells, std::uint32_t lights);

@@ -1,8 +1,5 @@
 // Row-span binning on all cores: a stable counting sort of lights into rows, then of runs into cells.
-#include <oneapi/tbb/task_arena.h>
-
 #include <algorithm>
-#include <format>
 #include <numeric>
 
 #include "builder/binner.hpp"
@@ -28,7 +25,7 @@ public:
         grid_ = grid.device();
         lights_ = &lights;
         rows_ = static_cast<std::size_t>(grid_.y.count) * grid_.slices;
-        const std::size_t most_chunks = chunks_per_thread * tbb::this_task_arena::max_concurrency();
+        const std::size_t most_chunks = chunks_per_thread * thread_count();
         chunks_ = std::clamp<std::size_t>(lights.spheres.size() / least_chunk_lights, 1, most_chunks);
 
         count_rows();
@@ -38,18 +35,6 @@ public:
         count_cells(lists);
         fill_cells(lists);
         return lists;
-    }
-
-    std::vector<gpu::Aabb> aabbs(const FroxelGrid& grid, AabbFrame frame) override {
-        const gpu::AabbSpace space = grid.aabb_space(frame);
-        std::vector<gpu::Aabb> boxes(grid.cell_count());
-        parallel_for(boxes.size(), 4096,
-                     [&](std::size_t i) { boxes[i] = cell_aabb(grid.device(), space, static_cast<int>(i)); });
-        return boxes;
-    }
-
-    [[nodiscard]] std::string device_name() const override {
-        return std::format("CPU, {} threads", tbb::this_task_arena::max_concurrency());
     }
 
 private:

@@ -41,31 +41,34 @@ LightLists pack_lists(std::span<const gpu::Cell> cells, Accelerator::Memory& dev
     return lists;
 }
 
-LightLists expand_zbins(const gpu::BinJob& job, std::span<const gpu::Cell> bins, Accelerator::Memory& device_indices) {
-    const auto words = read_elements<std::uint32_t>(device_indices, gpu::zbin_words(job.grid, job.light_count));
+// A cell gets all that a pixel at any depth of its slice might visit.
+LightLists expand_zbins(const gpu::BinJob& job, Accelerator::Memory& device_indices) {
+    const auto words = read_elements<std::uint32_t>(device_indices, gpu::zbin_words(job));
     const int tiles = job.grid.x.count * job.grid.y.count;
-    LightLists lists{.offsets = {0}};
-    for (int slice = 0; slice < job.grid.slices; ++slice) {
-        const gpu::Cell bin = bins[slice];
-        for (int tile = 0; tile < tiles; ++tile) {
-            const std::uint32_t* mask = &words[gpu::zbin_mask_start(job.light_count, tile)];
-            for (std::uint32_t word = bin.offset / 32; word < gpu::divide_up(bin.offset + bin.count, 32); ++word) {
-                for (std::uint32_t bits = mask[word] & gpu::zbin_bits(bin, word); bits != 0; bits &= bits - 1) {
-                    lists.indices.push_back(words[word * 32 + std::countr_zero(bits)]);
-                }
-            }
-            std::sort(lists.indices.begin() + lists.offsets.back(), lists.indices.end());
-            check_pair_count(lists.indices.size());
-            lists.offsets.push_back(static_cast<std::uint32_t>(lists.indices.size()));
-        }
+    std::vector<gpu::ZBin> stretches(job.grid.slices, {~0U, 0});
+    for (std::uint32_t bin = 0; bin < gpu::zbin_count(job.grid); ++bin) {
+        gpu::ZBin& stretch = stretches[bin / gpu::zbins_per_slice];
+        const std::uint32_t* own = &words[gpu::zbin_start(job, bin)];
+        if (own[0] < own[1]) stretch = {std::min(stretch.first, own[0]), std::max(stretch.end, own[1])};
     }
-    return lists;
+    std::vector<std::vector<std::uint32_t>> visited(cell_count(job.grid));
+    parallel_for(visited.size(), 64, [&](std::size_t cell) {
+        const gpu::ZBin stretch = stretches[cell / tiles];
+        const std::uint32_t* mask = words.data() + gpu::zbin_mask_start(job, static_cast<int>(cell % tiles));
+        for (std::uint32_t word = stretch.first / 32; word < gpu::divide_up(stretch.end, 32); ++word) {
+            for (std::uint32_t bits = mask[word] & gpu::zbin_bits(stretch, word); bits != 0; bits &= bits - 1) {
+                visited[cell].push_back(words[word * 32 + std::countr_zero(bits)]);
+            }
+        }
+        std::ranges::sort(visited[cell]);
+    });
+    return concatenate(visited);
 }
 
 }  // namespace
 
-DeviceBinner::DeviceBinner(std::shared_ptr<Accelerator> accelerator, const Method& method, std::uint32_t cap)
-    : accelerator_(std::move(accelerator)), method_(&method), job_{.cap = cap} {
+DeviceBinner::DeviceBinner(std::shared_ptr<Accelerator> accelerator, const Method& method, const BinnerOptions& options)
+    : accelerator_(std::move(accelerator)), method_(&method), job_{.cap = options.cap}, capacity_{.exact = options.exact_buffers} {
     if (!accelerator_->can_run(method)) throw Error(std::format("the method {} is not written for this back end", method.name));
     reserve(shortfall_, sizeof(gpu::Shortfall));
     shortfall_->write(std::span(zeros).first(sizeof(gpu::Shortfall)));
@@ -114,9 +117,7 @@ void DeviceBinner::bin_on_device(const FroxelGrid& grid, const LightGeometry& li
 }
 
 LightLists DeviceBinner::read_lists() {
-    if (method_->traits.layout == ListLayout::zbin) {
-        return expand_zbins(job_, read_elements<gpu::Cell>(*cells_, job_.grid.slices), *indices_);
-    }
+    if (method_->traits.layout == ListLayout::zbin) return expand_zbins(job_, *indices_);
     auto cells = read_elements<gpu::Cell>(*cells_, cell_count(job_.grid));
     if (job_.cap > 0) {
         for (gpu::Cell& cell : cells) cell.count = std::min(cell.count, job_.cap);

@@ -6,11 +6,16 @@
 
 namespace froxel {
 
+struct BinnerOptions {
+    std::uint32_t cap = 0;  ///< See BinJob::cap.
+    bool exact_buffers = false;  ///< See Capacity::exact.
+};
+
 /// Runs a method on an accelerator, and grows its buffers until the lists fit.
 class DeviceBinner final : public Binner {
 public:
-    /// `cap` is BinJob::cap. Throws Error if the accelerator cannot run the method.
-    DeviceBinner(std::shared_ptr<Accelerator> accelerator, const Method& method, std::uint32_t cap = 0);
+    /// Throws Error if the accelerator cannot run the method.
+    DeviceBinner(std::shared_ptr<Accelerator> accelerator, const Method& method, const BinnerOptions& options = {});
 
     LightLists bin(const FroxelGrid& grid, const LightGeometry& lights) override;
     std::vector<gpu::Aabb> aabbs(const FroxelGrid& grid, AabbFrame frame) override;
@@ -22,6 +27,7 @@ public:
     LightLists read_lists();
     /// Replays the last frame. It is valid until the next one.
     std::unique_ptr<Accelerator::Stopwatch> stopwatch();
+    void set_tuning(std::uint32_t tuning) { job_.tuning = tuning; }
     /// What the lists and the scratch take on the device.
     [[nodiscard]] std::size_t memory_bytes() const;
 

@@ -19,9 +19,10 @@ Address Plan::reserve(std::size_t bytes) {
     return start;
 }
 
-gpu::Uints Plan::zeroed_scratch(std::size_t count) {
-    if (count > 0) steps_.emplace_back(Clear{.scratch_offset = scratch_bytes_, .bytes = count * sizeof(std::uint32_t)});
-    return scratch<std::uint32_t>(count);
+Address Plan::zeroed_scratch(std::size_t words) {
+    const std::size_t bytes = words * sizeof(std::uint32_t);
+    if (bytes > 0) steps_.emplace_back(Clear{.scratch_offset = scratch_bytes_, .bytes = bytes});
+    return reserve(bytes);
 }
 
 void Plan::add_launch(std::string_view name, std::uint32_t blocks, std::uint32_t threads, std::span<const std::byte> args) {

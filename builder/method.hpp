@@ -1,6 +1,7 @@
 // The one interface of a GPU binning method. docs/adding-a-method.md walks through it.
 #pragma once
 
+#include <array>
 #include <cstddef>
 #include <functional>
 #include <span>
@@ -57,8 +58,8 @@ public:
     gpu::Array<Element> scratch(std::size_t count) {
         return reserve(count * sizeof(Element));
     }
-    /// The same, with a step that fills it with zeros.
-    gpu::Uints zeroed_scratch(std::size_t count);
+    /// Room for 32-bit words, with a step that sets them to 0.
+    Address zeroed_scratch(std::size_t words);
     /// counter_bytes that are 0 when the frame starts. Kernels must leave them so.
     [[nodiscard]] gpu::Counters counters() const { return target_.scratch; }
 
@@ -96,6 +97,7 @@ struct MethodTraits {
     ListLayout layout = ListLayout::packed;
     bool ascending = true;
     bool tests_every_pair = false;  ///< Its time grows with cells times lights, so huge jobs are refused.
+    std::array<std::uint32_t, 4> tunings{};  ///< Values of BinJob::tuning, of which the benchmark takes the fastest.
 };
 
 struct Method {

@@ -2,10 +2,13 @@
 
 #include <oneapi/tbb/blocked_range.h>
 #include <oneapi/tbb/parallel_for.h>
+#include <oneapi/tbb/task_arena.h>
 
 #include <cstddef>
 
 namespace froxel {
+
+inline std::size_t thread_count() { return tbb::this_task_arena::max_concurrency(); }
 
 /// Calls `body(i)` for each i below `count` on all cores, about `grain` at a time. Rethrows what it throws.
 template <class Body>

@@ -200,8 +200,9 @@ double ListReport::listed_per_touching() const {
     return double(std::max<std::uint64_t>(listed, 1)) / double(std::max<std::uint64_t>(touching, 1));
 }
 
-ListReport check_lists(const ReferenceGrid& grid, std::span<const Light> lights, const LightLists& lists) {
-    ListReport report{.listed = lists.indices.size(), .surplus = lists.indices.size(), .unordered = count_unordered(lists)};
+ListReport check_lists(const ReferenceGrid& grid, std::span<const Light> lights, const LightLists& lists, std::uint32_t stride) {
+    const std::uint64_t listed = std::ranges::count_if(lists.indices, [stride](std::uint32_t light) { return light % stride == 0; });
+    ListReport report{.listed = listed, .surplus = listed, .unordered = count_unordered(lists)};
     const LightLists reordered = report.unordered > 0 ? sorted(lists) : LightLists{};
     const LightLists& ascending = report.unordered > 0 ? reordered : lists;
 
@@ -212,10 +213,10 @@ ListReport check_lists(const ReferenceGrid& grid, std::span<const Light> lights,
     }
 
     std::mutex mutex;
-    parallel_for(lights.size(), 8, [&](std::size_t index) {
-        if (lights[index].range == 0) return;
-        const auto light = static_cast<std::uint32_t>(index);
-        const Reach reach(grid, lights[index], grid_radius);
+    parallel_for((lights.size() + stride - 1) / stride, 4, [&](std::size_t number) {
+        const auto light = static_cast<std::uint32_t>(number * stride);
+        if (lights[light].range == 0) return;
+        const Reach reach(grid, lights[light], grid_radius);
         ListReport own;
         for_cells_near(grid, reach, [&](glm::ivec3 cell) {
             const Contact found = contact(grid, reach, grid.places_of(cell));

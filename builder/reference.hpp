@@ -48,7 +48,8 @@ struct ListReport {
     [[nodiscard]] double listed_per_touching() const;
 };
 
-/// Tests every light against every cell near it. `lists` must have the grid's number of cells.
-ListReport check_lists(const ReferenceGrid& grid, std::span<const Light> lights, const LightLists& lists);
+/// Tests lights against every cell near them: all of them, or only every `stride`th.
+/// `lists` must have the grid's number of cells.
+ListReport check_lists(const ReferenceGrid& grid, std::span<const Light> lights, const LightLists& lists, std::uint32_t stride = 1);
 
 }  // namespace froxel

@@ -31,6 +31,7 @@ void read_properties(Adapter& adapter, bool tells_processors) {
 
     adapter.driver = std::format("{} {}", std::data(v12.driverName), std::data(v12.driverInfo));
     adapter.uuid = std::to_array(v11.deviceUUID);
+    adapter.largest_buffer = std::min(v11.maxMemoryAllocationSize, v13.maxBufferSize);
     adapter.processors = processors.shaderSMCount;
     adapter.subgroup_size_varies =
         v13.minSubgroupSize != v13.maxSubgroupSize && (v13.requiredSubgroupSizeStages & VK_SHADER_STAGE_COMPUTE_BIT) != 0;

@@ -21,6 +21,7 @@ struct Adapter {
     VkPhysicalDeviceType type = VK_PHYSICAL_DEVICE_TYPE_OTHER;
     VkPhysicalDeviceLimits limits{};
     cuda::Uuid uuid{};
+    std::uint64_t largest_buffer = 0;
     std::uint32_t queue_family = 0;
     std::uint32_t processors = 0;
     std::uint32_t subgroup_size = 0;

@@ -20,8 +20,7 @@ struct AabbSpace {
 };
 
 FROXEL_FN Aabb cell_aabb(Grid grid, AabbSpace space, int index) {
-    int row = index / grid.x.count;
-    ivec3 cell = ivec3(index % grid.x.count, row % grid.y.count, row / grid.y.count);
+    ivec3 cell = cell_at(grid, index);
     Aabb box = Aabb(vec3(3e38f), vec3(-3e38f));
     for (int corner = 0; corner < 8; ++corner) {
         float depth = slice_edge(grid, cell.z + (corner >> 2));

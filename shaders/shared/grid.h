@@ -74,10 +74,13 @@ FROXEL_FN int tile_of(TileAxis axis, float lateral) {
     return int(clamp((lateral - axis.first_edge) * axis.tiles_per_unit, 0.0f, float(axis.count - 1)));
 }
 
-FROXEL_FN int slice_of(Grid grid, float depth) {
+// A depth, measured in slices from the near plane.
+FROXEL_FN float in_slices(Grid grid, float depth) {
     float along = grid.perspective != 0u ? log2(max(depth / grid.near_depth, 1.0f)) : depth - grid.near_depth;
-    return int(clamp(along * grid.slices_per_unit, 0.0f, float(grid.slices - 1)));
+    return along * grid.slices_per_unit;
 }
+
+FROXEL_FN int slice_of(Grid grid, float depth) { return int(clamp(in_slices(grid, depth), 0.0f, float(grid.slices - 1))); }
 
 // The cell of a point, given as its world-space offset from the eye.
 FROXEL_FN ivec3 cell_of(Grid grid, vec3 from_eye) {
@@ -87,6 +90,11 @@ FROXEL_FN ivec3 cell_of(Grid grid, vec3 from_eye) {
 }
 
 FROXEL_FN int cell_index(Grid grid, ivec3 cell) { return cell.x + grid.x.count * (cell.y + grid.y.count * cell.z); }
+
+FROXEL_FN ivec3 cell_at(Grid grid, int index) {
+    int row = index / grid.x.count;
+    return ivec3(index % grid.x.count, row % grid.y.count, row / grid.y.count);
+}
 
 FROXEL_END
 #endif

@@ -75,6 +75,8 @@ FROXEL_DEVICE uint lowest_bit(uint bits) { return __ffs(int(bits)) - 1; }
 FROXEL_DEVICE uint rotate_left(uint bits, uint by) { return __funnelshift_l(bits, bits, by); }
 // The lowest `count` bits, for any count from 0 up.
 FROXEL_DEVICE uint low_bits(uint count) { return __funnelshift_lc(~0U, 0, count); }
+// Reaches past 2^32 words, which an index cannot.
+FROXEL_DEVICE Uints advanced(Uints words, uint64_t count) { return {words.at + count}; }
 FROXEL_DEVICE uint atomicAdd(uint& word, uint value) { return ::atomicAdd(&word, value); }
 FROXEL_DEVICE uint atomicMax(uint& word, uint value) { return ::atomicMax(&word, value); }
 FROXEL_DEVICE uint atomicOr(uint& word, uint value) { return ::atomicOr(&word, value); }
@@ -116,6 +118,7 @@ uint highest_bit(uint bits) { return uint(findMSB(bits)); }
 uint lowest_bit(uint bits) { return uint(findLSB(bits)); }
 uint rotate_left(uint bits, uint by) { return (bits << by) | (bits >> (32u - by)); }
 uint low_bits(uint count) { return count < 32u ? (1u << count) - 1u : ~0u; }
+Uints advanced(Uints words, uint64_t count) { return Uints(uint64_t(words) + 4u * count); }
 
 uint warp_start() { return subgroup_size == warp_size ? 0u : gl_SubgroupInvocationID & ~(warp_size - 1u); }
 void warp_barrier() {
@@ -128,6 +131,10 @@ uint warp_ballot(bool vote) {
 uint warp_read(uint value, uint lane) { return subgroupShuffle(value, warp_start() + lane); }
 uint warp_read_xor(uint value, uint mask) { return subgroupShuffleXor(value, mask); }
 uint warp_read_below(uint value, uint lanes) { return subgroupShuffleUp(value, lanes); }
+
+#else
+
+#define FROXEL_KERNEL
 
 #endif
 

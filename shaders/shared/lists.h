@@ -39,7 +39,7 @@ struct BinJob {
     uint index_capacity;
     uint entry_capacity;  // How many intermediate items the method should make room for, if it needs any.
     uint cap;  // For methods with a fixed stride: if not 0, keep only this many lights a cell, and the true count.
-    uint unused;
+    uint tuning;  // One of the method's own tunings, or 0 to let it choose.
 };
 
 // How a shader finds a point's lights.

@@ -5,6 +5,7 @@
 #include "builder/cuda/accelerator.hpp"
 #include "builder/device_binner.hpp"
 #include "builder/error.hpp"
+#include "builder/rivals/registry.hpp"
 #include "interop/accelerator.hpp"
 
 namespace froxel::test {
@@ -54,6 +55,23 @@ std::string name_of(Route route) {
     return std::array{"cpu", "vulkan", "cuda", "cuda_in_queue"}[static_cast<std::size_t>(route)];
 }
 
+std::string name_of(const MethodOnRoute& each) {
+    std::string name = std::string(each.method->name) + "_on_" + name_of(each.route);
+    std::ranges::replace(name, '-', '_');
+    return name;
+}
+
+std::vector<MethodOnRoute> methods_on_routes() {
+    std::vector<MethodOnRoute> all;
+    for (const Method* method : all_methods()) {
+        if (make_cpu_binner(*method)) all.push_back({method, Route::cpu});
+        if (method->has_vulkan) all.push_back({method, Route::vulkan});
+        if (method->has_cuda) all.push_back({method, Route::cuda});
+        if (method->runs_in_queue()) all.push_back({method, Route::cuda_in_queue});
+    }
+    return all;
+}
+
 std::string why_unavailable(Route route) {
     if (route == Route::cpu) return "";
     if (route == Route::vulkan) return device()->adapter().can_bin ? "" : "needs binning in compute shaders";
@@ -62,7 +80,7 @@ std::string why_unavailable(Route route) {
 }
 
 std::unique_ptr<Binner> make_binner(Route route, const Method& method) {
-    if (route == Route::cpu) return make_cpu_binner();
+    if (route == Route::cpu) return make_cpu_binner(method);
     std::shared_ptr<Accelerator>& accelerator = shared().accelerators[static_cast<std::size_t>(route)];
     if (!accelerator) {
         accelerator = route == Route::cuda ? cuda::make_accelerator(cuda::cards().found.front())
@@ -72,7 +90,7 @@ std::unique_ptr<Binner> make_binner(Route route, const Method& method) {
 }
 
 std::unique_ptr<LightFeed> make_feed(Route route, const Method& method, const FeedOptions& options) {
-    if (route == Route::cpu) return make_host_feed(*device(), make_cpu_binner(), options);
+    if (route == Route::cpu) return make_host_feed(*device(), make_cpu_binner(method), options);
     if (route == Route::cuda) return make_external_feed(*device(), method, options);
     return make_queue_feed(*device(), method, form_of(route), options);
 }

@@ -41,4 +41,23 @@ protected:
 #define FROXEL_ON_EVERY_ROUTE(Suite) \
     INSTANTIATE_TEST_SUITE_P(, Suite, testing::ValuesIn(all_routes), [](const auto& each) { return name_of(each.param); })
 
+struct MethodOnRoute {
+    const Method* method;
+    Route route;
+};
+
+/// Each registered method on each route that it is written for.
+std::vector<MethodOnRoute> methods_on_routes();
+std::string name_of(const MethodOnRoute& each);
+
+class EveryMethod : public testing::TestWithParam<MethodOnRoute> {
+protected:
+    void SetUp() override {
+        if (const std::string why = why_unavailable(GetParam().route); !why.empty()) GTEST_SKIP() << why;
+    }
+};
+
+#define FROXEL_FOR_EVERY_METHOD(Suite) \
+    INSTANTIATE_TEST_SUITE_P(, Suite, testing::ValuesIn(methods_on_routes()), [](const auto& each) { return name_of(each.param); })
+
 }  // namespace froxel::test

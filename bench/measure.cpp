@@ -1,0 +1,191 @@
+#include "bench/measure.hpp"
+
+#include <algorithm>
+#include <chrono>
+#include <format>
+
+#include "builder/aabb_plan.hpp"
+#include "builder/device_binner.hpp"
+#include "builder/error.hpp"
+#include "builder/reference.hpp"
+#include "builder/rivals/registry.hpp"
+
+namespace froxel {
+namespace {
+
+constexpr std::size_t checked_lights = 2048;
+constexpr std::size_t sweep_bytes = std::size_t{256} << 20;  // Several times the largest cache.
+constexpr double most_cpu_pair_tests = 1e9;  // About a second of one core.
+constexpr double warm_up_limit_us = 2000;    // A longer run warms the caches itself.
+
+using Clock = std::function<double()>;
+
+double median_of(int count, const Clock& clock) {
+    std::vector<double> samples(count);
+    std::ranges::generate(samples, clock);
+    return summarise(samples).median;
+}
+
+// Writes so much memory that nothing else stays in the caches.
+class Sweep {
+public:
+    explicit Sweep(Accelerator* accelerator) {
+        if (accelerator == nullptr) {
+            host_.resize(sweep_bytes);
+            return;
+        }
+        memory_ = accelerator->allocate(Plan::counter_bytes + sweep_bytes);
+        Plan plan({}, {.scratch = memory_->address()});
+        plan.zeroed_scratch(sweep_bytes / sizeof(std::uint32_t));
+        stopwatch_ = accelerator->stopwatch(plan, memory_.get());
+    }
+
+    double run_microseconds() {
+        if (stopwatch_) return stopwatch_->run_microseconds();
+        const auto start = std::chrono::steady_clock::now();
+        for (std::uint8_t& byte : host_) ++byte;
+        return std::chrono::duration<double, std::micro>(std::chrono::steady_clock::now() - start).count();
+    }
+
+private:
+    std::vector<std::uint8_t> host_;
+    std::unique_ptr<Accelerator::Memory> memory_;
+    std::unique_ptr<Accelerator::Stopwatch> stopwatch_;
+};
+
+// A method that has been run once, and can be run again under a clock.
+struct Contender {
+    Measurement result;
+    std::unique_ptr<Binner> binner;
+    std::unique_ptr<Accelerator::Stopwatch> stopwatch;
+    Clock clock;
+    Sweep* sweep = nullptr;
+    double usual_us = 0;
+};
+
+LightLists start_on_cpu(Contender& contender, const Method& method, const FroxelGrid& grid, const LightGeometry& lights) {
+    if (method.traits.tests_every_pair && double(grid.cell_count()) * double(lights.spheres.size()) > most_cpu_pair_tests) {
+        throw Error("testing every pair would take too long");
+    }
+    contender.binner = make_cpu_binner(method);
+    contender.clock = [binner = contender.binner.get(), &grid, &lights] {
+        const auto start = std::chrono::steady_clock::now();
+        const LightLists lists = binner->bin(grid, lights);
+        return std::chrono::duration<double, std::micro>(std::chrono::steady_clock::now() - start).count();
+    };
+    LightLists lists = contender.binner->bin(grid, lights);
+    contender.result.memory_bytes = std::span(lists.offsets).size_bytes() + std::span(lists.indices).size_bytes();
+    return lists;
+}
+
+LightLists start_on_device(Contender& contender, const BenchBackend& backend, const Method& method, const FroxelGrid& grid,
+                           const LightGeometry& lights) {
+    auto binner = std::make_unique<DeviceBinner>(backend.accelerator, method, BinnerOptions{.exact_buffers = true});
+    binner->bin_on_device(grid, lights);
+    double best_us = HUGE_VAL;
+    for (const std::uint32_t tuning : method.traits.tunings) {
+        if (tuning == 0) break;
+        binner->set_tuning(tuning);
+        const auto stopwatch = binner->stopwatch();
+        const Clock clock = [&] { return stopwatch->run_microseconds(); };
+        double us = clock();
+        if (us < warm_up_limit_us) us = median_of(5, clock);
+        if (us > 2 * best_us) break;  // Time has one minimum along the tunings.
+        if (us >= best_us) continue;
+        best_us = us;
+        contender.result.tuning = tuning;
+    }
+    binner->set_tuning(contender.result.tuning);
+    contender.stopwatch = binner->stopwatch();
+    contender.clock = [stopwatch = contender.stopwatch.get()] { return stopwatch->run_microseconds(); };
+    contender.clock();  // So that what is checked is what is timed.
+    contender.result.memory_bytes = binner->memory_bytes();
+    LightLists lists = binner->read_lists();
+    contender.binner = std::move(binner);
+    return lists;
+}
+
+void check(Measurement& result, const FroxelGrid& grid, const Lights& lights, const LightLists& lists) {
+    const auto stride = static_cast<std::uint32_t>(lights.size() / checked_lights) | 1U;
+    const ListReport report = check_lists({grid.camera(), grid.picture(), grid.edges()}, lights, lists, stride);
+    result.listed = lists.indices.size();
+    result.listed_per_touching = report.listed_per_touching();
+    result.is_wrong = !report.is_correct();
+    if (result.is_wrong) throw Error(std::format("wrong: {} pairs missed, {} out of order", report.missed, report.unordered));
+}
+
+void take_samples(std::vector<Contender>& contenders, const TimingOptions& options) {
+    for (int round = 0; round < options.samples; ++round) {
+        for (Contender& contender : contenders) {
+            if (!contender.clock || (round >= 3 && round * contender.usual_us > 1e6 * options.budget_seconds)) continue;
+            // The method before this one has had the caches, and perhaps another context the card.
+            if (contender.usual_us < warm_up_limit_us) contender.clock();
+            if (contender.sweep != nullptr) contender.sweep->run_microseconds();
+            contender.usual_us = contender.clock();
+            contender.result.samples_us.push_back(contender.usual_us);
+        }
+    }
+}
+
+}  // namespace
+
+void BenchBackend::calibrate() {
+    Sweep sweep(accelerator.get());
+    const double sweep_us = median_of(5, [&] { return sweep.run_microseconds(); });
+    if (accelerator) {
+        const auto box = accelerator->allocate(sizeof(gpu::Aabb));
+        const FroxelGrid one_cell(Camera{.far = 1}, {1, 1}, {.tiles = {1, 1}, .slices = 1});
+        const auto stopwatch = accelerator->stopwatch(plan_aabbs(one_cell, AabbFrame::view, box->address()), nullptr);
+        empty_launch_us = median_of(101, [&] { return stopwatch->run_microseconds(); });
+    }
+    bytes_per_us = (accelerator ? 1.0 : 2.0) * sweep_bytes / std::max(sweep_us - empty_launch_us, 1.0);
+}
+
+bool BenchBackend::can_run(const Method& method) const { return accelerator ? accelerator->can_run(method) : make_cpu_binner(method) != nullptr; }
+
+Summary summarise(std::vector<double> samples) {
+    if (samples.empty()) return {};
+    std::ranges::sort(samples);
+    const auto at = [&](double share) {
+        const double place = share * static_cast<double>(samples.size() - 1);
+        return std::lerp(samples[static_cast<std::size_t>(place)], samples[static_cast<std::size_t>(std::ceil(place))], place - std::floor(place));
+    };
+    return {.median = at(0.5), .low = at(0.25), .high = at(0.75)};
+}
+
+std::vector<Measurement> measure(const FroxelGrid& grid, const Lights& lights, std::span<const BenchBackend> backends,
+                                 std::span<const Method* const> methods, const TimingOptions& options) {
+    const LightGeometry geometry = pack_geometry(lights, grid.origin());
+    std::vector<std::unique_ptr<Sweep>> sweeps;
+    std::vector<Contender> contenders;
+    for (const BenchBackend& backend : backends) {
+        sweeps.push_back(options.cold_cache ? std::make_unique<Sweep>(backend.accelerator.get()) : nullptr);
+        for (const Method* method : methods) {
+            if (!backend.can_run(*method)) continue;
+            Contender& contender = contenders.emplace_back();
+            Measurement& result = contender.result;
+            result = {.backend = backend.name, .method = std::string(method->name), .makes_lists = method->traits.layout != ListLayout::zbin};
+            contender.sweep = sweeps.back().get();
+            try {
+                check(result, grid, lights,
+                      backend.accelerator ? start_on_device(contender, backend, *method, grid, geometry)
+                                          : start_on_cpu(contender, *method, grid, geometry));
+            } catch (const Error& error) {
+                result.skipped = error.what();
+                contender.clock = nullptr;
+                continue;
+            }
+            // The least that any method must move: the lights in, and the cells and the touching pairs out.
+            const double bytes = double(std::span(geometry.spheres).size_bytes() + std::span(geometry.cones).size_bytes()) +
+                                 8.0 * grid.cell_count() + 4.0 * double(result.listed) / result.listed_per_touching;
+            result.floor_us = backend.empty_launch_us + bytes / backend.bytes_per_us;
+        }
+    }
+    take_samples(contenders, options);
+    std::vector<Measurement> results;
+    results.reserve(contenders.size());
+    for (Contender& contender : contenders) results.push_back(std::move(contender.result));
+    return results;
+}
+
+}  // namespace froxel

@@ -1,0 +1,92 @@
+// The tests that the rivals share: a light's ball against a cell's box, and its extent in cells.
+#ifndef FROXEL_RIVALS_GEOMETRY_H
+#define FROXEL_RIVALS_GEOMETRY_H
+
+#include "shaders/shared/kernel.h"
+#include "shaders/shared/light_runs.h"
+
+FROXEL_BEGIN
+
+// A ball that touches nothing has a negative radius.
+struct FROXEL_ALIGN(16) StoredBall {
+    vec3 centre;
+    float radius;
+};
+
+FROXEL_ARRAY(StoredBalls, StoredBall, 16)
+
+// The light's smallest ball, in the space of the grid's axes.
+FROXEL_FN StoredBall ball_of(BinJob job, uint light) {
+    Ball ball = FROXEL_IS_NULL(job.cones)
+                    ? light_volume(job.grid, job.spheres.at[light], LightCone(vec3(0.0f), -1.0f)).ball
+                    : bounding_ball(light_volume(job.grid, job.spheres.at[light], job.cones.at[light]));
+    return job.spheres.at[light].range > 0.0f ? StoredBall(ball.centre, ball.radius) : StoredBall(vec3(3e38f), -1.0f);
+}
+
+FROXEL_FN bool touches(StoredBall ball, Aabb box) {
+    float x = ball.centre.x - clamp(ball.centre.x, box.low.x, box.high.x);
+    float y = ball.centre.y - clamp(ball.centre.y, box.low.y, box.high.y);
+    float z = ball.centre.z - clamp(ball.centre.z, box.low.z, box.high.z);
+    return x * x + y * y + z * z <= ball.radius * ball.radius;
+}
+
+FROXEL_FN Span tile_offsets(Grid grid, TileAxis axis, int tile, Span depth) {
+    Edge first = tile_edge(grid, axis, tile);
+    Edge last = tile_edge(grid, axis, tile + 1);
+    return Span(min(offset_at(first, depth.low), offset_at(first, depth.high)),
+                max(offset_at(last, depth.low), offset_at(last, depth.high)));
+}
+
+// A cell's box in grid space, which has view space's axes.
+FROXEL_FN Aabb view_box(Grid grid, ivec3 cell) {
+    Span depth = Span(slice_edge(grid, cell.z), slice_edge(grid, cell.z + 1));
+    Span x = tile_offsets(grid, grid.x, cell.x, depth);
+    Span y = tile_offsets(grid, grid.y, cell.y, depth);
+    return Aabb(vec3(x.low, y.low, depth.low), vec3(x.high, y.high, depth.high));
+}
+
+// The block of cells inside a ball's exact tangents.
+struct Extent {
+    ivec3 first;
+    ivec3 size;
+    uint cells;
+};
+
+FROXEL_FN Extent extent_of(Grid grid, StoredBall ball) {
+    Span depth = overlap(Span(ball.centre.z - ball.radius, ball.centre.z + ball.radius), Span(grid.near_depth, grid.far_depth));
+    if (depth.low > depth.high) return Extent(ivec3(0), ivec3(0), 0u);
+    Run x = tile_run(grid.x, disc_span(grid, grid.x, ball.centre.x, ball.centre.z, ball.radius, depth));
+    Run y = tile_run(grid.y, disc_span(grid, grid.y, ball.centre.y, ball.centre.z, ball.radius, depth));
+    ivec3 first = ivec3(x.first, y.first, slice_of(grid, depth.low));
+    ivec3 size = ivec3(x.end, y.end, slice_of(grid, depth.high) + 1) - first;
+    return Extent(first, size, uint(size.x * size.y * size.z));
+}
+
+FROXEL_FN ivec3 cell_in(Extent extent, uint number) {
+    uint row = number / uint(extent.size.x);
+    return extent.first + ivec3(number % uint(extent.size.x), row % uint(extent.size.y), row / uint(extent.size.y));
+}
+
+// For the methods that scatter: how many threads share a light's cells. Fewer lights tend to be larger.
+FROXEL_FN uint threads_per_light(BinJob job) {
+    uint usual = job.light_count <= 1024u ? 256u : job.light_count <= 16384u ? 32u : job.light_count <= 262144u ? 8u : 1u;
+    return job.tuning != 0u && job.light_count < (1u << 30) / job.tuning ? job.tuning : usual;
+}
+
+// For the methods with a fixed stride.
+FROXEL_FN uint stride_of(BinJob job) {
+    uint room = job.index_capacity / cell_count(job.grid);
+    return job.cap != 0u ? min(job.cap, room) : room;
+}
+
+#if defined(__CUDACC__) || !defined(__cplusplus)
+
+FROXEL_DEVICE void finish_strided_cell(BinJob job, uint cell, uint count) {
+    job.cells.at[cell] = Cell(cell * stride_of(job), count);
+    indices_fit(job, uint64_t(job.cap != 0u ? min(count, job.cap) : count) * cell_count(job.grid));
+}
+
+#endif
+
+FROXEL_END
+#endif

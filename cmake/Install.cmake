@@ -1,0 +1,18 @@
+# A folder that runs on any machine with glibc 2.34 or later: bin/, and in lib/ every library but the C library's own.
+# The graphics driver is the machine's.
+install(TARGETS froxel RUNTIME_DEPENDENCY_SET libraries DESTINATION bin)
+set(system_libraries "^ld-linux" "^lib(c|m|dl|rt|pthread|util)\\.so")
+install(RUNTIME_DEPENDENCY_SET libraries DESTINATION lib PRE_EXCLUDE_REGEXES ${system_libraries})
+
+# `--component tests` adds the tests, with the validation layer that they need.
+if(FROXEL_TESTS)
+  set(for_tests COMPONENT tests EXCLUDE_FROM_ALL)
+  install(TARGETS froxel-tests RUNTIME_DEPENDENCY_SET test_libraries DESTINATION bin ${for_tests})
+  install(RUNTIME_DEPENDENCY_SET test_libraries DESTINATION lib ${for_tests} PRE_EXCLUDE_REGEXES ${system_libraries})
+  find_library(VALIDATION_LAYER VkLayer_khronos_validation)
+  find_file(VALIDATION_MANIFEST VkLayer_khronos_validation.json PATH_SUFFIXES share/vulkan/explicit_layer.d)
+  if(VALIDATION_LAYER AND VALIDATION_MANIFEST)
+    install(FILES "${VALIDATION_LAYER}" DESTINATION lib ${for_tests})
+    install(FILES "${VALIDATION_MANIFEST}" DESTINATION share/vulkan/explicit_layer.d ${for_tests})
+  endif()
+endif()

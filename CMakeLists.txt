@@ -24,6 +24,11 @@ add_compile_options("$<$<COMPILE_LANGUAGE:CXX>:-Wall;-Wextra;-Wpedantic;-Wshadow
 
 add_subdirectory(builder)
 add_subdirectory(interop)
+add_subdirectory(scene)
+add_subdirectory(viewer)
 add_subdirectory(bench)
-add_subdirectory(tests)
-#MORE
+add_subdirectory(cli)
+if(FROXEL_TESTS)
+  add_subdirectory(tests)
+endif()
+include(cmake/Install.cmake)

@@ -25,11 +25,11 @@ dependencies:
   - minizip=4
   - libpng
   - zlib
-  - libjpeg-turbo
+  - libjpeg-turbo>=3
   - libwebp-base
   - openexr
   - draco
-  - meshoptimizer
+  - meshoptimizer>=1.0
   - tbb-devel
   # tests and lint
   - gtest=1.17

@@ -3,10 +3,12 @@
 #include <algorithm>
 #include <chrono>
 #include <format>
+#include <functional>
 
 #include "builder/aabb_plan.hpp"
 #include "builder/device_binner.hpp"
 #include "builder/error.hpp"
+#include "builder/parallel.hpp"
 #include "builder/reference.hpp"
 #include "builder/rivals/registry.hpp"
 
@@ -15,7 +17,6 @@ namespace {
 
 constexpr std::size_t checked_lights = 2048;
 constexpr std::size_t sweep_bytes = std::size_t{256} << 20;  // Several times the largest cache.
-constexpr double most_cpu_pair_tests = 1e9;  // About a second of one core.
 constexpr double warm_up_limit_us = 2000;    // A longer run warms the caches itself.
 
 using Clock = std::function<double()>;
@@ -60,13 +61,11 @@ struct Contender {
     std::unique_ptr<Accelerator::Stopwatch> stopwatch;
     Clock clock;
     Sweep* sweep = nullptr;
+    double* us_per_pair = nullptr;
     double usual_us = 0;
 };
 
 LightLists start_on_cpu(Contender& contender, const Method& method, const FroxelGrid& grid, const LightGeometry& lights) {
-    if (method.traits.tests_every_pair && double(grid.cell_count()) * double(lights.spheres.size()) > most_cpu_pair_tests) {
-        throw Error("testing every pair would take too long");
-    }
     contender.binner = make_cpu_binner(method);
     contender.clock = [binner = contender.binner.get(), &grid, &lights] {
         const auto start = std::chrono::steady_clock::now();
@@ -109,15 +108,27 @@ void check(Measurement& result, const FroxelGrid& grid, const Lights& lights, co
     const auto stride = static_cast<std::uint32_t>(lights.size() / checked_lights) | 1U;
     const ListReport report = check_lists({grid.camera(), grid.picture(), grid.edges()}, lights, lists, stride);
     result.listed = lists.indices.size();
+    for (int cell = 0; cell < grid.cell_count(); ++cell) result.longest_list = std::max<std::uint32_t>(result.longest_list, lists.of(cell).size());
     result.listed_per_touching = report.listed_per_touching();
     result.is_wrong = !report.is_correct();
     if (result.is_wrong) throw Error(std::format("wrong: {} pairs missed, {} out of order", report.missed, report.unordered));
 }
 
+// Brute force is predicted from its own earlier runs, or on the CPU from a nanosecond a pair.
+void check_patience(const BenchBackend& backend, const Method& method, int cells, std::size_t lights, bool thorough) {
+    if (!method.traits.tests_every_pair) return;
+    const auto known = backend.us_per_pair.find({method.name, cells});
+    const double guess = backend.accelerator ? 0 : 1e-3 / double(thread_count());
+    const double expected_us = (known == backend.us_per_pair.end() ? guess : known->second) * cells * double(lights);
+    const double patience_us = thorough ? 3e6 : backend.accelerator ? 15e3 : 100e3;
+    if (expected_us > patience_us) throw Error(std::format("testing every pair would take about {:.2g} s a run", expected_us / 1e6));
+}
+
 void take_samples(std::vector<Contender>& contenders, const TimingOptions& options) {
+    const double budget_us = options.thorough ? 300e3 : 20e3;  // For each method; it takes three samples however slow it is.
     for (int round = 0; round < options.samples; ++round) {
         for (Contender& contender : contenders) {
-            if (!contender.clock || (round >= 3 && round * contender.usual_us > 1e6 * options.budget_seconds)) continue;
+            if (!contender.clock || (round >= 3 && round * contender.usual_us > budget_us)) continue;
             // The method before this one has had the caches, and perhaps another context the card.
             if (contender.usual_us < warm_up_limit_us) contender.clock();
             if (contender.sweep != nullptr) contender.sweep->run_microseconds();
@@ -141,8 +152,6 @@ void BenchBackend::calibrate() {
     bytes_per_us = (accelerator ? 1.0 : 2.0) * sweep_bytes / std::max(sweep_us - empty_launch_us, 1.0);
 }
 
-bool BenchBackend::can_run(const Method& method) const { return accelerator ? accelerator->can_run(method) : make_cpu_binner(method) != nullptr; }
-
 Summary summarise(std::vector<double> samples) {
     if (samples.empty()) return {};
     std::ranges::sort(samples);
@@ -153,20 +162,21 @@ Summary summarise(std::vector<double> samples) {
     return {.median = at(0.5), .low = at(0.25), .high = at(0.75)};
 }
 
-std::vector<Measurement> measure(const FroxelGrid& grid, const Lights& lights, std::span<const BenchBackend> backends,
+std::vector<Measurement> measure(const FroxelGrid& grid, const Lights& lights, std::span<BenchBackend> backends,
                                  std::span<const Method* const> methods, const TimingOptions& options) {
     const LightGeometry geometry = pack_geometry(lights, grid.origin());
     std::vector<std::unique_ptr<Sweep>> sweeps;
     std::vector<Contender> contenders;
-    for (const BenchBackend& backend : backends) {
+    for (BenchBackend& backend : backends) {
         sweeps.push_back(options.cold_cache ? std::make_unique<Sweep>(backend.accelerator.get()) : nullptr);
         for (const Method* method : methods) {
-            if (!backend.can_run(*method)) continue;
+            if (!is_written_for(*method, backend.route)) continue;
             Contender& contender = contenders.emplace_back();
             Measurement& result = contender.result;
-            result = {.backend = backend.name, .method = std::string(method->name), .makes_lists = method->traits.layout != ListLayout::zbin};
+            result = {.route = backend.route, .method = method};
             contender.sweep = sweeps.back().get();
             try {
+                check_patience(backend, *method, grid.cell_count(), lights.size(), options.thorough);
                 check(result, grid, lights,
                       backend.accelerator ? start_on_device(contender, backend, *method, grid, geometry)
                                           : start_on_cpu(contender, *method, grid, geometry));
@@ -175,6 +185,7 @@ std::vector<Measurement> measure(const FroxelGrid& grid, const Lights& lights, s
                 contender.clock = nullptr;
                 continue;
             }
+            contender.us_per_pair = &backend.us_per_pair.try_emplace({method->name, grid.cell_count()}, HUGE_VAL).first->second;
             // The least that any method must move: the lights in, and the cells and the touching pairs out.
             const double bytes = double(std::span(geometry.spheres).size_bytes() + std::span(geometry.cones).size_bytes()) +
                                  8.0 * grid.cell_count() + 4.0 * double(result.listed) / result.listed_per_touching;
@@ -184,7 +195,11 @@ std::vector<Measurement> measure(const FroxelGrid& grid, const Lights& lights, s
     take_samples(contenders, options);
     std::vector<Measurement> results;
     results.reserve(contenders.size());
-    for (Contender& contender : contenders) results.push_back(std::move(contender.result));
+    for (Contender& contender : contenders) {
+        const double pairs = double(grid.cell_count()) * double(std::max<std::size_t>(lights.size(), 1));
+        if (contender.clock) *contender.us_per_pair = std::min(*contender.us_per_pair, contender.usual_us / pairs);
+        results.push_back(std::move(contender.result));
+    }
     return results;
 }
 

@@ -1,5 +1,6 @@
 #include "builder/camera.hpp"
 
+#include <algorithm>
 #include <format>
 #include <glm/gtc/matrix_access.hpp>
 
@@ -88,6 +89,16 @@ Camera look_at(const Pose& pose, const Lens& lens, double near, std::optional<do
                         .near = near,
                         .far = far};
     check_placement(camera);
+    return camera;
+}
+
+Camera narrowed(Camera camera, glm::dvec2 depths) {
+    const double near = std::max(camera.near, depths.x);
+    const double far = std::min(camera.far.value(), depths.y);
+    if (far - near > 1e-4 * std::abs(far)) {  // Thinner slices would be lost in a float's rounding.
+        camera.near = near;
+        camera.far = far;
+    }
     return camera;
 }
 

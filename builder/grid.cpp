@@ -135,4 +135,20 @@ gpu::AabbSpace FroxelGrid::aabb_space(AabbFrame frame) const {
     return {.from_grid = glm::mat3(1, 0, 0, 0, -1, 0, 0, 0, camera_.forward_z), .eye = glm::vec3(camera_.lens.shift, 0)};
 }
 
+FroxelGrid grid_for_lights(const Camera& camera, glm::ivec2 picture, const GridSpec& spec, std::span<const Light> lights,
+                           std::optional<double> scene_end) {
+    Camera bounded = camera;
+    bounded.far = far_depth(camera, lights, scene_end);
+    if (spec.is_auto()) {
+        const glm::dvec3 forward = camera.forward();
+        glm::dvec2 lit(HUGE_VAL, -HUGE_VAL);
+        for (const Light& light : lights) {
+            const double depth = dot(forward, light.position - camera.position);
+            lit = {std::min(lit.x, depth - light.range), std::max(lit.y, depth + light.range)};
+        }
+        bounded = narrowed(bounded, lit);
+    }
+    return {bounded, picture, spec.resolved(picture, lights.size())};
+}
+
 }  // namespace froxel

@@ -4,7 +4,7 @@
 #include <string_view>
 #include <vector>
 
-#include "builder/camera.hpp"
+#include "builder/lights.hpp"
 #include "shaders/shared/aabb.h"
 
 namespace froxel {
@@ -62,5 +62,10 @@ private:
     glm::dvec3 origin_{};
     gpu::Grid device_{};
 };
+
+/// The grid for binning these lights with no picture to shade. The camera need not have a far plane;
+/// see far_depth. An automatic grid covers only the depths that the lights reach.
+FroxelGrid grid_for_lights(const Camera& camera, glm::ivec2 picture, const GridSpec& spec, std::span<const Light> lights,
+                           std::optional<double> scene_end = {});
 
 }  // namespace froxel

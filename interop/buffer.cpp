@@ -69,7 +69,7 @@ void Buffer::allocate(const Device& device, Placement placement) {
     VmaAllocationInfo info{};
     check(vmaAllocateMemory(device.allocator(), &needs, &wish, &allocation, &info),
           std::format("allocating {} MiB", size_ >> 20).c_str());
-    allocation_ = {allocation, Free{device.allocator()}};
+    allocation_ = {allocation, FreeAllocation{device.allocator()}};
     mapped_ = static_cast<std::byte*>(info.pMappedData);
     check(vmaBindBufferMemory(device.allocator(), allocation, buffer_), "binding memory");
 }

@@ -16,6 +16,12 @@ enum class Placement : std::uint8_t {
     exported,  ///< On the device, in an allocation of its own that CUDA can import.
 };
 
+struct FreeAllocation {
+    VmaAllocator allocator = nullptr;
+    void operator()(VmaAllocation allocation) const { vmaFreeMemory(allocator, allocation); }
+};
+using Allocation = std::unique_ptr<VmaAllocation_T, FreeAllocation>;
+
 /// A buffer for any use, which shaders reach by its address.
 class Buffer {
 public:
@@ -43,15 +49,10 @@ public:
     [[nodiscard]] std::size_t exported_bytes() const { return exported_bytes_; }
 
 private:
-    struct Free {
-        VmaAllocator allocator;
-        void operator()(VmaAllocation allocation) const { vmaFreeMemory(allocator, allocation); }
-    };
-
     void allocate_exported(const Device& device);
     void allocate(const Device& device, Placement placement);
 
-    std::unique_ptr<VmaAllocation_T, Free> allocation_{nullptr, Free{}};
+    Allocation allocation_;
     Owned<VkDeviceMemory> exported_memory_;
     Owned<VkBuffer> buffer_;
     std::size_t size_ = 0;

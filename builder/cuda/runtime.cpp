@@ -10,6 +10,12 @@ namespace {
 
 constexpr int oldest_capability = 75;  // CUDA 13 builds for nothing older than Turing.
 
+int megahertz(cudaDeviceAttr clock, int ordinal) {
+    int kilohertz = 0;
+    check(cudaDeviceGetAttribute(&kilohertz, clock, ordinal), "describing a card");
+    return kilohertz / 1000;
+}
+
 Cards find_cards() {
     Cards cards;
     int driver_version = 0;
@@ -29,7 +35,8 @@ Cards find_cards() {
                                .uuid = std::bit_cast<Uuid>(properties.uuid),
                                .processors = static_cast<std::uint32_t>(properties.multiProcessorCount),
                                .memory_bytes = properties.totalGlobalMem,
-                               .capability = capability});
+                               .core_mhz = megahertz(cudaDevAttrClockRate, ordinal),
+                               .memory_mhz = megahertz(cudaDevAttrMemoryClockRate, ordinal)});
     }
     if (cards.found.empty()) cards.why_none = "no NVIDIA card of the Turing generation or later was found";
     return cards;

@@ -33,7 +33,8 @@ struct Card {
     Uuid uuid{};
     std::uint32_t processors = 0;
     std::size_t memory_bytes = 0;
-    int capability = 0;  ///< 90 for sm_90.
+    int core_mhz = 0;  ///< The highest clocks.
+    int memory_mhz = 0;
 };
 
 struct Cards {

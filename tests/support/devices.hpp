@@ -3,10 +3,7 @@
 
 #include <gtest/gtest.h>
 
-#include "builder/binner.hpp"
-#include "builder/method.hpp"
-#include "interop/device.hpp"
-#include "interop/light_feed.hpp"
+#include "interop/route.hpp"
 
 namespace froxel::test {
 
@@ -18,17 +15,10 @@ vk::InstanceOptions validated();
 /// The CUDA card if there is one, else the first Vulkan device.
 const std::shared_ptr<vk::Device>& device();
 
-/// Every way that lights reach cells.
-enum class Route : std::uint8_t { cpu, vulkan, cuda, cuda_in_queue };
-
-inline constexpr std::array all_routes{Route::cpu, Route::vulkan, Route::cuda, Route::cuda_in_queue};
-
-std::string name_of(Route route);
 /// Empty if the route works on this machine.
 std::string why_unavailable(Route route);
 
 std::unique_ptr<Binner> make_binner(Route route, const Method& method = froxel_method());
-std::unique_ptr<LightFeed> make_feed(Route route, const Method& method = froxel_method(), const FeedOptions& options = {});
 
 /// A test that runs once for each route, and skips those that this machine lacks.
 class EveryRoute : public testing::TestWithParam<Route> {
@@ -39,7 +29,7 @@ protected:
 };
 
 #define FROXEL_ON_EVERY_ROUTE(Suite) \
-    INSTANTIATE_TEST_SUITE_P(, Suite, testing::ValuesIn(all_routes), [](const auto& each) { return name_of(each.param); })
+    INSTANTIATE_TEST_SUITE_P(, Suite, testing::ValuesIn(all_routes), [](const auto& each) { return test_name(each.param); })
 
 struct MethodOnRoute {
     const Method* method;
@@ -48,7 +38,8 @@ struct MethodOnRoute {
 
 /// Each registered method on each route that it is written for.
 std::vector<MethodOnRoute> methods_on_routes();
-std::string name_of(const MethodOnRoute& each);
+std::string test_name(Route route);
+std::string test_name(const MethodOnRoute& each);
 
 class EveryMethod : public testing::TestWithParam<MethodOnRoute> {
 protected:
@@ -58,6 +49,6 @@ protected:
 };
 
 #define FROXEL_FOR_EVERY_METHOD(Suite) \
-    INSTANTIATE_TEST_SUITE_P(, Suite, testing::ValuesIn(methods_on_routes()), [](const auto& each) { return name_of(each.param); })
+    INSTANTIATE_TEST_SUITE_P(, Suite, testing::ValuesIn(methods_on_routes()), [](const auto& each) { return test_name(each.param); })
 
 }  // namespace froxel::test

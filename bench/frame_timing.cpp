@@ -1,0 +1,84 @@
+#include "bench/frame_timing.hpp"
+
+#include <chrono>
+
+#include "bench/workloads.hpp"
+#include "scene/shapes.hpp"
+
+namespace froxel {
+namespace {
+
+constexpr int handover_rounds = 101;
+constexpr double slow_shading_us = 10e3;  // One sample of so long a pass is steady enough.
+
+template <class Work>
+double median_wall_us(const Work& work) {
+    std::vector<double> samples;
+    for (int round = 0; round < handover_rounds; ++round) {
+        const auto start = std::chrono::steady_clock::now();
+        work();
+        samples.push_back(std::chrono::duration<double, std::micro>(std::chrono::steady_clock::now() - start).count());
+    }
+    return summarise(samples).median;
+}
+
+// From 20 m away at the bottom of the picture to 180 m at its top.
+Scene make_sheet() {
+    constexpr std::uint32_t side = 64;
+    const glm::dvec2 half_size = 1.02 * workload_camera().lens.half_size({16, 9});
+    Mesh mesh;
+    for (std::uint32_t i = 0; i < side * side; ++i) {
+        const glm::dvec2 place = glm::dvec2(i % side, i / side) / (side - 1.0) * 2.0 - 1.0;
+        const double depth = 60 * std::pow(3.0, place.y) * (1 + 0.08 * std::sin(9 * place.x));
+        mesh.positions.emplace_back(glm::dvec3(place * half_size, -1) * depth);
+        if (i % side > 0 && i >= side) mesh.indices.insert(mesh.indices.end(), {i - side - 1, i - side, i, i - side - 1, i, i - 1});
+    }
+    Scene scene;
+    place(scene, add_mesh(scene, std::move(mesh), default_material()), glm::dvec3(0), glm::dvec3(1));
+    return scene;
+}
+
+constexpr FeedOptions one_slot{.slots = 1};
+
+}  // namespace
+
+Handover measure_handover(vk::Device& device, BenchBackend& backend, std::uint32_t batch) {
+    const LightRequest request{.grid = {workload_camera(), {1920, 1080}, GridSpec::parse("16x9x24")},
+                               .lights = std::make_shared<const Lights>(make_workload({.count = 256}))};
+    const std::array methods{&froxel_method()};
+    const double kernel_us = measure(request.grid, *request.lights, {&backend, 1}, methods, {}).front().kernel_us().median;
+    const auto feed = make_feed(device, backend.route, methods.front(), {.slots = batch});
+    const auto frames = [&](bool with_lights) {
+        for (std::uint32_t slot = 0; slot < batch && with_lights; ++slot) feed->fill(slot, request);
+        if (with_lights) feed->hand_over();
+        vk::Device::Ticket last = 0;
+        for (std::uint32_t slot = 0; slot < batch; ++slot) {
+            VkCommandBuffer commands = device.begin();
+            vk::Sync sync;
+            if (with_lights) sync = {.wait = feed->acquire(commands, slot), .signal = feed->release(commands, slot)};
+            last = device.submit(commands, sync);
+        }
+        device.wait(last);
+        for (std::uint32_t slot = 0; slot < batch && with_lights; ++slot) static_cast<void>(feed->settle(slot));
+    };
+    const double extra_us = median_wall_us([&] { frames(true); }) - median_wall_us([&] { frames(false); });
+    return {.route = backend.route, .batch = batch, .us_per_frame = extra_us / batch - (kernel_us - backend.empty_launch_us)};
+}
+
+ShadingTimer::ShadingTimer(vk::Device& device, const Scene* scene, glm::ivec2 size)
+    : device_(&device),
+      renderer_(device, scene != nullptr ? *scene : make_sheet(), make_feed(device, Route::cpu, nullptr, one_slot),
+                {.size = size, .output = gpu::output_rgba, .for_host = false}) {}
+
+std::optional<double> ShadingTimer::measure(const FrameRequest& request, const Measurement& binning) {
+    if (binning.longest_list > renderer_.light_budget()) return std::nullopt;
+    renderer_.set_feed(make_feed(*device_, binning.route, binning.method, one_slot));
+    std::vector<double> samples;
+    while (samples.empty() || (samples.size() < 3 && samples.back() < slow_shading_us)) {
+        renderer_.submit({&request, 1});
+        samples.push_back(renderer_.take().forward_us);
+    }
+    return summarise(samples).median;
+}
+
+}  // namespace froxel

@@ -1,0 +1,32 @@
+// What a frame costs besides its binning kernels: the hand-over to Vulkan, and shading.
+#pragma once
+
+#include "bench/measure.hpp"
+#include "viewer/renderer.hpp"
+
+namespace froxel {
+
+struct Handover {
+    Route route;
+    std::uint32_t batch = 1;  ///< Frames to one hand-over.
+    double us_per_frame = 0;
+};
+
+/// What a small frame's wall time exceeds its kernel time by, less what submitting nothing takes.
+Handover measure_handover(vk::Device& device, BenchBackend& backend, std::uint32_t batch);
+
+/// Times the forward pass over a rolling sheet that fills the picture and crosses the depths of the workloads.
+class ShadingTimer {
+public:
+    /// `scene` is the user's, or null for the sheet.
+    ShadingTimer(vk::Device& device, const Scene* scene, glm::ivec2 size);
+
+    /// Nothing if the lists are so long that one frame would take more than one submission.
+    std::optional<double> measure(const FrameRequest& request, const Measurement& binning);
+
+private:
+    vk::Device* device_;
+    Renderer renderer_;
+};
+
+}  // namespace froxel

@@ -1,0 +1,71 @@
+// What a benchmark run was asked for, and what it found.
+#pragma once
+
+#include "bench/frame_timing.hpp"
+
+namespace froxel {
+
+/// All that it takes to repeat a run. An empty list of methods or back ends means all that can run.
+struct BenchSetup {
+    std::vector<std::string> families;
+    std::vector<std::size_t> counts;
+    std::vector<double> sizes{1};
+    std::vector<std::string> grids;
+    std::vector<std::string> methods;
+    std::vector<std::string> backends;
+    std::vector<std::string> inputs;  ///< The user's lights and scene, in place of the families.
+    std::string camera;
+    std::array<int, 2> picture{1920, 1080};
+    std::uint64_t seed = 1;
+    TimingOptions timing;
+    bool with_shading = true;
+};
+
+/// One set of lights on one grid.
+struct BenchCase {
+    std::string family;
+    std::size_t lights = 0;
+    double size = 1;
+    std::string grid;
+    std::size_t frame = 0;
+    std::vector<Measurement> measurements;
+
+    [[nodiscard]] const Measurement* find(Route route, const Method& method) const;
+    /// The time of the fastest other method on the route that makes lists, over the project's own.
+    [[nodiscard]] std::optional<double> speed_up(Route route) const;
+};
+
+struct BackendFacts {
+    Route route;
+    std::string device;
+    std::string driver;
+    double empty_launch_us = 0;
+    double gigabytes_per_second = 0;
+};
+
+struct BenchResults {
+    BenchSetup setup;
+    std::vector<BackendFacts> backends;
+    std::vector<Handover> handovers;
+    std::vector<BenchCase> cases;
+
+    /// Those with a measurement on the route, in order.
+    [[nodiscard]] std::vector<const Method*> methods_on(Route route) const;
+    /// The geometric mean of the cases' speed-ups, in one family or in all.
+    [[nodiscard]] std::optional<double> mean_speed_up(Route route, std::string_view family = {}) const;
+    [[nodiscard]] std::vector<std::string> families() const;
+    [[nodiscard]] bool any_wrong() const;
+};
+
+std::string format_table(const BenchResults& results);
+std::string format_csv(const BenchResults& results);
+std::string format_json(const BenchResults& results);
+std::string format_html(const BenchResults& results);
+
+/// From what format_json wrote.
+BenchSetup parse_setup(std::string_view json);
+
+/// Three or four digits, with no exponent.
+std::string format_figure(double value);
+
+}  // namespace froxel

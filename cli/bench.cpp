@@ -1,0 +1,182 @@
+#include <algorithm>
+#include <format>
+#include <iostream>
+
+#include "bench/workloads.hpp"
+#include "builder/rivals/registry.hpp"
+#include "cli/hardware.hpp"
+#include "cli/inputs.hpp"
+
+namespace froxel::cli {
+namespace {
+
+constexpr std::size_t most_own_frames = 8;  // Of a path, evenly spaced.
+constexpr std::uint32_t handover_batch = 8;
+
+BenchSetup setup_of(const Options& options) {
+    if (options.rerun) return within(options.rerun->string(), [&] { return parse_setup(read_file(*options.rerun)); });
+    BenchSetup setup = options.bench;
+    const auto by_default = [](auto& list, std::remove_reference_t<decltype(list)> values) {
+        if (list.empty()) list = std::move(values);
+    };
+    if (options.is_quick) {
+        by_default(setup.counts, {256, 4096});
+        by_default(setup.grids, {"16x9x24"});
+        setup.picture = {320, 180};
+    }
+    if (setup.inputs.empty()) {
+        by_default(setup.families, {workload_families.begin(), workload_families.end()});
+        by_default(setup.counts, {256, 4096, 65536, 1048576});
+    }
+    by_default(setup.grids, {"16x9x24", "60x34x64"});
+    if (options.input.size) setup.picture = {options.input.size->x, options.input.size->y};
+    return setup;
+}
+
+class Bench {
+public:
+    Bench(const BenchSetup& setup, const BinningOptions& options) : results_{.setup = setup}, picture_(setup.picture[0], setup.picture[1]) {
+        for (const std::string& name : setup.methods) methods_.push_back(&find_method(name));
+        if (methods_.empty()) methods_.assign(all_methods().begin(), all_methods().end());
+        const Machine machine = Machine::survey(options);
+        if (const auto gpus = machine.named(options.device); !gpus.empty()) gpu_ = gpus.front();
+        if (gpu_ && gpu_->obstacle(Route::cpu, true).empty()) {
+            const vk::Adapter& adapter = gpu_->adapter.value();
+            device_ = std::make_shared<vk::Device>(machine.instance, adapter, vk::DeviceOptions{.launches_cuda_kernels = adapter.launches_cuda_kernels});
+        }
+        for (const Route route : all_routes) {
+            const bool is_named = std::ranges::count(setup.backends, name_of(route)) > 0;
+            const std::string why_not = obstacle(route, false);
+            if (is_named && !why_not.empty()) throw Error(std::format("cannot use {}: {}", name_of(route), why_not));
+            if (is_named || (setup.backends.empty() && route != Route::cuda_in_queue && why_not.empty())) add_backend(route);
+        }
+        if (backends_.empty()) throw Error("none of these methods is written for a back end that can run here");
+    }
+
+    BenchResults run() {
+        if (results_.setup.with_shading) measure_handovers();
+        if (results_.setup.inputs.empty()) {
+            run_families();
+        } else {
+            run_inputs();
+        }
+        return results_;
+    }
+
+private:
+    [[nodiscard]] std::string obstacle(Route route, bool to_shade) const {
+        if (gpu_) return gpu_->obstacle(route, to_shade);
+        return route == Route::cpu && !to_shade ? "" : "no GPU was found";
+    }
+
+    [[nodiscard]] BenchBackend open(Route route) const {
+        BenchBackend backend{.route = route, .accelerator = make_accelerator(route, gpu_.value_or(Gpu{}), device_)};
+        backend.calibrate();
+        return backend;
+    }
+
+    void add_backend(Route route) {
+        if (std::ranges::none_of(methods_, [&](const Method* method) { return is_written_for(*method, route); })) return;
+        const BenchBackend& backend = backends_.emplace_back(open(route));
+        results_.backends.push_back({.route = route,
+                                     .device = backend.accelerator ? backend.accelerator->name() : make_cpu_binner()->device_name(),
+                                     .driver = backend.accelerator ? backend.accelerator->driver() : "",
+                                     .empty_launch_us = backend.empty_launch_us,
+                                     .gigabytes_per_second = backend.bytes_per_us / 1e3});
+    }
+
+    void measure_handovers() {
+        for (const Route route : {Route::cuda, Route::cuda_in_queue, Route::vulkan}) {
+            if (!obstacle(route, true).empty()) continue;
+            BenchBackend backend = open(route);
+            results_.handovers.push_back(measure_handover(*device_, backend, 1));
+            if (route == Route::cuda) results_.handovers.push_back(measure_handover(*device_, backend, handover_batch));
+        }
+    }
+
+    void run_families() {
+        const BenchSetup& setup = results_.setup;
+        total_ = setup.families.size() * setup.sizes.size() * setup.grids.size() * setup.counts.size();
+        for (const std::string& family : setup.families) {
+            for (const double size : setup.sizes) {
+                for (const std::string& grid : setup.grids) {
+                    for (const std::size_t count : setup.counts) {
+                        const auto lights = std::make_shared<const Lights>(make_workload({family, count, size, setup.seed}));
+                        run_case({.family = family, .size = size}, {workload_camera(), lights, GridSpec::parse(grid)}, nullptr);
+                    }
+                }
+            }
+        }
+    }
+
+    void run_inputs() {
+        const BenchSetup& setup = results_.setup;
+        InputOptions files{.paths = {setup.inputs.begin(), setup.inputs.end()}, .seed = setup.seed, .size = picture_};
+        if (!setup.camera.empty()) files.camera = setup.camera;
+        for (std::size_t i = 0; i < std::max<std::size_t>(setup.counts.size(), 1); ++i) {
+            if (!setup.counts.empty()) files.scatter_count = setup.counts[i];
+            const Inputs inputs = load_inputs(files, true);
+            const std::size_t frames = std::min(inputs.frame_count(), most_own_frames);
+            total_ = std::max<std::size_t>(setup.counts.size(), 1) * setup.grids.size() * frames;
+            for (const std::string& grid : setup.grids) {
+                for (std::size_t step = 0; step < frames; ++step) {
+                    const std::size_t frame = step * inputs.frame_count() / frames;
+                    run_case({.family = files.paths.front().filename().string(), .frame = frame},
+                             {inputs.camera_at(frame), inputs.lights_at(frame), GridSpec::parse(grid)}, &inputs.scene);
+                }
+            }
+        }
+    }
+
+    void run_case(BenchCase each, const FrameRequest& frame, const Scene* scene) {
+        const FroxelGrid grid = grid_for_lights(frame.camera, picture_, frame.grid, *frame.lights);
+        each.lights = frame.lights->size();
+        each.grid = grid.name();
+        std::cerr << std::format("[{}/{}] {}, {} lights, {}\n", results_.cases.size() + 1, total_, each.family, each.lights, each.grid);
+        each.measurements = measure(grid, *frame.lights, backends_, methods_, results_.setup.timing);
+        // A method's lists are the same on every back end, so they are shaded once.
+        std::vector<const Method*> shaded;
+        for (Measurement& measurement : each.measurements) {
+            if (!results_.setup.with_shading || !measurement.skipped.empty() || !obstacle(measurement.route, true).empty() ||
+                std::ranges::count(shaded, measurement.method) > 0) {
+                continue;
+            }
+            if (!shading_) shading_.emplace(*device_, scene, picture_);
+            measurement.shading_us = shading_->measure(frame, measurement);
+            shaded.push_back(measurement.method);
+        }
+        results_.cases.push_back(std::move(each));
+    }
+
+    BenchResults results_;
+    glm::ivec2 picture_;
+    std::vector<const Method*> methods_;
+    std::optional<Gpu> gpu_;
+    std::shared_ptr<vk::Device> device_;
+    std::vector<BenchBackend> backends_;
+    std::optional<ShadingTimer> shading_;
+    std::size_t total_ = 0;
+};
+
+}  // namespace
+
+int bench(const Options& options) {
+    const BenchSetup setup = setup_of(options);
+    const Path& folder = options.output;
+    if (!folder.empty()) {
+        std::error_code ignored;  // The next line reports it.
+        create_directories(folder, ignored);
+        static_cast<void>(PendingFile(folder / "bench.json"));
+    }
+    const BenchResults results = Bench(setup, options.binning).run();
+    std::cout << format_table(results);
+    if (!folder.empty()) {
+        write_file(folder / "bench.json", format_json(results));
+        write_file(folder / "bench.csv", format_csv(results));
+        write_file(folder / "bench.html", format_html(results));
+    }
+    if (results.any_wrong()) throw Error("a method made wrong lists; see the table");
+    return 0;
+}
+
+}  // namespace froxel::cli

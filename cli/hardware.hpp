@@ -1,0 +1,39 @@
+// Chooses the GPU and the route from the options, and says why when it cannot.
+#pragma once
+
+#include "cli/options.hpp"
+
+namespace froxel::cli {
+
+vk::InstanceOptions instance_options(const BinningOptions& options);
+bool validation_has_spoken();
+
+/// The machine's GPUs. Without a Vulkan driver there is no instance, and `why_no_vulkan` says so.
+struct Machine {
+    std::shared_ptr<const vk::Instance> instance;
+    std::string why_no_vulkan;
+    std::vector<Gpu> gpus;
+
+    static Machine survey(const BinningOptions& options);
+    /// Those that `--device` names; all if it is empty. Throws Error if there are none.
+    [[nodiscard]] std::vector<Gpu> named(const std::string& device) const;
+};
+
+struct Hardware {
+    Route route = Route::cpu;
+    Gpu gpu;                             ///< Empty when only the CPU is used.
+    std::shared_ptr<vk::Device> device;  ///< Null when Vulkan is not used.
+    std::string why_not_cuda;            ///< When it was left to the program, and it fell back.
+
+    /// Such as "cuda on NVIDIA H100".
+    [[nodiscard]] std::string description() const;
+};
+
+/// Starts no driver that the chosen route does not need.
+Hardware hardware_for_building(const BinningOptions& options);
+
+using CanPresent = std::function<bool(const vk::Adapter&)>;
+/// `can_present` is empty when there is no window.
+Hardware hardware_for_shading(const BinningOptions& options, const Machine& machine, const CanPresent& can_present = {});
+
+}  // namespace froxel::cli

@@ -1,0 +1,77 @@
+#include <algorithm>
+#include <format>
+#include <iostream>
+#include <nlohmann/json.hpp>
+
+#include "cli/inputs.hpp"
+#include "scene/capture.hpp"
+
+namespace froxel::cli {
+namespace {
+
+using Json = nlohmann::ordered_json;
+
+// Where lights move, each count is the fullest frame's.
+void add_lights(Json& facts, const Lights& lights) {
+    const auto raise = [&](const char* key, std::size_t count) { facts[key] = std::max(facts.value(key, std::size_t{0}), count); };
+    raise("lights", lights.size());
+    raise("spot_lights", std::ranges::count(lights, LightType::spot, &Light::type));
+    raise("rect_lights", std::ranges::count(lights, LightType::rect, &Light::type));
+}
+
+void add_capture(Json& facts, const Path& path) {
+    CaptureReader capture(path);
+    const CaptureInfo& info = capture.info();
+    std::size_t pairs = 0;
+    std::size_t longest = 0;
+    for (std::size_t frame = 0; frame < capture.cameras().size(); ++frame) {
+        const auto lights = capture.lights(frame);
+        if (frame == 0 || info.lights_move) add_lights(facts, *lights);
+        const auto [edges, lists] = capture.frame(frame, lights->size());
+        if (frame == 0) facts["grid"] = std::format("{}x{}x{}", edges.x.size() - 1, edges.y.size() - 1, edges.depths.size() - 1);
+        pairs += lists.indices.size();
+        for (std::size_t cell = 0; cell < edges.cell_count(); ++cell) longest = std::max(longest, lists.of(cell).size());
+    }
+    facts.update(Json{{"frames", capture.cameras().size()}, {"first_frame", info.first_frame}, {"pairs", pairs}, {"longest_list", longest},
+                      {"size", {info.picture.x, info.picture.y}}, {"method", info.method}, {"backend", info.backend}, {"device", info.device},
+                      {"scene_files", info.scene_files}});
+}
+
+void add_inputs(Json& facts, const Inputs& inputs) {
+    const Scene& scene = inputs.scene;
+    for (const auto& lights : inputs.lights) add_lights(facts, *lights);
+    facts.update(Json{{"triangles", scene.triangle_count()}, {"frames", inputs.frame_count()}});
+    if (inputs.scene_files.empty()) return;
+    facts.update(Json{{"directional_lights", scene.distant_lights.size()}, {"cameras", scene.cameras.size()}, {"instances", scene.instances.size()},
+                      {"materials", scene.materials.size() - inputs.scene_files.size()}, {"images", scene.images.size()}});
+    if (const Bounds& box = inputs.scene_bounds; !box.is_empty()) {
+        facts["bounds"] = {{box.low.x, box.low.y, box.low.z}, {box.high.x, box.high.y, box.high.z}};
+    }
+}
+
+}  // namespace
+
+int inspect(const Options& options) {
+    Json facts{{"triangles", 0}, {"points", 0}, {"lights", 0}, {"frames", 1}};
+    if (options.input.paths.size() == 1 && kind_of(options.input.paths.front()) == InputKind::capture) {
+        add_capture(facts, options.input.paths.front());
+    } else {
+        const Inputs inputs = load_inputs(options.input, false);
+        inputs.print_warnings();
+        add_inputs(facts, inputs);
+    }
+    const auto text_of = [](const Json& value, int indent) { return value.dump(indent, ' ', false, Json::error_handler_t::replace); };
+    if (options.as_json) {
+        std::cout << text_of(facts, 2) << '\n';
+        return 0;
+    }
+    for (const auto& [key, value] : facts.items()) {
+        std::string name = key;
+        std::ranges::replace(name, '_', ' ');
+        const std::string text = text_of(value, -1);
+        std::cout << std::format("{:<20}{}\n", name, value.is_string() ? text.substr(1, text.size() - 2) : text);
+    }
+    return 0;
+}
+
+}  // namespace froxel::cli

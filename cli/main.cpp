@@ -1,0 +1,22 @@
+#include <csignal>
+#include <iostream>
+
+#include "cli/hardware.hpp"
+
+int main(int argc, char** argv) {
+    using namespace froxel;
+    std::signal(SIGXFSZ, SIG_IGN);  // A file that outgrows its limit is then an error like a full disk.
+    try {
+        vk::search_beside_loader();
+        cli::Options options;
+        const cli::Command command = cli::parse_command_line({argv, argv + argc}, options);
+        const int status = command == nullptr ? 0 : command(options);
+        return cli::validation_has_spoken() ? 1 : status;
+    } catch (const cli::UsageError& error) {
+        std::cerr << "froxel: " << error.what() << " (see --help)\n";
+        return 2;
+    } catch (const std::exception& error) {
+        std::cerr << "froxel: " << cause_of(error) << '\n';
+        return 1;
+    }
+}

@@ -1,0 +1,84 @@
+// The command line, parsed and checked. docs/command-line.md describes each option.
+#pragma once
+
+#include <optional>
+
+#include "bench/results.hpp"
+#include "scene/files.hpp"
+
+namespace froxel::cli {
+
+/// Wrong usage, which ends the program with status 2.
+class UsageError : public Error {
+public:
+    using Error::Error;
+};
+
+struct InputOptions {
+    std::vector<Path> paths;
+    std::optional<std::size_t> scatter_count;
+    std::optional<Path> light_table;
+    std::uint64_t seed = 1;
+    double overlap = 8;
+    std::optional<Path> camera;
+    std::optional<glm::ivec2> size;
+    glm::dvec3 up{0, 1, 0};
+    double metres_per_unit = 1;
+    std::size_t first_frame = 0;
+    std::optional<std::size_t> end_frame;
+};
+
+struct BinningOptions {
+    GridSpec grid;
+    std::optional<Route> backend;  ///< Never cuda_in_queue.
+    bool in_queue = false;
+    std::string device;
+    const Method* method = &froxel_method();  ///< Null shades every light at every pixel.
+    std::uint32_t cap = 0;
+    bool validates = false;
+};
+
+struct SunOption {
+    bool is_on = true;
+    double azimuth_degrees = 0;
+    double elevation_degrees = 0;
+    double lux = default_sun_lux;
+};
+
+struct LookOptions {
+    std::optional<SunOption> sun;
+    std::optional<double> sun_diameter_degrees;
+    std::optional<bool> sky;
+    bool ambient_occlusion = true;
+    std::uint32_t debug_view = gpu::debug_none;
+    std::optional<double> ev100;
+    std::optional<bool> tone_maps;
+    std::optional<int> samples;
+};
+
+struct Options {
+    InputOptions input;
+    BinningOptions binning;
+    LookOptions look;
+    Path output;
+    std::optional<AabbFrame> aabbs;
+    bool as_json = false;
+    BenchSetup bench;
+    bool is_quick = false;
+    std::optional<Path> rerun;
+};
+
+/// Each returns the exit status, or throws Error.
+using Command = int (*)(const Options&);
+int build(const Options& options);
+int render(const Options& options);
+int view(const Options& options);
+int inspect(const Options& options);
+int verify(const Options& options);
+int bench(const Options& options);
+int devices(const Options& options);
+
+/// Fills `options` and returns the command, or null after printing help. Throws UsageError.
+Command parse_command_line(std::span<const char* const> arguments, Options& options);
+
+}  // namespace froxel::cli

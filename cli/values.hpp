@@ -1,0 +1,19 @@
+// The values of options that are more than a number or a word. Each throws Error.
+#pragma once
+
+#include "cli/options.hpp"
+
+namespace froxel::cli {
+
+/// A finite number that fills all of `text`, within the limits.
+double parse_number(std::string_view text, double least, double most);
+/// Whether `text` is written as a number, not as a file's name.
+bool is_number(std::string_view text);
+std::size_t parse_count(std::string_view text, std::size_t most);
+std::vector<std::string> split(std::string_view text, char separator);
+
+glm::ivec2 parse_size(std::string_view text);
+void parse_frames(std::string_view text, InputOptions& options);
+SunOption parse_sun(std::string_view text);
+
+}  // namespace froxel::cli

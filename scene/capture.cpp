@@ -1,0 +1,134 @@
+#include "scene/capture.hpp"
+
+#include <algorithm>
+#include <format>
+#include <nlohmann/json.hpp>
+
+#include "builder/limits.hpp"
+#include "scene/camera_file.hpp"
+#include "scene/light_table.hpp"
+#include "scene/npy.hpp"
+
+namespace froxel {
+namespace {
+
+using nlohmann::json;
+
+constexpr const char* manifest_name = "manifest.json";
+
+std::string member_name(std::size_t frame, std::string_view array) { return std::format("frame_{:05}/{}.npy", frame, array); }
+
+template <class Range>
+std::span<const std::byte> bytes_of(const Range& range) {
+    return std::as_bytes(std::span(range));
+}
+
+std::vector<double> parse_edges(const std::string& file) {
+    std::vector<double> edges = NpyArray(file).doubles();
+    const bool are_finite = std::ranges::all_of(edges, [](double edge) { return std::isfinite(edge); });
+    if (edges.size() < 2 || edges.size() > max_axis_cells + 1 || !are_finite || !std::ranges::is_sorted(edges)) {
+        throw Error(std::format("it must hold 2 to {} rising borders", max_axis_cells + 1));
+    }
+    return edges;
+}
+
+}  // namespace
+
+CaptureWriter::CaptureWriter(const Path& path, CaptureInfo info)
+    : path_(path), info_(std::move(info)), file_(path), zip_(within(path.string(), [this] { return ZipWriter(file_.draft()); })) {}
+
+void CaptureWriter::add_frame(const FroxelGrid& grid, const Lights& lights, const LightLists& lists, std::span<const gpu::Aabb> aabbs) {
+    const std::size_t frame = info_.first_frame + cameras_.size();
+    const auto add = [&](std::string_view name, std::string_view descr, const auto& values, auto... inner_extents) {
+        zip_.add(member_name(frame, name), {bytes_of(npy_header(descr, std::array{values.size(), inner_extents...})), bytes_of(values)});
+    };
+    within(path_.string(), [&] {
+        if (info_.lights_move || cameras_.empty()) {
+            zip_.add(info_.lights_move ? member_name(frame, "lights") : "lights.npy", {bytes_of(format_light_npy(lights))});
+        }
+        const GridEdges edges = grid.edges();
+        add("x_edges", "'<f8'", edges.x);
+        add("y_edges", "'<f8'", edges.y);
+        add("depths", "'<f8'", edges.depths);
+        add("offsets", "'<u4'", lists.offsets);
+        add("indices", "'<u4'", lists.indices);
+        if (info_.aabbs) add("aabbs", "'<f4'", aabbs, std::size_t{6});
+    });
+    cameras_.push_back(grid.camera());
+}
+
+void CaptureWriter::finish() {
+    json manifest{{"format", "froxel-capture"},
+                  {"version", capture_version},
+                  {"size", {info_.picture.x, info_.picture.y}},
+                  {"method", info_.method},
+                  {"backend", info_.backend},
+                  {"device", info_.device},
+                  {"scene_files", info_.scene_files},
+                  {"first_frame", info_.first_frame},
+                  {"frames", cameras_.size()}};
+    if (info_.aabbs) manifest["aabbs"] = *info_.aabbs == AabbFrame::view ? "view" : "world";
+    for (const Camera& camera : cameras_) manifest["cameras"].push_back(format_camera(camera, info_.picture));
+    within(path_.string(), [&] {
+        zip_.add(manifest_name, {bytes_of(manifest.dump(-1, ' ', false, json::error_handler_t::replace))});
+        zip_.finish();
+    });
+    file_.commit();
+}
+
+template <class Parse>
+auto CaptureReader::parse_member(const std::string& name, const Parse& parse) {
+    return within(path_.string() + ": " + name, [&] { return parse(zip_.read(name)); });
+}
+
+CaptureReader::CaptureReader(const Path& path) : path_(path), zip_(within(path.string(), [&] { return ZipReader(path); })) {
+    if (!zip_.has(manifest_name)) throw Error(std::format("{}: not a capture: it has no {}", path.string(), manifest_name));
+    parse_member(manifest_name, [this](const std::string& text) { read_manifest(text); });
+    info_.lights_move = !zip_.has("lights.npy");
+}
+
+void CaptureReader::read_manifest(const std::string& text) {
+    const json manifest = json::parse(text);
+    if (const int version = manifest.at("version"); version > capture_version) {
+        throw Error(std::format("the capture has format version {}, and this release reads up to {}; use a newer Froxel", version, capture_version));
+    }
+    info_ = {.picture = {manifest.at("size").at(0).get<int>(), manifest.at("size").at(1).get<int>()},
+             .method = manifest.at("method"),
+             .backend = manifest.at("backend"),
+             .device = manifest.at("device"),
+             .scene_files = manifest.at("scene_files"),
+             .first_frame = manifest.at("first_frame")};
+    if (manifest.contains("aabbs")) info_.aabbs = manifest["aabbs"] == "view" ? AabbFrame::view : AabbFrame::world;
+    cameras_ = parse_cameras(manifest.at("cameras"));
+}
+
+std::shared_ptr<const Lights> CaptureReader::lights(std::size_t frame) {
+    const auto parse = [](const std::string& file) { return parse_light_npy(file).frames.front(); };
+    if (info_.lights_move) return parse_member(member_name(info_.first_frame + frame, "lights"), parse);
+    if (!still_lights_) still_lights_ = parse_member("lights.npy", parse);
+    return still_lights_;
+}
+
+CapturedFrame CaptureReader::frame(std::size_t frame, std::size_t light_count) {
+    const auto name = [&](std::string_view array) { return member_name(info_.first_frame + frame, array); };
+    CapturedFrame stored{.edges = {.x = parse_member(name("x_edges"), parse_edges),
+                                   .y = parse_member(name("y_edges"), parse_edges),
+                                   .depths = parse_member(name("depths"), parse_edges)}};
+    stored.lists.indices = parse_member(name("indices"), [&](const std::string& file) {
+        std::vector<std::uint32_t> indices = NpyArray(file).uints();
+        const auto stray = std::ranges::find_if(indices, [&](std::uint32_t index) { return index >= light_count; });
+        if (stray != indices.end()) throw Error(std::format("it names light {}, but there are {}", *stray, light_count));
+        return indices;
+    });
+    stored.lists.offsets = parse_member(name("offsets"), [&](const std::string& file) {
+        std::vector<std::uint32_t> offsets = NpyArray(file).uints();
+        if (offsets.size() != stored.edges.cell_count() + 1 || offsets.front() != 0 || offsets.back() != stored.lists.indices.size() ||
+            !std::ranges::is_sorted(offsets)) {
+            throw Error("it does not fit the grid and the indices");
+        }
+        return offsets;
+    });
+    return stored;
+}
+
+}  // namespace froxel

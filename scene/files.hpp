@@ -1,0 +1,63 @@
+// Reading whole files, writing them all or not at all, and saying where an error was.
+#pragma once
+
+#include <filesystem>
+#include <span>
+#include <string>
+#include <string_view>
+
+#include "builder/error.hpp"
+
+namespace froxel {
+
+using Path = std::filesystem::path;
+
+/// What went wrong, without the prefix that a library gives its exceptions.
+std::string cause_of(const std::exception& error);
+
+/// Runs `work`, and puts `place` before the message of anything that it throws.
+template <class Work>
+decltype(auto) within(std::string_view place, const Work& work) {
+    try {
+        return work();
+    } catch (const std::exception& error) {
+        throw Error(std::string(place) + ": " + cause_of(error));
+    }
+}
+
+/// Throws Error with the cause, but not the path.
+std::string read_file(const Path& path);
+
+/// In lower case, with its dot.
+std::string extension_of(const Path& path);
+
+std::string lower_case(std::string_view text);
+
+/// Text from a file, made fit for a one-line message: in quotes, cut short, and with no control characters.
+std::string quoted(std::string_view text);
+
+/// A file that appears under its name only once it is whole. Until then an older one stays as it was.
+class PendingFile {
+public:
+    /// Throws Error at once if the file could not be created.
+    explicit PendingFile(Path path);
+    PendingFile(const PendingFile&) = delete;
+    PendingFile& operator=(const PendingFile&) = delete;
+    ~PendingFile();
+
+    /// Where to write. On most file systems it has no name, so that even a kill leaves nothing behind.
+    [[nodiscard]] const Path& draft() const { return draft_; }
+    void commit();
+
+private:
+    Path path_;
+    Path named_draft_;
+    Path draft_;
+    int descriptor_ = -1;
+};
+
+/// Writes the parts one after another, through a PendingFile.
+void write_file(const Path& path, std::initializer_list<std::span<const std::byte>> parts);
+inline void write_file(const Path& path, std::string_view text) { write_file(path, {std::as_bytes(std::span(text))}); }
+
+}  // namespace froxel

@@ -1,0 +1,125 @@
+#include <draco/compression/decode.h>
+
+#include <algorithm>
+#include <cstring>
+#include <numeric>
+
+#include "builder/limits.hpp"
+#include "scene/gltf/document.hpp"
+
+namespace froxel::gltf {
+namespace {
+
+constexpr std::size_t triangles = 4;
+constexpr std::size_t strip = 5;
+constexpr std::size_t fan = 6;
+
+// A primitive's attributes and indices, from accessors or from Draco.
+class Source {
+public:
+    Source(Document& document, const json& primitive)
+        : document_(&document), primitive_(&primitive), compression_(&extension(primitive, "KHR_draco_mesh_compression")) {
+        if (compression_->empty()) return;
+        const std::string_view bytes = document.buffer_view(whole(*compression_, "bufferView"));
+        draco::DecoderBuffer buffer;
+        buffer.Init(bytes.data(), bytes.size());
+        auto decoded = draco::Decoder().DecodeMeshFromBuffer(&buffer);
+        if (!decoded.ok()) throw Error("its Draco data is damaged: " + decoded.status().error_msg_string());
+        draco_ = std::move(decoded).value();
+    }
+
+    template <int width>
+    void read(const char* name, std::vector<glm::vec<width, float>>& to) {
+        if (!member(*primitive_, "attributes").contains(name)) return;
+        const std::vector<float> values = within(name, [&] { return floats(name, width); });
+        to.resize(values.size() / width);
+        for (std::size_t i = 0; i < to.size(); ++i) std::memcpy(&to[i].x, &values[i * width], sizeof(to[i]));
+    }
+
+    std::vector<std::uint32_t> indices(std::size_t vertices) {
+        if (!draco_ && primitive_->contains("indices")) return document_->indices(whole(*primitive_, "indices"));
+        std::vector<std::uint32_t> indices(draco_ ? std::size_t{3} * draco_->num_faces() : vertices);
+        for (std::uint32_t i = 0; i < indices.size(); ++i) indices[i] = draco_ ? draco_->face(draco::FaceIndex(i / 3))[i % 3].value() : i;
+        return indices;
+    }
+
+    [[nodiscard]] bool is_draco() const { return draco_ != nullptr; }
+
+private:
+    std::vector<float> floats(const char* name, std::size_t width) {
+        const std::size_t accessor = whole((*primitive_)["attributes"][name]);
+        if (!member(*compression_, "attributes").contains(name)) return document_->floats(accessor, width);
+        const draco::PointAttribute* attribute = draco_->GetAttributeByUniqueId(whole((*compression_)["attributes"][name]));
+        if (attribute == nullptr) throw Error("its Draco data lacks the attribute");
+        // Whether integers are normalised is the accessor's to say, and some encoders leave it out of the Draco data.
+        const bool must_normalise = document_->item("accessors", accessor).value("normalized", false) && !attribute->normalized() &&
+                                    draco::IsDataTypeIntegral(attribute->data_type());
+        const bool is_signed = attribute->data_type() == draco::DT_INT8 || attribute->data_type() == draco::DT_INT16;
+        const float scale = must_normalise ? 1 / (std::exp2(8.0F * static_cast<float>(draco::DataTypeLength(attribute->data_type())) - (is_signed ? 1 : 0)) - 1) : 1;
+        const std::size_t components = std::min<std::size_t>(attribute->num_components(), width);
+        std::vector<float> values(draco_->num_points() * width, 1);
+        for (std::uint32_t point = 0; point < draco_->num_points(); ++point) {
+            float* value = &values[point * width];
+            if (!attribute->ConvertValue(attribute->mapped_index(draco::PointIndex(point)), static_cast<std::int8_t>(components), value)) {
+                throw Error("its Draco data is damaged");
+            }
+            std::for_each_n(value, components, [scale](float& component) { component *= scale; });
+        }
+        return values;
+    }
+
+    Document* document_;
+    const json* primitive_;
+    const json* compression_;
+    std::unique_ptr<draco::Mesh> draco_;
+};
+
+std::vector<std::uint32_t> as_triangles(std::vector<std::uint32_t> indices, std::size_t mode) {
+    if (mode == triangles) {
+        indices.resize(indices.size() / 3 * 3);
+        return indices;
+    }
+    std::vector<std::uint32_t> list;
+    for (std::size_t i = 0; i + 2 < indices.size(); ++i) {
+        const std::size_t flip = mode == strip ? i % 2 : 0;
+        list.insert(list.end(), {indices[mode == fan ? 0 : i], indices[i + 1 + flip], indices[i + 2 - flip]});
+    }
+    return list;
+}
+
+void check(const Mesh& mesh) {
+    const std::size_t vertices = mesh.positions.size();
+    for (const std::size_t count : {mesh.normals.size(), mesh.tangents.size(), mesh.uvs[0].size(), mesh.uvs[1].size(), mesh.colors.size()}) {
+        if (count != 0 && count != vertices) throw Error("its attributes differ in count");
+    }
+    if (std::ranges::any_of(mesh.indices, [&](std::uint32_t index) { return index >= vertices; })) throw Error("an index is past its vertices");
+    for (const glm::vec3& position : mesh.positions) {
+        if (!all(lessThanEqual(abs(position), glm::vec3(max_coordinate)))) throw Error("a position is NaN or too large");
+    }
+}
+
+}  // namespace
+
+Mesh read_primitive(Document& document, const json& primitive) {
+    const std::size_t mode = whole(primitive, "mode", triangles);
+    if (mode > fan) throw Error(std::format("there is no mode {}", mode));
+    if (mode < triangles || !member(primitive, "attributes").contains("POSITION")) return {};
+
+    Source source(document, primitive);
+    Mesh mesh;
+    source.read("POSITION", mesh.positions);
+    source.read("NORMAL", mesh.normals);
+    source.read("TANGENT", mesh.tangents);
+    source.read("TEXCOORD_0", mesh.uvs[0]);
+    source.read("TEXCOORD_1", mesh.uvs[1]);
+    source.read("COLOR_0", mesh.colors);
+    mesh.indices = as_triangles(source.indices(mesh.positions.size()), source.is_draco() ? triangles : mode);
+    check(mesh);
+
+    const std::size_t default_material = member(document.root(), "materials").size();
+    mesh.material = static_cast<std::uint32_t>(whole(primitive, "material", default_material));
+    if (primitive.contains("material")) static_cast<void>(document.item("materials", whole(primitive, "material")));
+    return mesh;
+}
+
+}  // namespace froxel::gltf

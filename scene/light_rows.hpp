@@ -1,0 +1,66 @@
+// The columns of a light table, and the rules that make a row a light, for every format that holds one.
+#pragma once
+
+#include <array>
+#include <bitset>
+#include <memory>
+#include <optional>
+#include <string>
+
+#include "builder/lights.hpp"
+
+namespace froxel {
+
+enum class Column : std::uint8_t {
+    x, y, z, range, r, g, b, intensity, shadow, frame,
+    // A point light's row may end before any of these.
+    type, dx, dy, dz, inner_angle, outer_angle, width, height, ux, uy, uz
+};
+
+inline constexpr std::array<std::string_view, 21> column_names{
+    "x", "y", "z", "range", "r", "g", "b", "intensity", "shadow", "frame", "type",
+    "dx", "dy", "dz", "inner_angle", "outer_angle", "width", "height", "ux", "uy", "uz"};
+
+inline constexpr std::size_t max_frames = 1'000'000;
+
+using LightFrames = std::vector<std::shared_ptr<const Lights>>;
+
+struct LightTable {
+    LightFrames frames;  ///< One, unless the lights move.
+    bool has_motion = false;
+    std::vector<std::string> warnings;
+};
+
+/// The column that a heading names, whatever its case and spacing. Throws Error for a unit other than the column's.
+std::optional<Column> column_named(std::string_view heading);
+
+/// Collects a table a value at a time. Its errors name the column; the caller adds the row.
+class LightRows {
+public:
+    /// Throws Error if a needed column is missing or one appears twice.
+    explicit LightRows(std::span<const std::string> headings);
+
+    [[nodiscard]] std::optional<Column> column(std::size_t position) const { return columns_[position]; }
+    void set(Column column, double value);
+    /// For the words that `type` and `shadow` take. Returns false for other columns.
+    bool set_word(Column column, std::string_view word);
+    void end_row();
+    [[nodiscard]] LightTable finish();
+
+    [[noreturn]] static void refuse(Column column, std::string_view why);
+
+private:
+    [[nodiscard]] bool has(Column column) const { return given_[static_cast<std::size_t>(column)]; }
+    [[nodiscard]] double value(Column column, double absent, double least, double most) const;
+    [[nodiscard]] double needed(Column column, double least, double most) const;
+    [[nodiscard]] glm::vec3 direction(Column first) const;
+    void read_shape(Light& light) const;
+
+    std::vector<std::optional<Column>> columns_;
+    std::array<double, column_names.size()> values_{};
+    std::bitset<column_names.size()> given_;
+    std::vector<Lights> frames_{1};
+    LightTable table_;
+};
+
+}  // namespace froxel

@@ -1,0 +1,86 @@
+#include "scene/light_table.hpp"
+
+#include <format>
+
+#include "scene/npy.hpp"
+
+namespace froxel {
+namespace {
+
+#pragma pack(push, 1)
+struct StoredLight {
+    std::array<double, 4> sphere;
+    std::array<float, 14> floats;
+    std::array<char32_t, 5> type;
+    std::uint32_t shadow;
+};
+#pragma pack(pop)
+
+constexpr std::string_view stored_light_descr =
+    "[('x', '<f8'), ('y', '<f8'), ('z', '<f8'), ('range', '<f8'), ('r', '<f4'), ('g', '<f4'), ('b', '<f4'), "
+    "('intensity', '<f4'), ('dx', '<f4'), ('dy', '<f4'), ('dz', '<f4'), ('inner_angle', '<f4'), ('outer_angle', '<f4'), "
+    "('width', '<f4'), ('height', '<f4'), ('ux', '<f4'), ('uy', '<f4'), ('uz', '<f4'), ('type', '<U5'), ('shadow', '<u4')]";
+
+void read_value(const NpyArray& array, std::size_t element, const NpyField& field, Column column, LightRows& rows) {
+    if (field.is_text() && rows.set_word(column, array.text(element, field))) return;
+    if (column == Column::type) LightRows::refuse(column, "must be text: point, spot or rect");
+    try {
+        rows.set(column, array.number(element, field));
+    } catch (const Error& error) {
+        LightRows::refuse(column, error.what());
+    }
+}
+
+}  // namespace
+
+LightTable parse_light_npy(std::string_view file) {
+    const NpyArray array(file);
+    const bool is_plain = array.fields().size() == 1 && array.fields().front().name.empty();
+    if (is_plain && (array.shape().size() != 2 || array.shape()[1] != 4)) {
+        throw Error("the array must be structured, or N x 4 for x, y, z and range");
+    }
+    std::vector<std::string> headings;
+    for (const NpyField& field : array.fields()) headings.push_back(field.name);
+    if (is_plain) headings.assign(column_names.begin(), column_names.begin() + 4);
+    LightRows rows(headings);
+    const std::size_t count = is_plain ? array.shape()[0] : array.size();
+    for (std::size_t row = 0; row < count; ++row) {
+        try {
+            for (std::size_t i = 0; i < headings.size(); ++i) {
+                const std::size_t plain_element = array.is_column_major() ? i * count + row : row * 4 + i;
+                if (const auto column = rows.column(i)) read_value(array, is_plain ? plain_element : row, array.fields()[is_plain ? 0 : i], *column, rows);
+            }
+            rows.end_row();
+        } catch (const Error& error) {
+            throw Error(std::format("row {} (from 0): {}", row, error.what()));
+        }
+    }
+    return rows.finish();
+}
+
+LightTable read_light_table(const Path& path) {
+    LightTable table = within(path.string(), [&] {
+        const std::string file = read_file(path);
+        return extension_of(path) == ".npy" ? parse_light_npy(file) : parse_light_csv(file);
+    });
+    for (std::string& warning : table.warnings) warning.insert(0, path.string() + ": ");
+    return table;
+}
+
+std::string format_light_npy(std::span<const Light> lights) {
+    constexpr std::array<std::array<char32_t, 5>, 3> types{{{'p', 'o', 'i', 'n', 't'}, {'s', 'p', 'o', 't'}, {'r', 'e', 'c', 't'}}};
+    std::string file = npy_header(stored_light_descr, std::array{lights.size()});
+    file.reserve(file.size() + lights.size() * sizeof(StoredLight));
+    for (const Light& light : lights) {
+        const StoredLight stored{
+            .sphere = {light.position.x, light.position.y, light.position.z, light.range},
+            .floats = {light.color.r, light.color.g, light.color.b, light.intensity_candela, light.direction.x, light.direction.y,
+                       light.direction.z, light.inner_degrees, light.outer_degrees, light.size.x, light.size.y, light.up.x, light.up.y, light.up.z},
+            .type = types[static_cast<std::size_t>(light.type)],
+            .shadow = light.shadow ? 1U : 0U};
+        file.append(reinterpret_cast<const char*>(&stored), sizeof(stored));
+    }
+    return file;
+}
+
+}  // namespace froxel

@@ -1,0 +1,19 @@
+// Light tables as CSV and as .npy. docs/formats.md describes them.
+#pragma once
+
+#include "scene/files.hpp"
+#include "scene/light_rows.hpp"
+
+namespace froxel {
+
+/// Errors name the row and the column.
+LightTable parse_light_csv(std::string_view text);
+LightTable parse_light_npy(std::string_view file);
+
+/// Either of the two, by the extension. Errors and warnings name the file.
+LightTable read_light_table(const Path& path);
+
+/// A structured array with every column but `frame`. parse_light_npy gives the same lights back.
+std::string format_light_npy(std::span<const Light> lights);
+
+}  // namespace froxel

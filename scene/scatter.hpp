@@ -1,0 +1,20 @@
+#pragma once
+
+#include "scene/scene.hpp"
+
+namespace froxel {
+
+struct Scatter {
+    std::size_t count = 0;
+    std::uint64_t seed = 1;
+    double overlap = 8;  ///< How many lights reach a point of the surface, on average.
+    double metres_per_unit = 1;
+};
+
+/// Point lights spread over the scene's surfaces by area, a little off them. Throws Error if it has no surface.
+Lights scatter_lights(const Scene& scene, const Scatter& scatter);
+
+/// A bright colour; the hues repeat with a period of 1.
+glm::vec3 lamp_color(double hue);
+
+}  // namespace froxel

@@ -1,0 +1,107 @@
+#include "scene/scene.hpp"
+
+#include <algorithm>
+#include <iterator>
+
+namespace froxel {
+namespace {
+
+template <class Element>
+void append(std::vector<Element>& to, std::vector<Element>& from) {
+    to.insert(to.end(), std::make_move_iterator(from.begin()), std::make_move_iterator(from.end()));
+}
+
+}  // namespace
+
+void Bounds::add(const glm::dvec3& point) {
+    low = min(low, point);
+    high = max(high, point);
+}
+
+glm::dvec3 Bounds::corner(int index) const { return mix(low, high, glm::bvec3(index & 1, index & 2, index & 4)); }
+
+Material default_material() {
+    Material material{.base_color = glm::vec3(0.8F),
+                      .specular_color = glm::vec3(1),
+                      .specular_weight = 1,
+                      .specular_roughness = 0.3F,
+                      .specular_ior = 1.5F,
+                      .geometry_opacity = 1,
+                      .normal_scale = 1,
+                      .occlusion_strength = 1};
+    std::ranges::fill(material.textures, gpu::TextureUse{.texture = -1, .to_u = {1, 0, 0}, .to_v = {0, 1, 0}});
+    return material;
+}
+
+void Scene::merge(Scene other) {
+    for (Instance& instance : other.instances) instance.mesh += meshes.size();
+    for (Mesh& mesh : other.meshes) mesh.material += materials.size();
+    for (Texture& texture : other.textures) texture.image += images.size();
+    for (Material& material : other.materials) {
+        for (gpu::TextureUse& use : material.textures) use.texture += use.texture < 0 ? 0 : static_cast<int>(textures.size());
+    }
+    append(meshes, other.meshes);
+    append(instances, other.instances);
+    append(materials, other.materials);
+    append(textures, other.textures);
+    append(images, other.images);
+    append(lights, other.lights);
+    append(distant_lights, other.distant_lights);
+    append(cameras, other.cameras);
+    append(warnings, other.warnings);
+}
+
+std::uint64_t Scene::triangle_count() const {
+    std::uint64_t count = 0;
+    for (const Instance& instance : instances) count += meshes[instance.mesh].indices.size() / 3;
+    return count;
+}
+
+std::vector<Bounds> Scene::instance_bounds() const {
+    std::vector<Bounds> of_meshes(meshes.size());
+    for (std::size_t mesh = 0; mesh < meshes.size(); ++mesh) {
+        for (const glm::vec3& position : meshes[mesh].positions) of_meshes[mesh].add(position);
+    }
+    std::vector<Bounds> of_instances(instances.size());
+    for (std::size_t i = 0; i < instances.size(); ++i) {
+        for (int corner = 0; corner < 8; ++corner) {
+            of_instances[i].add(instances[i].world_from_mesh * glm::dvec4(of_meshes[instances[i].mesh].corner(corner), 1));
+        }
+    }
+    return of_instances;
+}
+
+Bounds Scene::bounds() const {
+    Bounds all;
+    for (const Bounds& part : instance_bounds()) {
+        all.add(part.low);
+        all.add(part.high);
+    }
+    return all;
+}
+
+glm::dvec2 depth_range(const Camera& camera, const Bounds& bounds) {
+    const double half_extent = dot(abs(camera.forward()), bounds.high - bounds.low) / 2;
+    return camera.depth_of(bounds.centre()) + glm::dvec2(-half_extent, half_extent);
+}
+
+Camera framing_camera(const Bounds& bounds, const glm::dvec3& up, glm::ivec2 picture) {
+    const glm::dvec3 lone_point = bounds.is_empty() ? glm::dvec3(0) : bounds.low;
+    const Bounds box = bounds.is_empty() || bounds.radius() == 0 ? Bounds{lone_point - 1.0, lone_point + 1.0} : bounds;
+    const glm::dvec3 right(1, 0, 0);
+    const glm::dvec3 front = cross(right, up);
+    // A flat thing that stands upright, such as a chart, is best seen from the front.
+    const bool is_upright_sheet = dot(abs(front), box.high - box.low) < 0.25 * dot(up, box.high - box.low);
+    const glm::dvec3 back = is_upright_sheet ? front : normalize(front + 0.5 * right + 0.55 * up);
+    const Lens lens = Lens::perspective(40);
+    const glm::dmat3 view_from_world = look_at({back, glm::dvec3(0), up}, lens, 1, {}).view_from_world;
+    double distance = 0;
+    for (int corner = 0; corner < 8; ++corner) {
+        const glm::dvec3 point = view_from_world * (box.corner(corner) - box.centre());
+        const glm::dvec2 needed = 1.05 * abs(glm::dvec2(point)) / lens.half_size(picture);
+        distance = std::max(distance, point.z + std::max({needed.x, needed.y, 0.1 * box.radius()}));
+    }
+    return look_at({box.centre() + distance * back, box.centre(), up}, lens, 0.01 * box.radius(), {});
+}
+
+}  // namespace froxel

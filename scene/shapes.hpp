@@ -1,0 +1,22 @@
+// Simple meshes for scenes that are made rather than read. Y is up.
+#pragma once
+
+#include "scene/scene.hpp"
+
+namespace froxel {
+
+/// From -1 to 1 in x and z, facing up.
+Mesh make_square();
+/// From -1 to 1 on each axis.
+Mesh make_cube();
+/// Of radius 1.
+Mesh make_sphere(int sides);
+/// Turns a profile of (radius, height) points, from the bottom up, about the Y axis. Sharp bends stay sharp.
+Mesh make_lathe(std::span<const glm::vec2> profile, int sides);
+
+/// Adds a mesh with a material of its own, and returns its index.
+std::uint32_t add_mesh(Scene& scene, Mesh mesh, const Material& material);
+/// Adds an instance: scaled, then turned about Y, then moved.
+void place(Scene& scene, std::uint32_t mesh, const glm::dvec3& position, const glm::dvec3& scale, double turn_radians = 0);
+
+}  // namespace froxel

@@ -1,0 +1,9 @@
+add_library(froxel_viewer STATIC
+  device_scene.cpp frame_setup.cpp image.cpp look.cpp orbit.cpp passes.cpp raster_pipeline.cpp renderer.cpp)
+target_link_libraries(froxel_viewer PUBLIC froxel_interop froxel_scene)
+file(GLOB shaders CONFIGURE_DEPENDS ../shaders/*.vert ../shaders/*.frag ../shaders/*.comp)
+froxel_shaders(froxel_viewer ${shaders})
+
+find_package(glfw3 3.4 REQUIRED)
+add_library(froxel_window STATIC window/swapchain.cpp window/viewer.cpp window/window.cpp)
+target_link_libraries(froxel_window PUBLIC froxel_viewer PRIVATE glfw)

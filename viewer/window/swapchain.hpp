@@ -1,0 +1,34 @@
+#pragma once
+
+#include "viewer/renderer.hpp"
+
+namespace froxel {
+
+/// Shows finished pictures on a surface.
+class Swapchain {
+public:
+    Swapchain(vk::Device& device, VkSurfaceKHR surface);
+    Swapchain(const Swapchain&) = delete;
+    Swapchain& operator=(const Swapchain&) = delete;
+    ~Swapchain();
+
+    /// Makes the images anew, and returns the format that pictures must have. Its size is 0 if the window has none.
+    PictureFormat rebuild(glm::ivec2 window_size);
+    /// False means that the picture may not have been shown, and that the images must be rebuilt.
+    [[nodiscard]] bool present(const Picture& picture);
+
+private:
+    vk::Device* device_;
+    VkSurfaceKHR surface_;
+    vk::Owned<VkSwapchainKHR> swapchain_;
+    std::vector<VkImage> images_;
+    std::vector<vk::Owned<VkSemaphore>> copied_;  ///< One for each image.
+    struct Acquisition {
+        vk::Owned<VkSemaphore> semaphore;
+        vk::Device::Ticket ticket = 0;  ///< The submission that last waited for it.
+    };
+    std::array<Acquisition, 3> acquisitions_;
+    std::size_t presented_ = 0;
+};
+
+}  // namespace froxel

@@ -8,6 +8,7 @@
 #include "scene/camera_file.hpp"
 #include "scene/capture.hpp"
 #include "scene/demo.hpp"
+#include "scene/framing.hpp"
 #include "scene/gltf/gltf.hpp"
 #include "scene/light_table.hpp"
 #include "scene/scatter.hpp"
@@ -139,7 +140,7 @@ Inputs load_inputs(const InputOptions& options, bool to_shade) {
         add_floor(scene, lit, options.up);
     }
     inputs.scene_bounds = scene.bounds();
-    if (inputs.cameras.empty()) inputs.cameras = {framing_camera(scene.instances.empty() ? lit : inputs.scene_bounds, options.up, inputs.size)};
+    if (inputs.cameras.empty()) inputs.cameras = {needs_subject ? framing_camera(lit, options.up, inputs.size) : framing_camera(scene, options.up, inputs.size)};
     choose_frames(inputs, options);
     return inputs;
 }

@@ -6,7 +6,7 @@
 namespace froxel::cli {
 namespace {
 
-constexpr double night_sky_lux = 0.35;
+constexpr glm::vec3 night_sky_nits{0.016F, 0.024F, 0.055F};
 
 bool brings_light(const Inputs& inputs) {
     return !inputs.scene.distant_lights.empty() || std::ranges::any_of(inputs.lights, [](const auto& lights) { return !lights->empty(); });
@@ -28,9 +28,12 @@ Lighting lighting_of(const LookOptions& options, const glm::dvec3& up, const Inp
     lighting.sun_diameter_degrees = options.sun_diameter_degrees.value_or(lighting.sun_diameter_degrees);
     lighting.relights_unlit |= inputs.has_added_lights;
 
-    const bool is_night = inputs.is_demo && !options.sun && !options.sky;
     const double sun_lux = lighting.sun ? std::max({lighting.sun->lux.r, lighting.sun->lux.g, lighting.sun->lux.b}) : default_sun_lux;
-    lighting.set_sky(options.sky.value_or(has_rig) ? sun_lux : is_night ? night_sky_lux : 0);
+    lighting.set_sky(options.sky.value_or(has_rig) ? sun_lux : 0);
+    if (inputs.is_demo && !options.sun && !options.sky) {
+        lighting.sky_nits = night_sky_nits;
+        lighting.ground_nits = 0.3F * night_sky_nits;
+    }
     return lighting;
 }
 

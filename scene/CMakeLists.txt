@@ -8,7 +8,7 @@ find_package(PNG REQUIRED)
 find_library(WEBP_DECODER webpdecoder REQUIRED)
 
 add_library(froxel_scene STATIC
-  camera_file.cpp capture.cpp demo.cpp files.cpp image_file.cpp light_csv.cpp light_rows.cpp light_table.cpp npy.cpp
+  camera_file.cpp capture.cpp demo.cpp files.cpp framing.cpp image_file.cpp light_csv.cpp light_rows.cpp light_table.cpp npy.cpp
   scatter.cpp scene.cpp shapes.cpp zip.cpp gltf/document.cpp gltf/gltf.cpp gltf/materials.cpp gltf/primitive.cpp)
 target_link_libraries(froxel_scene
   PUBLIC froxel_builder nlohmann_json::nlohmann_json

@@ -83,8 +83,8 @@ Scene make_demo_scene() {
     Scene scene;
     add_paving(scene);
     add_temple(scene);
-    scene.distant_lights.push_back({normalize(glm::dvec3(-0.75, 0.42, -0.5)), {0.55F, 0.75F, 1.25F}});
-    scene.cameras.push_back(look_at({{7.4, 5.2, 17.5}, {0, 2.1, 0}}, Lens::perspective(38), 0.1, {}));
+    scene.distant_lights.push_back({normalize(glm::dvec3(-0.85, 0.55, 0.35)), {0.3F, 0.42F, 0.75F}});
+    scene.cameras.push_back(look_at({{9.6, 7.6, 19.9}, {0, 1.5, 0}}, Lens::perspective(38), 0.1, {}));
     return scene;
 }
 

@@ -85,23 +85,4 @@ glm::dvec2 depth_range(const Camera& camera, const Bounds& bounds) {
     return camera.depth_of(bounds.centre()) + glm::dvec2(-half_extent, half_extent);
 }
 
-Camera framing_camera(const Bounds& bounds, const glm::dvec3& up, glm::ivec2 picture) {
-    const glm::dvec3 lone_point = bounds.is_empty() ? glm::dvec3(0) : bounds.low;
-    const Bounds box = bounds.is_empty() || bounds.radius() == 0 ? Bounds{lone_point - 1.0, lone_point + 1.0} : bounds;
-    const glm::dvec3 right(1, 0, 0);
-    const glm::dvec3 front = cross(right, up);
-    // A flat thing that stands upright, such as a chart, is best seen from the front.
-    const bool is_upright_sheet = dot(abs(front), box.high - box.low) < 0.25 * dot(up, box.high - box.low);
-    const glm::dvec3 back = is_upright_sheet ? front : normalize(front + 0.5 * right + 0.55 * up);
-    const Lens lens = Lens::perspective(40);
-    const glm::dmat3 view_from_world = look_at({back, glm::dvec3(0), up}, lens, 1, {}).view_from_world;
-    double distance = 0;
-    for (int corner = 0; corner < 8; ++corner) {
-        const glm::dvec3 point = view_from_world * (box.corner(corner) - box.centre());
-        const glm::dvec2 needed = 1.05 * abs(glm::dvec2(point)) / lens.half_size(picture);
-        distance = std::max(distance, point.z + std::max({needed.x, needed.y, 0.1 * box.radius()}));
-    }
-    return look_at({box.centre() + distance * back, box.centre(), up}, lens, 0.01 * box.radius(), {});
-}
-
 }  // namespace froxel

@@ -86,7 +86,4 @@ struct Scene {
 /// The least and the greatest depth of a box that is not empty.
 glm::dvec2 depth_range(const Camera& camera, const Bounds& bounds);
 
-/// Looks at all of `bounds` from above and to one side.
-Camera framing_camera(const Bounds& bounds, const glm::dvec3& up, glm::ivec2 picture);
-
 }  // namespace froxel

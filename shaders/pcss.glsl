@@ -44,11 +44,11 @@ float sun_visibility(vec3 from_eye, vec3 face_normal, ivec2 pixel) {
     // The second search, over the radius that the first implies, keeps a shadow sharp at the foot of a tall thing.
     float distance = receiver.point.z;
     for (int search = 0; search < 2; ++search) {
-        float found = blocker_distance(receiver, clamp(distance * frame.sun_radius, texel, widest_penumbra));
+        float found = blocker_distance(receiver, clamp(distance * frame.sun_radius, 2.5 * texel, widest_penumbra));
         if (found == 0.0 && search == 0) return 1.0;
         if (found > 0.0) distance = found;
     }
-    float radius = clamp(distance * frame.sun_radius, texel, widest_penumbra);
+    float radius = clamp(distance * frame.sun_radius, 1.5 * texel, widest_penumbra);  // Less would show the texels.
     float lit = 0.0;
     for (int tap = 0; tap < filter_taps; ++tap) {
         vec2 offset = radius * disc_tap(tap, filter_taps, receiver.noise);

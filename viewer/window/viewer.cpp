@@ -4,6 +4,7 @@
 #include <format>
 
 #include "builder/error.hpp"
+#include "scene/framing.hpp"
 #include "viewer/orbit.hpp"
 #include "viewer/window/swapchain.hpp"
 
@@ -21,6 +22,7 @@ public:
     Viewer(Controls& controls, VkSurfaceKHR surface, vk::Device& device, const Scene& scene, std::unique_ptr<LightFeed> feed, const Show& show)
         : controls_(&controls),
           show_(&show),
+          scene_(&scene),
           bounds_(scene.bounds()),
           shades_every_light_(feed->lookup() == gpu::lookup_all),
           renderer_(device, scene, std::move(feed), {.size = {1, 1}}),
@@ -49,7 +51,7 @@ private:
             if (key == ' ') is_playing_ = show_->moves && !is_playing_;
             if (key == 'D') debug_view_ = (debug_view_ + 1) % debug_view_count;
             if (key == 'C') orbit_.reset();
-            if (key == 'F' && !is_hidden_) orbit_.emplace(framing_camera(bounds_, up, controls_->size()), bounds_, up);
+            if (key == 'F' && !is_hidden_) orbit_.emplace(framing_camera(*scene_, up, controls_->size()), bounds_, up);
         }
         const bool is_dragged = gestures.turn != glm::dvec2(0) || gestures.pan != glm::dvec2(0) || gestures.zoom != 0;
         if (is_dragged) {
@@ -117,6 +119,7 @@ private:
 
     Controls* controls_;
     const Show* show_;
+    const Scene* scene_;
     Bounds bounds_;
     bool shades_every_light_;
     Renderer renderer_;

@@ -29,6 +29,10 @@ add_subdirectory(viewer)
 add_subdirectory(bench)
 add_subdirectory(cli)
 if(FROXEL_TESTS)
+  enable_testing()
   add_subdirectory(tests)
 endif()
 include(cmake/Install.cmake)
+
+get_property(kernel_list GLOBAL PROPERTY FROXEL_KERNEL_LIST)
+file(CONFIGURE OUTPUT kernels.txt CONTENT "${kernel_list}") # For .ci/lint.

@@ -33,5 +33,6 @@ dependencies:
   - tbb-devel
   # tests and lint
   - gtest=1.17
+  - gmock=1.17
   - clang-tools=22
   - shellcheck

@@ -31,7 +31,8 @@ Scene make_sheet() {
         const glm::dvec2 place = glm::dvec2(i % side, i / side) / (side - 1.0) * 2.0 - 1.0;
         const double depth = 60 * std::pow(3.0, place.y) * (1 + 0.08 * std::sin(9 * place.x));
         mesh.positions.emplace_back(glm::dvec3(place * half_size, -1) * depth);
-        if (i % side > 0 && i >= side) mesh.indices.insert(mesh.indices.end(), {i - side - 1, i - side, i, i - side - 1, i, i - 1});
+        if (i % side > 0 && i >= side)
+            mesh.indices.insert(mesh.indices.end(), {i - side - 1, i - side, i, i - side - 1, i, i - 1});
     }
     Scene scene;
     place(scene, add_mesh(scene, std::move(mesh), default_material()), glm::dvec3(0), glm::dvec3(1));
@@ -46,7 +47,8 @@ Handover measure_handover(vk::Device& device, BenchBackend& backend, std::uint32
     const LightRequest request{.grid = {workload_camera(), {1920, 1080}, GridSpec::parse("16x9x24")},
                                .lights = std::make_shared<const Lights>(make_workload({.count = 256}))};
     const std::array methods{&froxel_method()};
-    const double kernel_us = measure(request.grid, *request.lights, {&backend, 1}, methods, {}).front().kernel_us().median;
+    const double kernel_us =
+        measure(request.grid, *request.lights, {&backend, 1}, methods, {}).front().kernel_us().median;
     const auto feed = make_feed(device, backend.route, methods.front(), {.slots = batch});
     const auto frames = [&](bool with_lights) {
         for (std::uint32_t slot = 0; slot < batch && with_lights; ++slot) feed->fill(slot, request);
@@ -62,7 +64,9 @@ Handover measure_handover(vk::Device& device, BenchBackend& backend, std::uint32
         for (std::uint32_t slot = 0; slot < batch && with_lights; ++slot) static_cast<void>(feed->settle(slot));
     };
     const double extra_us = median_wall_us([&] { frames(true); }) - median_wall_us([&] { frames(false); });
-    return {.route = backend.route, .batch = batch, .us_per_frame = extra_us / batch - (kernel_us - backend.empty_launch_us)};
+    return {.route = backend.route,
+            .batch = batch,
+            .us_per_frame = extra_us / batch - (kernel_us - backend.empty_launch_us)};
 }
 
 ShadingTimer::ShadingTimer(vk::Device& device, const Scene* scene, glm::ivec2 size)

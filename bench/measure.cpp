@@ -17,7 +17,7 @@ namespace {
 
 constexpr std::size_t checked_lights = 2048;
 constexpr std::size_t sweep_bytes = std::size_t{256} << 20;  // Several times the largest cache.
-constexpr double warm_up_limit_us = 2000;    // A longer run warms the caches itself.
+constexpr double warm_up_limit_us = 2000;                    // A longer run warms the caches itself.
 
 using Clock = std::function<double()>;
 
@@ -65,7 +65,8 @@ struct Contender {
     double usual_us = 0;
 };
 
-LightLists start_on_cpu(Contender& contender, const Method& method, const FroxelGrid& grid, const LightGeometry& lights) {
+LightLists start_on_cpu(Contender& contender, const Method& method, const FroxelGrid& grid,
+                        const LightGeometry& lights) {
     contender.binner = make_cpu_binner(method);
     contender.clock = [binner = contender.binner.get(), &grid, &lights] {
         const auto start = std::chrono::steady_clock::now();
@@ -77,8 +78,8 @@ LightLists start_on_cpu(Contender& contender, const Method& method, const Froxel
     return lists;
 }
 
-LightLists start_on_device(Contender& contender, const BenchBackend& backend, const Method& method, const FroxelGrid& grid,
-                           const LightGeometry& lights) {
+LightLists start_on_device(Contender& contender, const BenchBackend& backend, const Method& method,
+                           const FroxelGrid& grid, const LightGeometry& lights) {
     auto binner = std::make_unique<DeviceBinner>(backend.accelerator, method, BinnerOptions{.exact_buffers = true});
     binner->bin_on_device(grid, lights);
     double best_us = HUGE_VAL;
@@ -108,10 +109,12 @@ void check(Measurement& result, const FroxelGrid& grid, const Lights& lights, co
     const auto stride = static_cast<std::uint32_t>(lights.size() / checked_lights) | 1U;
     const ListReport report = check_lists({grid.camera(), grid.picture(), grid.edges()}, lights, lists, stride);
     result.listed = lists.indices.size();
-    for (int cell = 0; cell < grid.cell_count(); ++cell) result.longest_list = std::max<std::uint32_t>(result.longest_list, lists.of(cell).size());
+    for (int cell = 0; cell < grid.cell_count(); ++cell)
+        result.longest_list = std::max<std::uint32_t>(result.longest_list, lists.of(cell).size());
     result.listed_per_touching = report.listed_per_touching();
     result.is_wrong = !report.is_correct();
-    if (result.is_wrong) throw Error(std::format("wrong: {} pairs missed, {} out of order", report.missed, report.unordered));
+    if (result.is_wrong)
+        throw Error(std::format("wrong: {} pairs missed, {} out of order", report.missed, report.unordered));
 }
 
 // Brute force is predicted from its own earlier runs, or on the CPU from a nanosecond a pair.
@@ -121,11 +124,13 @@ void check_patience(const BenchBackend& backend, const Method& method, int cells
     const double guess = backend.accelerator ? 0 : 1e-3 / double(thread_count());
     const double expected_us = (known == backend.us_per_pair.end() ? guess : known->second) * cells * double(lights);
     const double patience_us = thorough ? 3e6 : backend.accelerator ? 15e3 : 100e3;
-    if (expected_us > patience_us) throw Error(std::format("testing every pair would take about {:.2g} s a run", expected_us / 1e6));
+    if (expected_us > patience_us)
+        throw Error(std::format("testing every pair would take about {:.2g} s a run", expected_us / 1e6));
 }
 
 void take_samples(std::vector<Contender>& contenders, const TimingOptions& options) {
-    const double budget_us = options.thorough ? 300e3 : 20e3;  // For each method; it takes three samples however slow it is.
+    const double budget_us =
+        options.thorough ? 300e3 : 20e3;  // For each method; it takes three samples however slow it is.
     for (int round = 0; round < options.samples; ++round) {
         for (Contender& contender : contenders) {
             if (!contender.clock || (round >= 3 && round * contender.usual_us > budget_us)) continue;
@@ -157,7 +162,8 @@ Summary summarise(std::vector<double> samples) {
     std::ranges::sort(samples);
     const auto at = [&](double share) {
         const double place = share * static_cast<double>(samples.size() - 1);
-        return std::lerp(samples[static_cast<std::size_t>(place)], samples[static_cast<std::size_t>(std::ceil(place))], place - std::floor(place));
+        return std::lerp(samples[static_cast<std::size_t>(place)], samples[static_cast<std::size_t>(std::ceil(place))],
+                         place - std::floor(place));
     };
     return {.median = at(0.5), .low = at(0.25), .high = at(0.75)};
 }
@@ -185,10 +191,12 @@ std::vector<Measurement> measure(const FroxelGrid& grid, const Lights& lights, s
                 contender.clock = nullptr;
                 continue;
             }
-            contender.us_per_pair = &backend.us_per_pair.try_emplace({method->name, grid.cell_count()}, HUGE_VAL).first->second;
+            contender.us_per_pair =
+                &backend.us_per_pair.try_emplace({method->name, grid.cell_count()}, HUGE_VAL).first->second;
             // The least that any method must move: the lights in, and the cells and the touching pairs out.
-            const double bytes = double(std::span(geometry.spheres).size_bytes() + std::span(geometry.cones).size_bytes()) +
-                                 8.0 * grid.cell_count() + 4.0 * double(result.listed) / result.listed_per_touching;
+            const double bytes =
+                double(std::span(geometry.spheres).size_bytes() + std::span(geometry.cones).size_bytes()) +
+                8.0 * grid.cell_count() + 4.0 * double(result.listed) / result.listed_per_touching;
             result.floor_us = backend.empty_launch_us + bytes / backend.bytes_per_us;
         }
     }

@@ -6,7 +6,8 @@
 namespace froxel {
 
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(TimingOptions, samples, cold_cache, thorough)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(BenchSetup, families, counts, sizes, grids, methods, backends, inputs, camera, picture, seed, timing, with_shading)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(BenchSetup, families, counts, sizes, grids, methods, backends, inputs, camera,
+                                   picture, seed, timing, with_shading)
 
 namespace {
 
@@ -61,7 +62,8 @@ std::string format_json(const BenchResults& results) {
                                     {"gigabytes_per_second", each.gigabytes_per_second}});
     }
     for (const Handover& each : results.handovers) {
-        root["handover"].push_back({{"backend", name_of(each.route)}, {"batch", each.batch}, {"us_per_frame", each.us_per_frame}});
+        root["handover"].push_back(
+            {{"backend", name_of(each.route)}, {"batch", each.batch}, {"us_per_frame", each.us_per_frame}});
     }
     for (const BenchCase& each : results.cases) {
         for (const Measurement& measurement : each.measurements) {

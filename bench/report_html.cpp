@@ -22,7 +22,8 @@ svg text{font-size:11px;fill:#555} pre{overflow-x:auto;font-size:12px;background
 <p>Kernel time against the number of lights; lower is better. Point at a mark for its figures.</p>
 )";
 
-constexpr std::array colors{"#d62728", "#7f7f7f", "#bcbd22", "#17becf", "#2ca02c", "#1f77b4", "#9467bd", "#ff7f0e", "#8c564b", "#e377c2"};
+constexpr std::array colors{"#d62728", "#7f7f7f", "#bcbd22", "#17becf", "#2ca02c",
+                            "#1f77b4", "#9467bd", "#ff7f0e", "#8c564b", "#e377c2"};
 constexpr std::array dashes{"none", "8 2 2 2", "5 3", "1.5 3"};  // By route.
 constexpr glm::dvec2 plot_size{400, 300};
 constexpr glm::dvec2 plot_low{52, 268};
@@ -31,24 +32,29 @@ constexpr glm::dvec2 plot_high{375, 10};
 std::string escaped(std::string_view text) {
     std::string safe;
     for (const char letter : text) {
-        safe += std::string_view("<>&\"'").find(letter) == std::string_view::npos ? std::string(1, letter) : std::format("&#{};", int{letter});
+        safe += std::string_view("<>&\"'").find(letter) == std::string_view::npos ? std::string(1, letter)
+                                                                                  : std::format("&#{};", int{letter});
     }
     return safe;
 }
 
 std::string stroke(const Method* method, Route route) {
     const auto number = static_cast<std::size_t>(std::ranges::find(all_methods(), method) - all_methods().begin());
-    return std::format(R"(stroke="{}" stroke-width="{}" stroke-dasharray="{}")", method == nullptr ? "#222" : colors[number % colors.size()],
+    return std::format(R"(stroke="{}" stroke-width="{}" stroke-dasharray="{}")",
+                       method == nullptr ? "#222" : colors[number % colors.size()],
                        method == &froxel_method() ? 2.5 : 1.3, dashes[static_cast<std::size_t>(route)]);
 }
 
 std::string key(const BenchResults& results) {
     const auto entry = [](std::string_view name, const std::string& style) {
-        return std::format(R"(<span><svg width="28" height="8"><path d="M0 4H28" {}/></svg> {}</span> )", style, escaped(name));
+        return std::format(R"(<span><svg width="28" height="8"><path d="M0 4H28" {}/></svg> {}</span> )", style,
+                           escaped(name));
     };
     std::string html = R"(<p class="key">)";
     for (const Method* method : all_methods()) {
-        const auto has_it = [&](const BackendFacts& backend) { return std::ranges::count(results.methods_on(backend.route), method) > 0; };
+        const auto has_it = [&](const BackendFacts& backend) {
+            return std::ranges::count(results.methods_on(backend.route), method) > 0;
+        };
         if (std::ranges::any_of(results.backends, has_it)) html += entry(method->name, stroke(method, Route::cuda));
     }
     html += "<br>";
@@ -83,20 +89,26 @@ public:
     }
 
 private:
-    static glm::dvec2 logarithms(std::size_t lights, double us) { return {std::log10(std::max(double(lights), 1.0)), std::log10(std::max(us, 0.1))}; }
-    [[nodiscard]] glm::dvec2 at(std::size_t lights, double us) const { return mix(plot_low, plot_high, (logarithms(lights, us) - low_) / (high_ - low_)); }
+    static glm::dvec2 logarithms(std::size_t lights, double us) {
+        return {std::log10(std::max(double(lights), 1.0)), std::log10(std::max(us, 0.1))};
+    }
+    [[nodiscard]] glm::dvec2 at(std::size_t lights, double us) const {
+        return mix(plot_low, plot_high, (logarithms(lights, us) - low_) / (high_ - low_));
+    }
 
     [[nodiscard]] std::string axes() const {
         std::string svg;
         for (auto power = static_cast<int>(low_.y); power <= high_.y; ++power) {
             const double us = std::pow(10.0, power);
-            svg += std::format(R"(<path d="M{0} {1:.1f}H{2}" stroke="#e3e3e3"/><text x="{0}" y="{1:.1f}" dx="-4" dy="4" text-anchor="end">{3:g} {4}</text>)",
-                               plot_low.x, at(1, us).y, plot_high.x, us < 1e3 ? us : us / 1e3, us < 1e3 ? "µs" : "ms");
+            svg += std::format(
+                R"(<path d="M{0} {1:.1f}H{2}" stroke="#e3e3e3"/><text x="{0}" y="{1:.1f}" dx="-4" dy="4" text-anchor="end">{3:g} {4}</text>)",
+                plot_low.x, at(1, us).y, plot_high.x, us < 1e3 ? us : us / 1e3, us < 1e3 ? "µs" : "ms");
         }
         std::set<std::size_t> counts;
         for (const BenchCase* each : cases_) counts.insert(each->lights);
         for (const std::size_t lights : counts) {
-            svg += std::format(R"(<text x="{:.1f}" y="{}" dy="16" text-anchor="middle">{}</text>)", at(lights, 1).x, plot_low.y, lights);
+            svg += std::format(R"(<text x="{:.1f}" y="{}" dy="16" text-anchor="middle">{}</text>)", at(lights, 1).x,
+                               plot_low.y, lights);
         }
         return svg;
     }
@@ -110,11 +122,14 @@ private:
             const Summary time = measurement.kernel_us();
             const glm::dvec2 point = at(each->lights, time.median);
             points += std::format("{:.1f},{:.1f} ", point.x, point.y);
-            marks += std::format(R"(<circle cx="{:.1f}" cy="{:.1f}" r="2.5" stroke-dasharray="none"><title>{} on {}: {} µs ({} to {}), {:.2f} listed a touching pair, {:.1f} MB</title></circle>)",
-                                 point.x, point.y, escaped(method.name), name_of(route), format_figure(time.median), format_figure(time.low),
-                                 format_figure(time.high), measurement.listed_per_touching, 1e-6 * double(measurement.memory_bytes));
+            marks += std::format(
+                R"(<circle cx="{:.1f}" cy="{:.1f}" r="2.5" stroke-dasharray="none"><title>{} on {}: {} µs ({} to {}), {:.2f} listed a touching pair, {:.1f} MB</title></circle>)",
+                point.x, point.y, escaped(method.name), name_of(route), format_figure(time.median),
+                format_figure(time.low), format_figure(time.high), measurement.listed_per_touching,
+                1e-6 * double(measurement.memory_bytes));
         }
-        return std::format(R"(<g fill="#fff" {}><polyline fill="none" points="{}"/>{}</g>)", stroke(&method, route), points, marks);
+        return std::format(R"(<g fill="#fff" {}><polyline fill="none" points="{}"/>{}</g>)", stroke(&method, route),
+                           points, marks);
     }
 
     std::vector<const BenchCase*> cases_;
@@ -128,13 +143,15 @@ std::string format_html(const BenchResults& results) {
     std::vector<std::string> captions;
     std::map<std::string, std::vector<const BenchCase*>> groups;
     for (const BenchCase& each : results.cases) {
-        const std::string caption = std::format("{} on {}{}", each.family, each.grid, each.size == 1 ? "" : std::format(", size {:g}", each.size));
+        const std::string caption = std::format("{} on {}{}", each.family, each.grid,
+                                                each.size == 1 ? "" : std::format(", size {:g}", each.size));
         if (!groups.contains(caption)) captions.push_back(caption);
         groups[caption].push_back(&each);
     }
     std::string html = std::string(head) + key(results) + "<main>\n";
     for (const std::string& caption : captions) {
-        html += std::format("<figure><figcaption>{}</figcaption>{}</figure>\n", escaped(caption), Plot(groups[caption]).svg(results));
+        html += std::format("<figure><figcaption>{}</figcaption>{}</figure>\n", escaped(caption),
+                            Plot(groups[caption]).svg(results));
     }
     return html + "</main>\n<h2>Figures</h2>\n<pre>" + escaped(format_table(results)) + "</pre>\n</html>\n";
 }

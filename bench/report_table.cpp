@@ -31,7 +31,8 @@ std::vector<Line> lines_of(const BenchResults& results, Route route, const Cell&
     std::vector<Line> lines{{"family", "grid", "lights", "size"}};
     for (const Method* method : methods) lines.front().emplace_back(method->name);
     for (const BenchCase& each : results.cases) {
-        Line& line = lines.emplace_back(Line{each.family, each.grid, std::to_string(each.lights), std::format("{:g}", each.size)});
+        Line& line = lines.emplace_back(
+            Line{each.family, each.grid, std::to_string(each.lights), std::format("{:g}", each.size)});
         for (const Method* method : methods) line.push_back(cell(*each.find(route, *method)));
     }
     return lines;
@@ -49,14 +50,17 @@ std::string kernel_table(const BenchResults& results, Route route) {
         if (own == nullptr || !own->skipped.empty()) continue;
         const Summary time = own->kernel_us();
         const std::optional<double> ratio = each.speed_up(route);
-        lines[i + 1].insert(lines[i + 1].end(), {std::format("{:.0f}%", 100 * (time.high - time.low) / time.median), format_figure(own->floor_us),
-                                                 std::format("{:.3f}", own->listed_per_touching), ratio ? std::format("{:.2f}x", *ratio) : "-"});
+        lines[i + 1].insert(
+            lines[i + 1].end(),
+            {std::format("{:.0f}%", 100 * (time.high - time.low) / time.median), format_figure(own->floor_us),
+             std::format("{:.3f}", own->listed_per_touching), ratio ? std::format("{:.2f}x", *ratio) : "-"});
     }
     std::string text = aligned(lines);
     if (const auto mean = results.mean_speed_up(route)) {
         text += std::format("Geometric mean of the speed-ups: {:.2f}x", *mean);
         for (const std::string& family : results.families()) {
-            if (const auto own = results.mean_speed_up(route, family)) text += std::format("; {} {:.2f}x", family, *own);
+            if (const auto own = results.mean_speed_up(route, family))
+                text += std::format("; {} {:.2f}x", family, *own);
         }
         text += '\n';
     }
@@ -69,7 +73,9 @@ std::string shading_table(const BenchResults& results, Route route) {
         any |= each.shading_us.has_value();
         return each.shading_us ? format_figure(*each.shading_us) : "-";
     });
-    return any ? std::format("\nForward pass at {}x{} with each method's lists, in microseconds\n{}", results.setup.picture[0], results.setup.picture[1], aligned(lines)) : "";
+    return any ? std::format("\nForward pass at {}x{} with each method's lists, in microseconds\n{}",
+                             results.setup.picture[0], results.setup.picture[1], aligned(lines))
+               : "";
 }
 
 std::string skipped_notes(const BenchResults& results) {
@@ -78,28 +84,33 @@ std::string skipped_notes(const BenchResults& results) {
         for (const Measurement& measurement : each.measurements) {
             if (measurement.skipped.empty()) continue;
             auto& [count, first] = notes[std::format("{} on {}", measurement.method->name, name_of(measurement.route))];
-            if (count++ == 0 || measurement.is_wrong) first = std::format("{} {} lights on {}: {}", each.lights, each.family, each.grid, measurement.skipped);
+            if (count++ == 0 || measurement.is_wrong)
+                first = std::format("{} {} lights on {}: {}", each.lights, each.family, each.grid, measurement.skipped);
         }
     }
     std::string text = notes.empty() ? "" : "\nSkipped\n";
-    for (const auto& [who, note] : notes) text += std::format("  {}, {} times, such as for {}\n", who, note.first, note.second);
+    for (const auto& [who, note] : notes)
+        text += std::format("  {}, {} times, such as for {}\n", who, note.first, note.second);
     return text;
 }
 
 }  // namespace
 
 std::string format_table(const BenchResults& results) {
-    std::string text = std::format("Median microseconds with a {} cache. The last four columns are froxel's: its interquartile spread, the\n"
-                                   "floor, listed over touching pairs, and the best other method that makes lists over it.\n",
-                                   results.setup.timing.cold_cache ? "cold" : "warm");
+    std::string text = std::format(
+        "Median microseconds with a {} cache. The last four columns are froxel's: its interquartile spread, the\n"
+        "floor, listed over touching pairs, and the best other method that makes lists over it.\n",
+        results.setup.timing.cold_cache ? "cold" : "warm");
     for (const BackendFacts& backend : results.backends) {
-        text += std::format("\n{}: {}{}{}; empty launch {:.1f} us, {:.0f} GB/s\n", name_of(backend.route), backend.device, backend.driver.empty() ? "" : ", ",
-                            backend.driver, backend.empty_launch_us, backend.gigabytes_per_second);
+        text += std::format("\n{}: {}{}{}; empty launch {:.1f} us, {:.0f} GB/s\n", name_of(backend.route),
+                            backend.device, backend.driver.empty() ? "" : ", ", backend.driver, backend.empty_launch_us,
+                            backend.gigabytes_per_second);
         text += kernel_table(results, backend.route) + shading_table(results, backend.route);
     }
     if (!results.handovers.empty()) text += "\nHand-over to Vulkan, in microseconds a frame\n";
     for (const Handover& each : results.handovers) {
-        text += std::format("  {}, {} at a time: {}\n", name_of(each.route), each.batch, format_figure(each.us_per_frame));
+        text +=
+            std::format("  {}, {} at a time: {}\n", name_of(each.route), each.batch, format_figure(each.us_per_frame));
     }
     return text + skipped_notes(results);
 }

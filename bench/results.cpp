@@ -8,7 +8,8 @@
 namespace froxel {
 
 const Measurement* BenchCase::find(Route route, const Method& method) const {
-    const auto found = std::ranges::find_if(measurements, [&](const Measurement& each) { return each.route == route && each.method == &method; });
+    const auto found = std::ranges::find_if(
+        measurements, [&](const Measurement& each) { return each.route == route && each.method == &method; });
     return found == measurements.end() ? nullptr : &*found;
 }
 
@@ -16,7 +17,9 @@ std::optional<double> BenchCase::speed_up(Route route) const {
     const Measurement* own = find(route, froxel_method());
     double best_us = HUGE_VAL;
     for (const Measurement& rival : measurements) {
-        if (rival.route != route || &rival == own || !rival.skipped.empty() || rival.method->traits.layout == ListLayout::zbin) continue;
+        if (rival.route != route || &rival == own || !rival.skipped.empty() ||
+            rival.method->traits.layout == ListLayout::zbin)
+            continue;
         best_us = std::min(best_us, rival.kernel_us().median);
     }
     if (own == nullptr || !own->skipped.empty() || best_us == HUGE_VAL) return std::nullopt;
@@ -52,7 +55,8 @@ std::vector<std::string> BenchResults::families() const {
 }
 
 bool BenchResults::any_wrong() const {
-    return std::ranges::any_of(cases, [](const BenchCase& each) { return std::ranges::any_of(each.measurements, &Measurement::is_wrong); });
+    return std::ranges::any_of(
+        cases, [](const BenchCase& each) { return std::ranges::any_of(each.measurements, &Measurement::is_wrong); });
 }
 
 std::string format_figure(double value) { return std::format("{:.{}f}", value, value < 100 ? 1 : 0); }

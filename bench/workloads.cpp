@@ -33,7 +33,8 @@ Lights make_workload(const Workload& workload) {
     const glm::dvec2 half_size = half_view();
     const double view_volume = 4 * half_size.x * half_size.y * far * far * far / 3;
     const double mean_unit_ball = 4 * std::numbers::pi / 3 * 1.25;  // Of a radius even between 0.5 and 1.5.
-    const double typical_range = workload.size * std::cbrt(overlap * view_volume / (mean_unit_ball * double(workload.count)));
+    const double typical_range =
+        workload.size * std::cbrt(overlap * view_volume / (mean_unit_ball * double(workload.count)));
     std::array<glm::dvec3, clump_count> clumps{};
     for (glm::dvec3& clump : clumps) clump = in_view_at(random, random.between(10, far), half_size);
 

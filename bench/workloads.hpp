@@ -9,7 +9,8 @@
 
 namespace froxel {
 
-inline constexpr std::array<std::string_view, 6> workload_families{"uniform", "clumped", "mixed", "spots", "city", "near"};
+inline constexpr std::array<std::string_view, 6> workload_families{"uniform", "clumped", "mixed",
+                                                                   "spots",   "city",    "near"};
 
 struct Workload {
     std::string family = "uniform";

@@ -1,6 +1,6 @@
 // Builds the AABB of every froxel, a thread a cell.
-#include "shaders/shared/kernel.h"
 #include "shaders/shared/aabb.h"
+#include "shaders/shared/kernel.h"
 
 FROXEL_BEGIN
 

@@ -10,7 +10,8 @@ namespace froxel {
 
 void check_pair_count(std::uint64_t pairs) {
     if (pairs <= max_pairs) return;
-    throw Error(std::format("the lists would be past the limit of {} (cell, light) pairs; use a coarser grid", max_pairs));
+    throw Error(
+        std::format("the lists would be past the limit of {} (cell, light) pairs; use a coarser grid", max_pairs));
 }
 
 LightLists concatenate(std::span<const std::vector<std::uint32_t>> cells) {
@@ -26,7 +27,8 @@ LightLists concatenate(std::span<const std::vector<std::uint32_t>> cells) {
 std::vector<gpu::Aabb> Binner::aabbs(const FroxelGrid& grid, AabbFrame frame) {
     const gpu::AabbSpace space = grid.aabb_space(frame);
     std::vector<gpu::Aabb> boxes(grid.cell_count());
-    parallel_for(boxes.size(), 4096, [&](std::size_t i) { boxes[i] = cell_aabb(grid.device(), space, static_cast<int>(i)); });
+    parallel_for(boxes.size(), 4096,
+                 [&](std::size_t i) { boxes[i] = cell_aabb(grid.device(), space, static_cast<int>(i)); });
     return boxes;
 }
 

@@ -47,7 +47,8 @@ struct Pose {
 /// Throws Error when the pose gives no direction or no up.
 Camera look_at(const Pose& pose, const Lens& lens, double near, std::optional<double> far);
 
-/// The camera with its near and far planes drawn in to `depths`, where those lie between them. It must have a far plane.
+/// The camera with its near and far planes drawn in to `depths`, where those lie between them. It must have a far
+/// plane.
 Camera narrowed(Camera camera, glm::dvec2 depths);
 
 /// A frame as an engine describes it. Only the projection's x, y and w rows are read.

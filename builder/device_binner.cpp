@@ -68,8 +68,12 @@ LightLists expand_zbins(const gpu::BinJob& job, Accelerator::Memory& device_indi
 }  // namespace
 
 DeviceBinner::DeviceBinner(std::shared_ptr<Accelerator> accelerator, const Method& method, const BinnerOptions& options)
-    : accelerator_(std::move(accelerator)), method_(&method), job_{.cap = options.cap}, capacity_{.exact = options.exact_buffers} {
-    if (!accelerator_->can_run(method)) throw Error(std::format("the method {} is not written for this back end", method.name));
+    : accelerator_(std::move(accelerator)),
+      method_(&method),
+      job_{.cap = options.cap},
+      capacity_{.exact = options.exact_buffers} {
+    if (!accelerator_->can_run(method))
+        throw Error(std::format("the method {} is not written for this back end", method.name));
     reserve(shortfall_, sizeof(gpu::Shortfall));
     shortfall_->write(std::span(zeros).first(sizeof(gpu::Shortfall)));
     job_.shortfall = shortfall_->address();

@@ -7,7 +7,7 @@
 namespace froxel {
 
 struct BinnerOptions {
-    std::uint32_t cap = 0;  ///< See BinJob::cap.
+    std::uint32_t cap = 0;       ///< See BinJob::cap.
     bool exact_buffers = false;  ///< See Capacity::exact.
 };
 

@@ -31,8 +31,10 @@ void check_size(glm::i64vec3 size) {
     if (std::max({size.x, size.y, size.z}) > max_axis_cells) {
         throw Error(std::format("{} is past the limit of {} cells an axis", name, max_axis_cells));
     }
-    if (size.x * size.y * size.z > max_cells) throw Error(std::format("{} is past the limit of {} cells", name, max_cells));
-    if (size.y * size.z > max_rows) throw Error(std::format("{} is past the limit of {} for Y times Z", name, max_rows));
+    if (size.x * size.y * size.z > max_cells)
+        throw Error(std::format("{} is past the limit of {} cells", name, max_cells));
+    if (size.y * size.z > max_rows)
+        throw Error(std::format("{} is past the limit of {} for Y times Z", name, max_rows));
 }
 
 gpu::TileAxis tile_axis(const Lens& lens, int count, double extent_in_tiles, double half_size, double slope) {
@@ -82,7 +84,8 @@ GridSpec GridSpec::resolved(glm::ivec2 picture, std::size_t light_count) const {
 FroxelGrid::FroxelGrid(const Camera& camera, glm::ivec2 picture, const GridSpec& spec)
     : camera_(camera), picture_(picture), far_(camera.far.value_or(camera.near)), origin_(origin_near(camera)) {
     if (std::min(picture.x, picture.y) < 1 || std::max(picture.x, picture.y) > max_picture_side) {
-        throw Error(std::format("a {}x{} picture must have 1 to {} pixels a side", picture.x, picture.y, max_picture_side));
+        throw Error(
+            std::format("a {}x{} picture must have 1 to {} pixels a side", picture.x, picture.y, max_picture_side));
     }
     if (!(far_ > camera.near)) throw Error("a grid needs a far plane beyond its near plane");
     extent_in_tiles_ = spec.tile_pixels > 0 ? glm::dvec2(picture) / double(spec.tile_pixels) : glm::dvec2(spec.tiles);
@@ -97,6 +100,7 @@ FroxelGrid::FroxelGrid(const Camera& camera, glm::ivec2 picture, const GridSpec&
     const double deepest = std::max(std::abs(camera.near), std::abs(far_));
     const double spread = length(lens.slope) + (lens.orthographic ? 0 : length(half_size));
     const double reach = deepest * (1 + spread) + (lens.orthographic ? length(half_size) : 0);
+    const double share = rounding_share + 2 * float_steps * spread;
     device_ = {.right = row(axes, 0),
                .down = row(axes, 1),
                .forward = row(axes, 2),
@@ -111,7 +115,8 @@ FroxelGrid::FroxelGrid(const Camera& camera, glm::ivec2 picture, const GridSpec&
                .slices_per_unit = static_cast<float>(1 / slice_size),
                .reach = static_cast<float>(1.01 * reach),
                .margin_floor = static_cast<float>(float_steps * (length(eye) + (lens.orthographic ? 2 * reach : 0))),
-               .margin_share = static_cast<float>(rounding_share + 2 * float_steps * spread + 3 * distortion_of(axes))};
+               .margin_per_distance = static_cast<float>(share),
+               .margin_per_range = static_cast<float>(share + 3 * distortion_of(axes))};
 }
 
 std::string FroxelGrid::name() const { return std::format("{}x{}x{}", size_.x, size_.y, size_.z); }
@@ -121,9 +126,9 @@ GridEdges FroxelGrid::edges() const {
     for (int x = 0; x <= size_.x; ++x) edges.x.push_back(std::min(x / extent_in_tiles_.x, 1.0));
     for (int y = 0; y <= size_.y; ++y) edges.y.push_back(std::min(y / extent_in_tiles_.y, 1.0));
     for (int z = 0; z < size_.z; ++z) {
-        const double share = double(z) / size_.z;
-        edges.depths.push_back(camera_.lens.orthographic ? std::lerp(camera_.near, far_, share)
-                                                         : camera_.near * std::pow(far_ / camera_.near, share));
+        edges.depths.push_back(camera_.lens.orthographic
+                                   ? camera_.near + (far_ - camera_.near) * z / size_.z
+                                   : camera_.near * std::pow(far_ / camera_.near, double(z) / size_.z));
     }
     edges.depths.push_back(far_);
     return edges;
@@ -132,11 +137,12 @@ GridEdges FroxelGrid::edges() const {
 gpu::AabbSpace FroxelGrid::aabb_space(AabbFrame frame) const {
     const glm::dmat3 world_from_grid = inverse(camera_.grid_from_world());
     if (frame == AabbFrame::world) return {.from_grid = world_from_grid, .eye = camera_.eye()};
-    return {.from_grid = glm::mat3(1, 0, 0, 0, -1, 0, 0, 0, camera_.forward_z), .eye = glm::vec3(camera_.lens.shift, 0)};
+    return {.from_grid = glm::mat3(1, 0, 0, 0, -1, 0, 0, 0, camera_.forward_z),
+            .eye = glm::vec3(camera_.lens.shift, 0)};
 }
 
-FroxelGrid grid_for_lights(const Camera& camera, glm::ivec2 picture, const GridSpec& spec, std::span<const Light> lights,
-                           std::optional<double> scene_end) {
+FroxelGrid grid_for_lights(const Camera& camera, glm::ivec2 picture, const GridSpec& spec,
+                           std::span<const Light> lights, std::optional<double> scene_end) {
     Camera bounded = camera;
     bounded.far = far_depth(camera, lights, scene_end);
     if (spec.is_auto()) {

@@ -65,7 +65,7 @@ private:
 
 /// The grid for binning these lights with no picture to shade. The camera need not have a far plane;
 /// see far_depth. An automatic grid covers only the depths that the lights reach.
-FroxelGrid grid_for_lights(const Camera& camera, glm::ivec2 picture, const GridSpec& spec, std::span<const Light> lights,
-                           std::optional<double> scene_end = {});
+FroxelGrid grid_for_lights(const Camera& camera, glm::ivec2 picture, const GridSpec& spec,
+                           std::span<const Light> lights, std::optional<double> scene_end = {});
 
 }  // namespace froxel

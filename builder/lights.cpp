@@ -17,7 +17,8 @@ double cos_degrees(double degrees) { return std::cos(glm::radians(degrees)); }
 glm::dvec3 unit_up(const Light& light) {
     const glm::dvec3 normal = normalize(glm::dvec3(light.direction));
     glm::dvec3 side = cross(glm::dvec3(light.up), normal);
-    if (length(side) == 0) side = cross(std::abs(normal.y) < 0.999 ? glm::dvec3(0, 1, 0) : glm::dvec3(0, 0, -1), normal);
+    if (length(side) == 0)
+        side = cross(std::abs(normal.y) < 0.999 ? glm::dvec3(0, 1, 0) : glm::dvec3(0, 0, -1), normal);
     return cross(normal, normalize(side));
 }
 
@@ -29,8 +30,10 @@ double Light::reach_degrees() const {
 }
 
 LightGeometry pack_geometry(std::span<const Light> lights, const glm::dvec3& origin) {
-    if (lights.size() > max_lights) throw Error(std::format("{} lights are past the limit of {}", lights.size(), max_lights));
-    const bool has_cones = std::ranges::any_of(lights, [](const Light& light) { return light.type != LightType::point; });
+    if (lights.size() > max_lights)
+        throw Error(std::format("{} lights are past the limit of {}", lights.size(), max_lights));
+    const bool has_cones =
+        std::ranges::any_of(lights, [](const Light& light) { return light.type != LightType::point; });
     LightGeometry geometry;
     geometry.spheres.resize(lights.size());
     geometry.cones.resize(has_cones ? lights.size() : 0);

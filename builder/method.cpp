@@ -25,7 +25,8 @@ Address Plan::zeroed_scratch(std::size_t words) {
     return reserve(bytes);
 }
 
-void Plan::add_launch(std::string_view name, std::uint32_t blocks, std::uint32_t threads, std::span<const std::byte> args) {
+void Plan::add_launch(std::string_view name, std::uint32_t blocks, std::uint32_t threads,
+                      std::span<const std::byte> args) {
     const auto kernel = std::ranges::find(kernels_, name, &Kernel::name);
     if (kernel == kernels_.end()) throw Error(std::format("the kernel '{}' is not registered with its method", name));
     if (blocks > 0) steps_.emplace_back(Launch{&*kernel, blocks, threads, {args.begin(), args.end()}});
@@ -33,8 +34,9 @@ void Plan::add_launch(std::string_view name, std::uint32_t blocks, std::uint32_t
 
 Plan Method::plan(const gpu::BinJob& job, const Target& target) const {
     if (traits.tests_every_pair && double(cell_count(job.grid)) * job.light_count > most_pair_tests) {
-        throw Error(std::format("{} would hold the GPU for seconds: it tests each of {} lights against each of {} cells", name,
-                                job.light_count, cell_count(job.grid)));
+        throw Error(
+            std::format("{} would hold the GPU for seconds: it tests each of {} lights against each of {} cells", name,
+                        job.light_count, cell_count(job.grid)));
     }
     Plan plan(kernels, target);
     add_steps(plan, job);

@@ -27,9 +27,9 @@ struct Kernel {
 
 /// Where a plan will run.
 struct Target {
-    std::uint32_t processors = 1;  ///< Multiprocessors, or the nearest thing to them.
+    std::uint32_t processors = 1;        ///< Multiprocessors, or the nearest thing to them.
     std::uint32_t shared_bytes = 32768;  ///< Shared memory that a block may use.
-    Address scratch;               ///< Its first Plan::counter_bytes are 0 between frames.
+    Address scratch;                     ///< Its first Plan::counter_bytes are 0 between frames.
 };
 
 /// A frame's binning as a fixed list of steps, with no allocation, read-back or host wait among them.
@@ -77,7 +77,8 @@ public:
 
 private:
     Address reserve(std::size_t bytes);
-    void add_launch(std::string_view name, std::uint32_t blocks, std::uint32_t threads, std::span<const std::byte> args);
+    void add_launch(std::string_view name, std::uint32_t blocks, std::uint32_t threads,
+                    std::span<const std::byte> args);
 
     std::span<const Kernel> kernels_;
     Target target_;
@@ -96,7 +97,7 @@ struct MethodTraits {
     std::string_view summary;
     ListLayout layout = ListLayout::packed;
     bool ascending = true;
-    bool tests_every_pair = false;  ///< Its time grows with cells times lights, so huge jobs are refused.
+    bool tests_every_pair = false;           ///< Its time grows with cells times lights, so huge jobs are refused.
     std::array<std::uint32_t, 4> tunings{};  ///< Values of BinJob::tuning, of which the benchmark takes the fastest.
 };
 

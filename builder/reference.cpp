@@ -166,9 +166,13 @@ LightLists sorted(LightLists lists) {
 ReferenceGrid::ReferenceGrid(const Camera& camera, glm::ivec2 picture, GridEdges edges)
     : camera_(camera), half_size_(camera.lens.half_size(picture)), edges_(std::move(edges)) {}
 
-glm::ivec3 ReferenceGrid::size() const { return glm::ivec3(edges_.x.size(), edges_.y.size(), edges_.depths.size()) - 1; }
+glm::ivec3 ReferenceGrid::size() const {
+    return glm::ivec3(edges_.x.size(), edges_.y.size(), edges_.depths.size()) - 1;
+}
 
-glm::dvec3 ReferenceGrid::from_world(const glm::dvec3& point) const { return direction_from_world(point - camera_.position); }
+glm::dvec3 ReferenceGrid::from_world(const glm::dvec3& point) const {
+    return direction_from_world(point - camera_.position);
+}
 
 glm::dvec3 ReferenceGrid::direction_from_world(const glm::dvec3& direction) const {
     return camera_.view_from_world * direction * glm::dvec3(1, 1, camera_.forward_z);
@@ -200,8 +204,10 @@ double ListReport::listed_per_touching() const {
     return double(std::max<std::uint64_t>(listed, 1)) / double(std::max<std::uint64_t>(touching, 1));
 }
 
-ListReport check_lists(const ReferenceGrid& grid, std::span<const Light> lights, const LightLists& lists, std::uint32_t stride) {
-    const std::uint64_t listed = std::ranges::count_if(lists.indices, [stride](std::uint32_t light) { return light % stride == 0; });
+ListReport check_lists(const ReferenceGrid& grid, std::span<const Light> lights, const LightLists& lists,
+                       std::uint32_t stride) {
+    const std::uint64_t listed =
+        std::ranges::count_if(lists.indices, [stride](std::uint32_t light) { return light % stride == 0; });
     ListReport report{.listed = listed, .surplus = listed, .unordered = count_unordered(lists)};
     const LightLists reordered = report.unordered > 0 ? sorted(lists) : LightLists{};
     const LightLists& ascending = report.unordered > 0 ? reordered : lists;

@@ -50,6 +50,7 @@ struct ListReport {
 
 /// Tests lights against every cell near them: all of them, or only every `stride`th.
 /// `lists` must have the grid's number of cells.
-ListReport check_lists(const ReferenceGrid& grid, std::span<const Light> lights, const LightLists& lists, std::uint32_t stride = 1);
+ListReport check_lists(const ReferenceGrid& grid, std::span<const Light> lights, const LightLists& lists,
+                       std::uint32_t stride = 1);
 
 }  // namespace froxel

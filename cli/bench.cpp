@@ -20,7 +20,7 @@ BenchSetup setup_of(const Options& options) {
         if (list.empty()) list = std::move(values);
     };
     if (options.is_quick) {
-        by_default(setup.counts, {256, 4096});
+        if (setup.inputs.empty()) by_default(setup.counts, {256, 4096});
         by_default(setup.grids, {"16x9x24"});
         setup.picture = {320, 180};
     }
@@ -35,20 +35,23 @@ BenchSetup setup_of(const Options& options) {
 
 class Bench {
 public:
-    Bench(const BenchSetup& setup, const BinningOptions& options) : results_{.setup = setup}, picture_(setup.picture[0], setup.picture[1]) {
+    Bench(const BenchSetup& setup, const BinningOptions& options)
+        : results_{.setup = setup}, picture_(setup.picture[0], setup.picture[1]) {
         for (const std::string& name : setup.methods) methods_.push_back(&find_method(name));
         if (methods_.empty()) methods_.assign(all_methods().begin(), all_methods().end());
         const Machine machine = Machine::survey(options);
         if (const auto gpus = machine.named(options.device); !gpus.empty()) gpu_ = gpus.front();
         if (gpu_ && gpu_->obstacle(Route::cpu, true).empty()) {
             const vk::Adapter& adapter = gpu_->adapter.value();
-            device_ = std::make_shared<vk::Device>(machine.instance, adapter, vk::DeviceOptions{.launches_cuda_kernels = adapter.launches_cuda_kernels});
+            device_ = std::make_shared<vk::Device>(
+                machine.instance, adapter, vk::DeviceOptions{.launches_cuda_kernels = adapter.launches_cuda_kernels});
         }
         for (const Route route : all_routes) {
             const bool is_named = std::ranges::count(setup.backends, name_of(route)) > 0;
             const std::string why_not = obstacle(route, false);
             if (is_named && !why_not.empty()) throw Error(std::format("cannot use {}: {}", name_of(route), why_not));
-            if (is_named || (setup.backends.empty() && route != Route::cuda_in_queue && why_not.empty())) add_backend(route);
+            if (is_named || (setup.backends.empty() && route != Route::cuda_in_queue && why_not.empty()))
+                add_backend(route);
         }
         if (backends_.empty()) throw Error("none of these methods is written for a back end that can run here");
     }
@@ -76,13 +79,15 @@ private:
     }
 
     void add_backend(Route route) {
-        if (std::ranges::none_of(methods_, [&](const Method* method) { return is_written_for(*method, route); })) return;
+        if (std::ranges::none_of(methods_, [&](const Method* method) { return is_written_for(*method, route); }))
+            return;
         const BenchBackend& backend = backends_.emplace_back(open(route));
-        results_.backends.push_back({.route = route,
-                                     .device = backend.accelerator ? backend.accelerator->name() : make_cpu_binner()->device_name(),
-                                     .driver = backend.accelerator ? backend.accelerator->driver() : "",
-                                     .empty_launch_us = backend.empty_launch_us,
-                                     .gigabytes_per_second = backend.bytes_per_us / 1e3});
+        results_.backends.push_back(
+            {.route = route,
+             .device = backend.accelerator ? backend.accelerator->name() : make_cpu_binner()->device_name(),
+             .driver = backend.accelerator ? backend.accelerator->driver() : "",
+             .empty_launch_us = backend.empty_launch_us,
+             .gigabytes_per_second = backend.bytes_per_us / 1e3});
     }
 
     void measure_handovers() {
@@ -101,8 +106,10 @@ private:
             for (const double size : setup.sizes) {
                 for (const std::string& grid : setup.grids) {
                     for (const std::size_t count : setup.counts) {
-                        const auto lights = std::make_shared<const Lights>(make_workload({family, count, size, setup.seed}));
-                        run_case({.family = family, .size = size}, {workload_camera(), lights, GridSpec::parse(grid)}, nullptr);
+                        const auto lights =
+                            std::make_shared<const Lights>(make_workload({family, count, size, setup.seed}));
+                        run_case({.family = family, .size = size}, {workload_camera(), lights, GridSpec::parse(grid)},
+                                 nullptr);
                     }
                 }
             }
@@ -132,13 +139,14 @@ private:
         const FroxelGrid grid = grid_for_lights(frame.camera, picture_, frame.grid, *frame.lights);
         each.lights = frame.lights->size();
         each.grid = grid.name();
-        std::cerr << std::format("[{}/{}] {}, {} lights, {}\n", results_.cases.size() + 1, total_, each.family, each.lights, each.grid);
+        std::cerr << std::format("[{}/{}] {}, {} lights, {}\n", results_.cases.size() + 1, total_, each.family,
+                                 each.lights, each.grid);
         each.measurements = measure(grid, *frame.lights, backends_, methods_, results_.setup.timing);
         // A method's lists are the same on every back end, so they are shaded once.
         std::vector<const Method*> shaded;
         for (Measurement& measurement : each.measurements) {
-            if (!results_.setup.with_shading || !measurement.skipped.empty() || !obstacle(measurement.route, true).empty() ||
-                std::ranges::count(shaded, measurement.method) > 0) {
+            if (!results_.setup.with_shading || !measurement.skipped.empty() ||
+                !obstacle(measurement.route, true).empty() || std::ranges::count(shaded, measurement.method) > 0) {
                 continue;
             }
             if (!shading_) shading_.emplace(*device_, scene, picture_);

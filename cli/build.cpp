@@ -12,9 +12,12 @@ namespace froxel::cli {
 
 int build(const Options& options) {
     const Method& method = *options.binning.method;
-    if (options.input.paths.empty() && !options.input.light_table && !options.input.scatter_count) throw UsageError("build needs an INPUT or --lights");
-    if (extension_of(options.output) != ".npz") throw UsageError(options.output.string() + ": a capture's name must end in .npz");
-    if (method.traits.layout == ListLayout::zbin) throw UsageError("the method zbin makes no lists, so it cannot be saved");
+    if (options.input.paths.empty() && !options.input.light_table && !options.input.scatter_count)
+        throw UsageError("build needs an INPUT or --lights");
+    if (extension_of(options.output) != ".npz")
+        throw UsageError(options.output.string() + ": a capture's name must end in .npz");
+    if (method.traits.layout == ListLayout::zbin)
+        throw UsageError("the method zbin makes no lists, so it cannot be saved");
 
     auto loading = start_loading(options.input, false);
     const Hardware hardware = hardware_for_building(options.binning);
@@ -37,10 +40,12 @@ int build(const Options& options) {
         show_progress("frame", frame - inputs.first_frame, frames);
         const Camera& camera = inputs.camera_at(frame);
         const Lights& lights = *inputs.lights_at(frame);
-        const auto scene_end = inputs.scene_bounds.is_empty() ? std::nullopt : std::optional(depth_range(camera, inputs.scene_bounds).y);
+        const auto scene_end =
+            inputs.scene_bounds.is_empty() ? std::nullopt : std::optional(depth_range(camera, inputs.scene_bounds).y);
         const FroxelGrid grid = grid_for_lights(camera, inputs.size, options.binning.grid, lights, scene_end);
         const LightLists lists = binner->bin(grid, pack_geometry(lights, grid.origin()));
-        capture.add_frame(grid, lights, lists, options.aabbs ? binner->aabbs(grid, *options.aabbs) : std::vector<gpu::Aabb>());
+        capture.add_frame(grid, lights, lists,
+                          options.aabbs ? binner->aabbs(grid, *options.aabbs) : std::vector<gpu::Aabb>());
         grid_name = grid.name();
         pairs += lists.indices.size();
     }
@@ -48,7 +53,8 @@ int build(const Options& options) {
     show_progress("frame", frames, frames);
     inputs.print_warnings();
     std::cout << std::format("{}: {}, {} on {}, {} listed; {}\n", options.output.string(), counted(frames, "frame"),
-                             counted(inputs.lights_at(inputs.end_frame - 1)->size(), "light"), grid_name, counted(pairs, "pair"), hardware.description());
+                             counted(inputs.lights_at(inputs.end_frame - 1)->size(), "light"), grid_name,
+                             counted(pairs, "pair"), hardware.description());
     return 0;
 }
 

@@ -15,20 +15,25 @@ using Setter = std::function<void(const std::string&)>;
 template <class Value>
 using Choices = std::vector<std::pair<std::string, Value>>;
 
-std::string joined(const Words& words, std::string_view separator) { return CLI::detail::join(words, std::string(separator)); }
+std::string joined(const Words& words, std::string_view separator) {
+    return CLI::detail::join(words, std::string(separator));
+}
 
-CLI::Option* add(CLI::App& app, const std::string& name, const std::string& type, const std::string& help, const Setter& set) {
+CLI::Option* add(CLI::App& app, const std::string& name, const std::string& type, const std::string& help,
+                 const Setter& set) {
     const auto named = [name, set](const std::string& text) { within(name, [&] { set(text); }); };
     return app.add_option_function<std::string>(name, named, help)->type_name(type);
 }
 
 void check_among(const Words& words, const std::string& word) {
-    if (std::ranges::find(words, word) == words.end()) throw Error(std::format("{} is not one of {}", froxel::quoted(word), joined(words, ", ")));
+    if (std::ranges::find(words, word) == words.end())
+        throw Error(std::format("{} is not one of {}", froxel::quoted(word), joined(words, ", ")));
 }
 
 // The help ends with the words, of which the first is the default unless the help says otherwise.
 template <class Value>
-void add_choice(CLI::App& app, const std::string& name, const std::string& help, Value& target, const Choices<Value>& choices) {
+void add_choice(CLI::App& app, const std::string& name, const std::string& help, Value& target,
+                const Choices<Value>& choices) {
     Words words;
     for (const auto& choice : choices) words.push_back(choice.first);
     add(app, name, "NAME", help + ": " + joined(words, ", "), [&target, choices, words](const std::string& word) {
@@ -47,22 +52,30 @@ void add_list(CLI::App& app, const std::string& name, const std::string& help, W
 }
 
 void add_inputs(CLI::App& app, InputOptions& input) {
-    app.add_option("INPUT", input.paths, "Scenes (.glb, .gltf), light tables (.csv, .npy), cameras (.json) and captures (.npz)")->type_name("");
+    app.add_option("INPUT", input.paths,
+                   "Scenes (.glb, .gltf), light tables (.csv, .npy), cameras (.json) and captures (.npz)")
+        ->type_name("");
     app.option_defaults()->group("Input");
-    add(app, "--lights", "FILE|COUNT", "A light table, or how many lights to scatter over the scene", [&](const std::string& text) {
-        if (is_number(text)) {
-            input.scatter_count = parse_count(text, max_lights);
-        } else {
-            input.light_table = text;
-        }
-    });
-    add(app, "--seed", "N", "Of the scattered lights [1]", [&](const auto& text) { input.seed = parse_count(text, std::size_t{1} << 53); });
-    add(app, "--overlap", "N", "How many scattered lights reach a point, on average [8]", [&](const auto& text) { input.overlap = parse_number(text, 0.01, 1e6); });
-    add(app, "--camera", "FILE", "A camera or a path [the input's own, or one that frames it]", [&](const auto& text) { input.camera = text; });
+    add(app, "--lights", "FILE|COUNT", "A light table, or how many lights to scatter over the scene",
+        [&](const std::string& text) {
+            if (is_number(text)) {
+                input.scatter_count = parse_count(text, max_lights);
+            } else {
+                input.light_table = text;
+            }
+        });
+    add(app, "--seed", "N", "Of the scattered lights [1]",
+        [&](const auto& text) { input.seed = parse_count(text, std::size_t{1} << 53); });
+    add(app, "--overlap", "N", "How many scattered lights reach a point, on average [8]",
+        [&](const auto& text) { input.overlap = parse_number(text, 0.01, 1e6); });
+    add(app, "--camera", "FILE", "A camera or a path [the input's own, or one that frames it]",
+        [&](const auto& text) { input.camera = text; });
     add(app, "--size", "WxH", "In pixels [1920x1080]", [&](const auto& text) { input.size = parse_size(text); });
-    add(app, "--frames", "A:B", "From frame A up to, but without, frame B [all]", [&](const auto& text) { parse_frames(text, input); });
+    add(app, "--frames", "A:B", "From frame A up to, but without, frame B [all]",
+        [&](const auto& text) { parse_frames(text, input); });
     add_choice<glm::dvec3>(app, "--up", "The scene's up axis", input.up, {{"y", {0, 1, 0}}, {"z", {0, 0, 1}}});
-    add_choice<double>(app, "--units", "The scene's unit of length", input.metres_per_unit, {{"m", 1}, {"cm", 0.01}, {"mm", 0.001}, {"ft", 0.3048}});
+    add_choice<double>(app, "--units", "The scene's unit of length", input.metres_per_unit,
+                       {{"m", 1}, {"cm", 0.01}, {"mm", 0.001}, {"ft", 0.3048}});
 }
 
 void add_device(CLI::App& app, BinningOptions& binning) {
@@ -74,15 +87,18 @@ void add_binning(CLI::App& app, BinningOptions& binning, bool to_shade) {
     app.option_defaults()->group("Binning");
     add(app, "--grid", "GRID", "auto, tiles and slices as in 16x9x24, or a tile size and slices as in 64px,24",
         [&](const auto& text) { binning.grid = GridSpec::parse(text); });
-    add_choice<std::optional<Route>>(app, "--backend", "Where to bin", binning.backend,
-                                     {{"auto", std::nullopt}, {"cuda", Route::cuda}, {"vulkan", Route::vulkan}, {"cpu", Route::cpu}});
+    add_choice<std::optional<Route>>(
+        app, "--backend", "Where to bin", binning.backend,
+        {{"auto", std::nullopt}, {"cuda", Route::cuda}, {"vulkan", Route::vulkan}, {"cpu", Route::cpu}});
     Choices<const Method*> methods;
     for (const Method* method : all_methods()) methods.emplace_back(method->name, method);
     if (to_shade) methods.emplace_back("none", nullptr);
     add_choice(app, "--method", "How to bin", binning.method, methods);
-    add_choice<bool>(app, "--handover", "How CUDA's lists reach Vulkan", binning.in_queue, {{"external", false}, {"in-queue", true}});
+    add_choice<bool>(app, "--handover", "How CUDA's lists reach Vulkan", binning.in_queue,
+                     {{"external", false}, {"in-queue", true}});
     if (to_shade) {
-        add(app, "--cap", "N", "For methods with a fixed stride: keep N lights a cell, and shade fuller cells with all lights",
+        add(app, "--cap", "N",
+            "For methods with a fixed stride: keep N lights a cell, and shade fuller cells with all lights",
             [&](const auto& text) { binning.cap = static_cast<std::uint32_t>(parse_count(text, max_lights)); });
     }
     add_device(app, binning);
@@ -90,21 +106,30 @@ void add_binning(CLI::App& app, BinningOptions& binning, bool to_shade) {
 
 void add_look(CLI::App& app, LookOptions& look) {
     app.option_defaults()->group("Shading");
-    add(app, "--sun", "off|AZ,EL[,LUX]", "In degrees; azimuth 0 is toward +X and 90 toward +Z", [&](const auto& text) { look.sun = parse_sun(text); });
-    add(app, "--sun-angle", "DEGREES", "The sun's diameter [0.53; 3 in the default rig]", [&](const auto& text) { look.sun_diameter_degrees = parse_number(text, 0, 90); });
-    add_choice<std::optional<bool>>(app, "--env", "Ambient light [sky if the input has no light]", look.sky, {{"none", false}, {"sky", true}});
+    add(app, "--sun", "off|AZ,EL[,LUX]", "In degrees; azimuth 0 is toward +X and 90 toward +Z",
+        [&](const auto& text) { look.sun = parse_sun(text); });
+    add(app, "--sun-angle", "DEGREES", "The sun's diameter [0.53; 3 in the default rig]",
+        [&](const auto& text) { look.sun_diameter_degrees = parse_number(text, 0, 90); });
+    add_choice<std::optional<bool>>(app, "--env", "Ambient light [sky if the input has no light]", look.sky,
+                                    {{"none", false}, {"sky", true}});
     add_choice<bool>(app, "--ao", "Ambient occlusion", look.ambient_occlusion, {{"screen", true}, {"off", false}});
-    add(app, "--shading", "NAME", "The shading path: auto, forward", [](const auto& word) { check_among({"auto", "forward"}, word); });
+    add(app, "--shading", "NAME", "The shading path: auto, forward",
+        [](const auto& word) { check_among({"auto", "forward"}, word); });
     add_choice<std::uint32_t>(app, "--debug", "Show something else than light", look.debug_view,
-                              {{"none", gpu::debug_none}, {"occupancy", gpu::debug_occupancy}, {"slices", gpu::debug_slices}, {"aabbs", gpu::debug_aabbs},
-                               {"shadow", gpu::debug_shadow}, {"ao", gpu::debug_ao}, {"normals", gpu::debug_normals}});
+                              {{"none", gpu::debug_none},
+                               {"occupancy", gpu::debug_occupancy},
+                               {"slices", gpu::debug_slices},
+                               {"aabbs", gpu::debug_aabbs},
+                               {"shadow", gpu::debug_shadow},
+                               {"ao", gpu::debug_ao},
+                               {"normals", gpu::debug_normals}});
     add(app, "--exposure", "auto|EV100", "Higher is darker [auto]", [&](const auto& text) {
         if (text != "auto") look.ev100 = parse_number(text, -60, 60);
     });
-    add_choice<std::optional<bool>>(app, "--tonemap", "From exposed light to the display", look.tone_maps, {{"neutral", true}, {"none", false}});
-    add(app, "--samples", "N", "Positions within each pixel [4 in a file, 1 in the window]", [&](const auto& text) {
-        look.samples = std::max(1, static_cast<int>(parse_count(text, 1024)));
-    });
+    add_choice<std::optional<bool>>(app, "--tonemap", "From exposed light to the display", look.tone_maps,
+                                    {{"neutral", true}, {"none", false}});
+    add(app, "--samples", "N", "Positions within each pixel [4 in a file, 1 in the window]",
+        [&](const auto& text) { look.samples = std::max(1, static_cast<int>(parse_count(text, 1024))); });
 }
 
 void add_bench(CLI::App& app, Options& options) {
@@ -113,7 +138,8 @@ void add_bench(CLI::App& app, Options& options) {
     for (const Method* method : all_methods()) methods.emplace_back(method->name);
     Words backends;
     for (const Route route : all_routes) backends.emplace_back(name_of(route));
-    app.add_option("INPUT", setup.inputs, "Your own lights, scene and cameras, in place of the workload families")->type_name("");
+    app.add_option("INPUT", setup.inputs, "Your own lights, scene and cameras, in place of the workload families")
+        ->type_name("");
     app.add_option("-o,--output", options.output, "Write bench.json, bench.csv and bench.html here")->type_name("DIR");
     app.add_flag("--quick", options.is_quick, "A small set, for any machine");
     app.add_flag("--thorough", setup.timing.thorough, "Also run brute force that takes seconds");
@@ -133,12 +159,15 @@ void add_bench(CLI::App& app, Options& options) {
     })->trigger_on_parse();
     add_list(app, "--method", "[all]", setup.methods, methods);
     add_list(app, "--backend", "[all but cuda-in-queue that can run]", setup.backends, backends);
-    add_choice<bool>(app, "--cache", "What a run finds in the caches", setup.timing.cold_cache, {{"warm", false}, {"cold", true}});
+    add_choice<bool>(app, "--cache", "What a run finds in the caches", setup.timing.cold_cache,
+                     {{"warm", false}, {"cold", true}});
     app.add_flag("!--no-shading", setup.with_shading, "Time neither shading nor the hand-over");
     app.add_option("--camera", setup.camera, "For your own lights")->type_name("FILE");
-    add(app, "--size", "WxH", "Of the shaded picture [1920x1080]", [&](const auto& text) { options.input.size = parse_size(text); });
+    add(app, "--size", "WxH", "Of the shaded picture [1920x1080]",
+        [&](const auto& text) { options.input.size = parse_size(text); });
     add(app, "--seed", "N", "[1]", [&](const auto& text) { setup.seed = parse_count(text, std::size_t{1} << 53); });
-    add(app, "--samples", "N", "Timed runs of each method [21]", [&](const auto& text) { setup.timing.samples = std::max(1, static_cast<int>(parse_count(text, 100'000))); });
+    add(app, "--samples", "N", "Timed runs of each method [21]",
+        [&](const auto& text) { setup.timing.samples = std::max(1, static_cast<int>(parse_count(text, 100'000))); });
     add_device(app, options.binning);
 }
 
@@ -156,16 +185,22 @@ Command parse_command_line(std::span<const char* const> arguments, Options& opti
 
     CLI::App& building = command("build", "Bin lights for a camera or a path, and save the lists", build);
     building.add_option("-o,--output", options.output, "The capture to write")->required()->type_name("OUT.npz");
-    add_choice<std::optional<AabbFrame>>(building, "--aabbs", "Also save each froxel's box, in this space", options.aabbs,
-                                         {{"none", std::nullopt}, {"view", AabbFrame::view}, {"world", AabbFrame::world}});
+    add_choice<std::optional<AabbFrame>>(
+        building, "--aabbs", "Also save each froxel's box, in this space", options.aabbs,
+        {{"none", std::nullopt}, {"view", AabbFrame::view}, {"world", AabbFrame::world}});
     add_inputs(building, options.input);
     add_binning(building, options.binning, false);
 
     CLI::App& viewing = command("view", "Show the input, or the demo, in a window", view);
-    viewing.footer("Drag to orbit, drag with the right button to pan, and scroll to zoom. F frames the scene, C returns to the camera, "
-                   "D steps through the debug views, Space pauses, and Esc quits.");
+    viewing.footer(
+        "Drag to orbit, drag with the right button to pan, and scroll to zoom. F frames the scene, C returns to the "
+        "camera, "
+        "D steps through the debug views, Space pauses, and Esc quits.");
     CLI::App& rendering = command("render", "Save the same picture with no window", render);
-    rendering.add_option("-o,--output", options.output, "A .png, or a .exr or .npy in nits; a path's frames are numbered")->required()->type_name("OUT");
+    rendering
+        .add_option("-o,--output", options.output, "A .png, or a .exr or .npy in nits; a path's frames are numbered")
+        ->required()
+        ->type_name("OUT");
     for (CLI::App* shading : {&viewing, &rendering}) {
         add_inputs(*shading, options.input);
         add_binning(*shading, options.binning, true);
@@ -173,11 +208,17 @@ Command parse_command_line(std::span<const char* const> arguments, Options& opti
     }
 
     CLI::App& inspecting = command("inspect", "Say what a file holds", inspect);
-    inspecting.add_option("INPUT", options.input.paths, "A scene, a light table, a camera file or a capture")->required()->type_name("");
+    inspecting.add_option("INPUT", options.input.paths, "A scene, a light table, a camera file or a capture")
+        ->required()
+        ->type_name("");
     inspecting.add_flag("--json", options.as_json, "As JSON");
     CLI::App& verifying = command("verify", "Compare a capture's lists with brute force", verify);
-    verifying.add_option("CAPTURE", options.input.paths, "The capture to check")->required()->expected(1)->type_name("");
-    add(verifying, "--frames", "A:B", "From frame A up to, but without, frame B [all]", [&](const auto& text) { parse_frames(text, options.input); });
+    verifying.add_option("CAPTURE", options.input.paths, "The capture to check")
+        ->required()
+        ->expected(1)
+        ->type_name("");
+    add(verifying, "--frames", "A:B", "From frame A up to, but without, frame B [all]",
+        [&](const auto& text) { parse_frames(text, options.input); });
     add_bench(command("bench", "Time the methods against each other", bench), options);
     command("devices", "List the GPUs, and what works on each", devices);
 

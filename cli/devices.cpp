@@ -20,7 +20,8 @@ int devices(const Options& options) {
         line("  with --handover in-queue", Route::cuda_in_queue, true);
         line("--backend vulkan", Route::vulkan, true);
     }
-    if (machine.gpus.empty()) std::cout << std::format("No GPU: {}; {}\n", cuda::cards().why_none, machine.why_no_vulkan);
+    if (machine.gpus.empty())
+        std::cout << std::format("No GPU: {}; {}\n", cuda::cards().why_none, machine.why_no_vulkan);
     std::cout << std::format("{}\n   {:<28}yes\n", make_cpu_binner()->device_name(), "--backend cpu");
     return 0;
 }

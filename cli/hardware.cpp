@@ -12,7 +12,8 @@ std::atomic<bool> has_spoken{false};
 
 // The routes to try, in order.
 std::vector<Route> candidates(const BinningOptions& options) {
-    if (options.in_queue && options.backend.value_or(Route::cuda) != Route::cuda) throw UsageError("--handover in-queue is for --backend cuda");
+    if (options.in_queue && options.backend.value_or(Route::cuda) != Route::cuda)
+        throw UsageError("--handover in-queue is for --backend cuda");
     if (options.cap > 0 && (options.method == nullptr || options.method->traits.layout != ListLayout::strided)) {
         throw UsageError("--cap is for the methods with a fixed stride, such as gather-view and bitmask");
     }
@@ -20,16 +21,20 @@ std::vector<Route> candidates(const BinningOptions& options) {
     if (options.backend) routes = {*options.backend};
     if (options.in_queue) routes = {Route::cuda_in_queue};
     const Route first = routes.front();
-    std::erase_if(routes, [&](Route route) { return options.method != nullptr && !is_written_for(*options.method, route); });
-    if (routes.empty()) throw Error(std::format("the method {} is not written for {}", options.method->name, name_of(first)));
+    std::erase_if(routes,
+                  [&](Route route) { return options.method != nullptr && !is_written_for(*options.method, route); });
+    if (routes.empty())
+        throw Error(std::format("the method {} is not written for {}", options.method->name, name_of(first)));
     return routes;
 }
 
 std::vector<Gpu> matching(const std::vector<Gpu>& gpus, const std::string& device) {
-    const bool is_index = device.size() <= 2 && std::ranges::all_of(device, [](unsigned char letter) { return std::isdigit(letter) != 0; });
+    const bool is_index = device.size() <= 2 &&
+                          std::ranges::all_of(device, [](unsigned char letter) { return std::isdigit(letter) != 0; });
     std::vector<Gpu> found;
     for (std::size_t i = 0; i < gpus.size(); ++i) {
-        if (device.empty() || (is_index ? std::stoul(device) == i : lower_case(gpus[i].name()).find(lower_case(device)) != std::string::npos)) {
+        if (device.empty() || (is_index ? std::stoul(device) == i
+                                        : lower_case(gpus[i].name()).find(lower_case(device)) != std::string::npos)) {
             found.push_back(gpus[i]);
         }
     }
@@ -38,7 +43,8 @@ std::vector<Gpu> matching(const std::vector<Gpu>& gpus, const std::string& devic
 
 Hardware open(Hardware hardware, const Machine& machine, bool presents) {
     hardware.device = std::make_shared<vk::Device>(
-        machine.instance, hardware.gpu.adapter.value(), vk::DeviceOptions{.presents = presents, .launches_cuda_kernels = hardware.route == Route::cuda_in_queue});
+        machine.instance, hardware.gpu.adapter.value(),
+        vk::DeviceOptions{.presents = presents, .launches_cuda_kernels = hardware.route == Route::cuda_in_queue});
     return hardware;
 }
 
@@ -53,8 +59,10 @@ Hardware choose(const BinningOptions& options, const Machine& machine, bool to_s
             // A software driver runs compute shaders on the CPU too, only more slowly.
             if (route == Route::vulkan && gpu.is_software() && routes.back() == Route::cpu) continue;
             std::string obstacle = gpu.obstacle(route, to_shade);
-            if (obstacle.empty() && can_present && !can_present(gpu.adapter.value())) obstacle = gpu.name() + " cannot draw on this display";
-            if (obstacle.empty()) return {.route = route, .gpu = gpu, .why_not_cuda = route > Route::cuda_in_queue ? first_obstacle : ""};
+            if (obstacle.empty() && can_present && !can_present(gpu.adapter.value()))
+                obstacle = gpu.name() + " cannot draw on this display";
+            if (obstacle.empty())
+                return {.route = route, .gpu = gpu, .why_not_cuda = route > Route::cuda_in_queue ? first_obstacle : ""};
             if (first_obstacle.empty()) first_obstacle = obstacle;
         }
     }
@@ -88,7 +96,8 @@ Machine Machine::survey(const BinningOptions& options) {
 
 std::vector<Gpu> Machine::named(const std::string& device) const {
     std::vector<Gpu> found = matching(gpus, device);
-    if (found.empty() && !device.empty()) throw Error(std::format("no GPU matches --device {}; `froxel devices` lists them", froxel::quoted(device)));
+    if (found.empty() && !device.empty())
+        throw Error(std::format("no GPU matches --device {}; `froxel devices` lists them", froxel::quoted(device)));
     return found;
 }
 
@@ -101,7 +110,8 @@ Hardware hardware_for_building(const BinningOptions& options) {
     const Route first = candidates(options).front();
     if (first == Route::cpu) return {};
     if (first == Route::cuda) {
-        if (const auto cards = matching(list_gpus(nullptr), options.device); !cards.empty()) return {.route = Route::cuda, .gpu = cards.front()};
+        if (const auto cards = matching(list_gpus(nullptr), options.device); !cards.empty())
+            return {.route = Route::cuda, .gpu = cards.front()};
     }
     const Machine machine = Machine::survey(options);
     Hardware hardware = choose(options, machine, false, {});

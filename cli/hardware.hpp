@@ -34,6 +34,7 @@ Hardware hardware_for_building(const BinningOptions& options);
 
 using CanPresent = std::function<bool(const vk::Adapter&)>;
 /// `can_present` is empty when there is no window.
-Hardware hardware_for_shading(const BinningOptions& options, const Machine& machine, const CanPresent& can_present = {});
+Hardware hardware_for_shading(const BinningOptions& options, const Machine& machine,
+                              const CanPresent& can_present = {});
 
 }  // namespace froxel::cli

@@ -36,7 +36,9 @@ void add_lights(LightFrames& frames, const LightFrames& more) {
     }
 }
 
-void add_lights(LightFrames& frames, Lights lights) { add_lights(frames, {std::make_shared<const Lights>(std::move(lights))}); }
+void add_lights(LightFrames& frames, Lights lights) {
+    add_lights(frames, {std::make_shared<const Lights>(std::move(lights))});
+}
 
 void add_table(Inputs& inputs, const Path& path) {
     const LightTable table = read_light_table(path);
@@ -48,7 +50,8 @@ void add_table(Inputs& inputs, const Path& path) {
 void add_capture(Inputs& inputs, const Path& path) {
     CaptureReader capture(path);
     LightFrames frames;
-    for (std::size_t frame = 0; frame < (capture.info().lights_move ? capture.cameras().size() : 1); ++frame) frames.push_back(capture.lights(frame));
+    for (std::size_t frame = 0; frame < (capture.info().lights_move ? capture.cameras().size() : 1); ++frame)
+        frames.push_back(capture.lights(frame));
     within(path.string(), [&] { add_lights(inputs.lights, frames); });
     inputs.cameras = capture.cameras();
     inputs.size = capture.info().picture;
@@ -83,19 +86,22 @@ Bounds bounds_of(const LightFrames& frames) {
 void add_floor(Scene& scene, const Bounds& lights, const glm::dvec3& up) {
     const glm::dvec3 half_size = (lights.high - lights.low) / 2.0;
     const glm::dvec3 front = cross(glm::dvec3(1, 0, 0), up);
-    const glm::dmat4 world_from_square(glm::dvec4(1.5 * half_size.x, 0, 0, 0), glm::dvec4(up, 0), glm::dvec4(1.5 * front * half_size, 0),
+    const glm::dmat4 world_from_square(glm::dvec4(1.5 * half_size.x, 0, 0, 0), glm::dvec4(up, 0),
+                                       glm::dvec4(1.5 * front * half_size, 0),
                                        glm::dvec4(lights.centre() - up * half_size, 1));
     scene.instances.push_back({add_mesh(scene, make_square(), default_material()), world_from_square});
 }
 
 void choose_frames(Inputs& inputs, const InputOptions& options) {
     if (inputs.lights.size() > 1 && inputs.cameras.size() > 1 && inputs.lights.size() != inputs.cameras.size()) {
-        throw Error(std::format("the lights have frames 0 to {}, but the path has {} cameras", inputs.lights.size() - 1, inputs.cameras.size()));
+        throw Error(std::format("the lights have frames 0 to {}, but the path has {} cameras", inputs.lights.size() - 1,
+                                inputs.cameras.size()));
     }
     inputs.first_frame = options.first_frame;
     inputs.end_frame = std::min(options.end_frame.value_or(SIZE_MAX), inputs.frame_count());
     if (inputs.first_frame >= inputs.end_frame) {
-        throw Error(std::format("--frames starts at {}, but the input has {}", inputs.first_frame, counted(inputs.frame_count(), "frame")));
+        throw Error(std::format("--frames starts at {}, but the input has {}", inputs.first_frame,
+                                counted(inputs.frame_count(), "frame")));
     }
 }
 
@@ -104,11 +110,15 @@ void choose_frames(Inputs& inputs, const InputOptions& options) {
 InputKind kind_of(const Path& path) {
     const std::string extension = extension_of(path);
     if (extension == ".glb" || extension == ".gltf") return InputKind::scene;
-    if (extension == ".csv" || extension == ".tsv" || extension == ".txt" || extension == ".npy") return InputKind::light_table;
+    if (extension == ".csv" || extension == ".tsv" || extension == ".txt" || extension == ".npy")
+        return InputKind::light_table;
     if (extension == ".json") return InputKind::cameras;
     if (extension == ".npz") return InputKind::capture;
-    if (std::error_code ignored; !exists(path, ignored)) throw Error(path.string() + ": cannot read: No such file or directory");
-    throw Error(path.string() + ": this kind of file is not read; scenes are .glb or .gltf, lights .csv or .npy, cameras .json and captures .npz");
+    if (std::error_code ignored; !exists(path, ignored))
+        throw Error(path.string() + ": cannot read: No such file or directory");
+    throw Error(path.string() +
+                ": this kind of file is not read; scenes are .glb or .gltf, lights .csv or .npy, cameras .json and "
+                "captures .npz");
 }
 
 Inputs load_inputs(const InputOptions& options, bool to_shade) {
@@ -123,7 +133,8 @@ Inputs load_inputs(const InputOptions& options, bool to_shade) {
     if (!inputs.has_capture) add_lights(inputs.lights, std::exchange(scene.lights, {}));
     if (options.scatter_count) {
         add_lights(inputs.lights, within("--lights", [&] {
-                       return scatter_lights(scene, {*options.scatter_count, options.seed, options.overlap, options.metres_per_unit});
+                       return scatter_lights(
+                           scene, {*options.scatter_count, options.seed, options.overlap, options.metres_per_unit});
                    }));
         inputs.has_added_lights |= *options.scatter_count > 0;
     }
@@ -136,11 +147,14 @@ Inputs load_inputs(const InputOptions& options, bool to_shade) {
     const bool needs_subject = scene.instances.empty() && (to_shade || inputs.cameras.empty());
     const Bounds lit = needs_subject ? bounds_of(inputs.lights) : Bounds{};
     if (to_shade && scene.instances.empty()) {
-        if (lit.is_empty()) throw Error(options.paths.front().string() + ": there are no triangles and no lights to show");
+        if (lit.is_empty())
+            throw Error(options.paths.front().string() + ": there are no triangles and no lights to show");
         add_floor(scene, lit, options.up);
     }
     inputs.scene_bounds = scene.bounds();
-    if (inputs.cameras.empty()) inputs.cameras = {needs_subject ? framing_camera(lit, options.up, inputs.size) : framing_camera(scene, options.up, inputs.size)};
+    if (inputs.cameras.empty())
+        inputs.cameras = {needs_subject ? framing_camera(lit, options.up, inputs.size)
+                                        : framing_camera(scene, options.up, inputs.size)};
     choose_frames(inputs, options);
     return inputs;
 }

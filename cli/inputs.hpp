@@ -28,7 +28,9 @@ struct Inputs {
     std::size_t end_frame = 1;
 
     [[nodiscard]] std::size_t frame_count() const { return std::max(lights.size(), cameras.size()); }
-    [[nodiscard]] const std::shared_ptr<const Lights>& lights_at(std::size_t frame) const { return lights[lights.size() > 1 ? frame : 0]; }
+    [[nodiscard]] const std::shared_ptr<const Lights>& lights_at(std::size_t frame) const {
+        return lights[lights.size() > 1 ? frame : 0];
+    }
     [[nodiscard]] const Camera& camera_at(std::size_t frame) const { return cameras[cameras.size() > 1 ? frame : 0]; }
     void print_warnings() const;
 };

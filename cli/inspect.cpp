@@ -13,7 +13,9 @@ using Json = nlohmann::ordered_json;
 
 // Where lights move, each count is the fullest frame's.
 void add_lights(Json& facts, const Lights& lights) {
-    const auto raise = [&](const char* key, std::size_t count) { facts[key] = std::max(facts.value(key, std::size_t{0}), count); };
+    const auto raise = [&](const char* key, std::size_t count) {
+        facts[key] = std::max(facts.value(key, std::size_t{0}), count);
+    };
     raise("lights", lights.size());
     raise("spot_lights", std::ranges::count(lights, LightType::spot, &Light::type));
     raise("rect_lights", std::ranges::count(lights, LightType::rect, &Light::type));
@@ -28,12 +30,20 @@ void add_capture(Json& facts, const Path& path) {
         const auto lights = capture.lights(frame);
         if (frame == 0 || info.lights_move) add_lights(facts, *lights);
         const auto [edges, lists] = capture.frame(frame, lights->size());
-        if (frame == 0) facts["grid"] = std::format("{}x{}x{}", edges.x.size() - 1, edges.y.size() - 1, edges.depths.size() - 1);
+        if (frame == 0)
+            facts["grid"] = std::format("{}x{}x{}", edges.x.size() - 1, edges.y.size() - 1, edges.depths.size() - 1);
         pairs += lists.indices.size();
-        for (std::size_t cell = 0; cell < edges.cell_count(); ++cell) longest = std::max(longest, lists.of(cell).size());
+        for (std::size_t cell = 0; cell < edges.cell_count(); ++cell)
+            longest = std::max(longest, lists.of(cell).size());
     }
-    facts.update(Json{{"frames", capture.cameras().size()}, {"first_frame", info.first_frame}, {"pairs", pairs}, {"longest_list", longest},
-                      {"size", {info.picture.x, info.picture.y}}, {"method", info.method}, {"backend", info.backend}, {"device", info.device},
+    facts.update(Json{{"frames", capture.cameras().size()},
+                      {"first_frame", info.first_frame},
+                      {"pairs", pairs},
+                      {"longest_list", longest},
+                      {"size", {info.picture.x, info.picture.y}},
+                      {"method", info.method},
+                      {"backend", info.backend},
+                      {"device", info.device},
                       {"scene_files", info.scene_files}});
 }
 
@@ -42,8 +52,11 @@ void add_inputs(Json& facts, const Inputs& inputs) {
     for (const auto& lights : inputs.lights) add_lights(facts, *lights);
     facts.update(Json{{"triangles", scene.triangle_count()}, {"frames", inputs.frame_count()}});
     if (inputs.scene_files.empty()) return;
-    facts.update(Json{{"directional_lights", scene.distant_lights.size()}, {"cameras", scene.cameras.size()}, {"instances", scene.instances.size()},
-                      {"materials", scene.materials.size() - inputs.scene_files.size()}, {"images", scene.images.size()}});
+    facts.update(Json{{"directional_lights", scene.distant_lights.size()},
+                      {"cameras", scene.cameras.size()},
+                      {"instances", scene.instances.size()},
+                      {"materials", scene.materials.size() - inputs.scene_files.size()},
+                      {"images", scene.images.size()}});
     if (const Bounds& box = inputs.scene_bounds; !box.is_empty()) {
         facts["bounds"] = {{box.low.x, box.low.y, box.low.z}, {box.high.x, box.high.y, box.high.z}};
     }
@@ -60,7 +73,9 @@ int inspect(const Options& options) {
         inputs.print_warnings();
         add_inputs(facts, inputs);
     }
-    const auto text_of = [](const Json& value, int indent) { return value.dump(indent, ' ', false, Json::error_handler_t::replace); };
+    const auto text_of = [](const Json& value, int indent) {
+        return value.dump(indent, ' ', false, Json::error_handler_t::replace);
+    };
     if (options.as_json) {
         std::cout << text_of(facts, 2) << '\n';
         return 0;

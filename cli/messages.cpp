@@ -12,6 +12,8 @@ void show_progress(std::string_view what, std::size_t done, std::size_t total) {
     std::cerr << "\r\033[K" << (done < total ? std::format("{} {} of {}", what, done + 1, total) : "") << std::flush;
 }
 
-std::string counted(std::size_t count, std::string_view noun) { return std::format("{} {}{}", count, noun, count == 1 ? "" : "s"); }
+std::string counted(std::size_t count, std::string_view noun) {
+    return std::format("{} {}{}", count, noun, count == 1 ? "" : "s");
+}
 
 }  // namespace froxel::cli

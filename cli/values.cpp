@@ -9,7 +9,8 @@
 namespace froxel::cli {
 
 bool is_number(std::string_view text) {
-    return text.find_first_of("0123456789") != std::string_view::npos && text.find_first_not_of("0123456789.,+-e") == std::string_view::npos;
+    return text.find_first_of("0123456789") != std::string_view::npos &&
+           text.find_first_not_of("0123456789.,+-e") == std::string_view::npos;
 }
 
 double parse_number(std::string_view text, double least, double most) {
@@ -24,7 +25,8 @@ double parse_number(std::string_view text, double least, double most) {
 std::size_t parse_count(std::string_view text, std::size_t most) {
     const double value = parse_number(text, 0, double(most));
     // 10.000 is ten thousand to many people.
-    if (value != std::floor(value) || (text.find('.') != std::string_view::npos && text.find('e') == std::string_view::npos)) {
+    if (value != std::floor(value) ||
+        (text.find('.') != std::string_view::npos && text.find('e') == std::string_view::npos)) {
         throw Error(froxel::quoted(text) + " is not a whole number in plain digits");
     }
     return static_cast<std::size_t>(value);
@@ -55,13 +57,15 @@ void parse_frames(std::string_view text, InputOptions& options) {
     if (ends.size() != 2) throw Error(froxel::quoted(text) + " is not a range such as 0:100");
     if (!ends[0].empty()) options.first_frame = parse_count(ends[0], max_frames);
     if (!ends[1].empty()) options.end_frame = parse_count(ends[1], max_frames);
-    if (options.end_frame && *options.end_frame <= options.first_frame) throw Error(std::format("{} holds no frame; the end is left out", text));
+    if (options.end_frame && *options.end_frame <= options.first_frame)
+        throw Error(std::format("{} holds no frame; the end is left out", text));
 }
 
 SunOption parse_sun(std::string_view text) {
     if (text == "off") return {.is_on = false};
     const auto parts = split(text, ',');
-    if (parts.size() != 2 && parts.size() != 3) throw Error(froxel::quoted(text) + " is not off, or AZIMUTH,ELEVATION[,LUX]");
+    if (parts.size() != 2 && parts.size() != 3)
+        throw Error(froxel::quoted(text) + " is not off, or AZIMUTH,ELEVATION[,LUX]");
     return {.azimuth_degrees = parse_number(parts[0], -720, 720),
             .elevation_degrees = parse_number(parts[1], -90, 90),
             .lux = parts.size() == 3 ? parse_number(parts[2], 0, 1e9) : default_sun_lux};

@@ -55,10 +55,14 @@ public:
     [[nodiscard]] Target target() const override { return recorder_.target(); }
     [[nodiscard]] bool can_run(const Method& method) const override { return recorder_.can_run(method); }
 
-    std::unique_ptr<Memory> allocate(std::size_t bytes) override { return std::make_unique<VulkanMemory>(*device_, bytes); }
+    std::unique_ptr<Memory> allocate(std::size_t bytes) override {
+        return std::make_unique<VulkanMemory>(*device_, bytes);
+    }
 
     void run(const Plan& plan, Memory* scratch) override {
-        device_->run([&](VkCommandBuffer commands) { recorder_.record(commands, {&plan, 1}, VulkanMemory::buffer_of(scratch), 0); });
+        device_->run([&](VkCommandBuffer commands) {
+            recorder_.record(commands, {&plan, 1}, VulkanMemory::buffer_of(scratch), 0);
+        });
     }
 
     std::unique_ptr<Stopwatch> stopwatch(const Plan& plan, Memory* scratch) override {
@@ -72,7 +76,8 @@ private:
 
 }  // namespace
 
-std::shared_ptr<Accelerator> make_accelerator(std::shared_ptr<Device> device, KernelForm form, std::uint32_t warp_size) {
+std::shared_ptr<Accelerator> make_accelerator(std::shared_ptr<Device> device, KernelForm form,
+                                              std::uint32_t warp_size) {
     return std::make_shared<VulkanAccelerator>(std::move(device), form, warp_size);
 }
 

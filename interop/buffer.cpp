@@ -19,13 +19,14 @@ Buffer::Buffer(const Device& device, std::size_t bytes, Placement placement) : s
     }
     const VkExternalMemoryBufferCreateInfo external{.sType = VK_STRUCTURE_TYPE_EXTERNAL_MEMORY_BUFFER_CREATE_INFO,
                                                     .handleTypes = opaque_fd};
-    buffer_ = {device, vkCreateBuffer, vkDestroyBuffer,
-               VkBufferCreateInfo{.sType = VK_STRUCTURE_TYPE_BUFFER_CREATE_INFO,
-                                  .pNext = placement == Placement::exported ? &external : nullptr,
-                                  .size = size_,
-                                  .usage = VK_BUFFER_USAGE_TRANSFER_SRC_BIT | VK_BUFFER_USAGE_TRANSFER_DST_BIT |
-                                           VK_BUFFER_USAGE_UNIFORM_BUFFER_BIT | VK_BUFFER_USAGE_STORAGE_BUFFER_BIT |
-                                           VK_BUFFER_USAGE_INDEX_BUFFER_BIT | VK_BUFFER_USAGE_SHADER_DEVICE_ADDRESS_BIT}};
+    buffer_ = {
+        device, vkCreateBuffer, vkDestroyBuffer,
+        VkBufferCreateInfo{.sType = VK_STRUCTURE_TYPE_BUFFER_CREATE_INFO,
+                           .pNext = placement == Placement::exported ? &external : nullptr,
+                           .size = size_,
+                           .usage = VK_BUFFER_USAGE_TRANSFER_SRC_BIT | VK_BUFFER_USAGE_TRANSFER_DST_BIT |
+                                    VK_BUFFER_USAGE_UNIFORM_BUFFER_BIT | VK_BUFFER_USAGE_STORAGE_BUFFER_BIT |
+                                    VK_BUFFER_USAGE_INDEX_BUFFER_BIT | VK_BUFFER_USAGE_SHADER_DEVICE_ADDRESS_BIT}};
     if (placement == Placement::exported) {
         allocate_exported(device);
     } else {
@@ -41,11 +42,13 @@ void Buffer::allocate_exported(const Device& device) {
     const VmaAllocationCreateInfo local{.requiredFlags = VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT};
     std::uint32_t type = 0;
     check(vmaFindMemoryTypeIndex(device.allocator(), needs.memoryTypeBits, &local, &type), "finding memory to share");
-    const VkMemoryDedicatedAllocateInfo dedicated{.sType = VK_STRUCTURE_TYPE_MEMORY_DEDICATED_ALLOCATE_INFO, .buffer = buffer_};
+    const VkMemoryDedicatedAllocateInfo dedicated{.sType = VK_STRUCTURE_TYPE_MEMORY_DEDICATED_ALLOCATE_INFO,
+                                                  .buffer = buffer_};
     const VkExportMemoryAllocateInfo exported{
         .sType = VK_STRUCTURE_TYPE_EXPORT_MEMORY_ALLOCATE_INFO, .pNext = &dedicated, .handleTypes = opaque_fd};
-    const VkMemoryAllocateFlagsInfo addressed{
-        .sType = VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_FLAGS_INFO, .pNext = &exported, .flags = VK_MEMORY_ALLOCATE_DEVICE_ADDRESS_BIT};
+    const VkMemoryAllocateFlagsInfo addressed{.sType = VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_FLAGS_INFO,
+                                              .pNext = &exported,
+                                              .flags = VK_MEMORY_ALLOCATE_DEVICE_ADDRESS_BIT};
     exported_memory_ = {device, vkAllocateMemory, vkFreeMemory,
                         VkMemoryAllocateInfo{.sType = VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_INFO,
                                              .pNext = &addressed,

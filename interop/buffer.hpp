@@ -10,10 +10,10 @@ namespace froxel::vk {
 
 enum class Placement : std::uint8_t {
     device,
-    upload,    ///< The host writes it, and the device copies it.
-    constants, ///< The host writes it, and shaders read it in place.
-    download,  ///< The device writes it, and the host reads it.
-    exported,  ///< On the device, in an allocation of its own that CUDA can import.
+    upload,     ///< The host writes it, and the device copies it.
+    constants,  ///< The host writes it, and shaders read it in place.
+    download,   ///< The device writes it, and the host reads it.
+    exported,   ///< On the device, in an allocation of its own that CUDA can import.
 };
 
 struct FreeAllocation {

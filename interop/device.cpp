@@ -8,7 +8,8 @@ namespace froxel::vk {
 namespace {
 
 VkDevice create_device(const Adapter& adapter, const DeviceOptions& options) {
-    if (!adapter.lacks.empty()) throw Error(std::format("{} cannot be used: its driver lacks {}", adapter.name, adapter.lacks));
+    if (!adapter.lacks.empty())
+        throw Error(std::format("{} cannot be used: its driver lacks {}", adapter.name, adapter.lacks));
     Features features;
     for (const auto& [feature, name] : features.for_rendering()) *feature = VK_TRUE;
     for (VkBool32* feature : features.for_binning()) *feature = adapter.can_bin ? VK_TRUE : VK_FALSE;
@@ -18,7 +19,8 @@ VkDevice create_device(const Adapter& adapter, const DeviceOptions& options) {
     if (options.presents) extensions.push_back(VK_KHR_SWAPCHAIN_EXTENSION_NAME);
     if (options.launches_cuda_kernels) extensions.push_back(VK_NVX_BINARY_IMPORT_EXTENSION_NAME);
     if (adapter.exports_to_cuda) {
-        extensions.insert(extensions.end(), {VK_KHR_EXTERNAL_MEMORY_FD_EXTENSION_NAME, VK_KHR_EXTERNAL_SEMAPHORE_FD_EXTENSION_NAME});
+        extensions.insert(extensions.end(),
+                          {VK_KHR_EXTERNAL_MEMORY_FD_EXTENSION_NAME, VK_KHR_EXTERNAL_SEMAPHORE_FD_EXTENSION_NAME});
     }
     const float priority = 1;
     const VkDeviceQueueCreateInfo queue{.sType = VK_STRUCTURE_TYPE_DEVICE_QUEUE_CREATE_INFO,
@@ -82,9 +84,11 @@ VkCommandBuffer Device::begin() {
 }
 
 Device::Ticket Device::submit(VkCommandBuffer commands, const Sync& sync) {
-    barrier(commands, VK_PIPELINE_STAGE_2_ALL_COMMANDS_BIT, VK_PIPELINE_STAGE_2_ALL_COMMANDS_BIT | VK_PIPELINE_STAGE_2_HOST_BIT);
+    barrier(commands, VK_PIPELINE_STAGE_2_ALL_COMMANDS_BIT,
+            VK_PIPELINE_STAGE_2_ALL_COMMANDS_BIT | VK_PIPELINE_STAGE_2_HOST_BIT);
     check(vkEndCommandBuffer(commands), "recording commands");
-    const VkCommandBufferSubmitInfo buffer{.sType = VK_STRUCTURE_TYPE_COMMAND_BUFFER_SUBMIT_INFO, .commandBuffer = commands};
+    const VkCommandBufferSubmitInfo buffer{.sType = VK_STRUCTURE_TYPE_COMMAND_BUFFER_SUBMIT_INFO,
+                                           .commandBuffer = commands};
     const VkSemaphoreSubmitInfo wait = at_all_stages(sync.wait);
     const std::array signals{at_all_stages({progress_, last_ticket_ + 1}), at_all_stages(sync.signal)};
     const VkSubmitInfo2 info{.sType = VK_STRUCTURE_TYPE_SUBMIT_INFO_2,
@@ -102,8 +106,10 @@ Device::Ticket Device::submit(VkCommandBuffer commands, const Sync& sync) {
 void Device::wait(Ticket ticket) {
     if (ticket <= finished_ticket_) return;
     VkSemaphore semaphore = progress_;
-    const VkSemaphoreWaitInfo info{
-        .sType = VK_STRUCTURE_TYPE_SEMAPHORE_WAIT_INFO, .semaphoreCount = 1, .pSemaphores = &semaphore, .pValues = &ticket};
+    const VkSemaphoreWaitInfo info{.sType = VK_STRUCTURE_TYPE_SEMAPHORE_WAIT_INFO,
+                                   .semaphoreCount = 1,
+                                   .pSemaphores = &semaphore,
+                                   .pValues = &ticket};
     check(vkWaitSemaphores(*this, &info, UINT64_MAX), "waiting for the device");
     finished_ticket_ = ticket;
 }
@@ -117,8 +123,9 @@ void Device::run(const std::function<void(VkCommandBuffer)>& record) {
 void Device::drain() const noexcept { static_cast<void>(vkDeviceWaitIdle(*this)); }
 
 Owned<VkSemaphore> make_timeline(VkDevice device, const void* next) {
-    const VkSemaphoreTypeCreateInfo type{
-        .sType = VK_STRUCTURE_TYPE_SEMAPHORE_TYPE_CREATE_INFO, .pNext = next, .semaphoreType = VK_SEMAPHORE_TYPE_TIMELINE};
+    const VkSemaphoreTypeCreateInfo type{.sType = VK_STRUCTURE_TYPE_SEMAPHORE_TYPE_CREATE_INFO,
+                                         .pNext = next,
+                                         .semaphoreType = VK_SEMAPHORE_TYPE_TIMELINE};
     return {device, vkCreateSemaphore, vkDestroySemaphore,
             VkSemaphoreCreateInfo{.sType = VK_STRUCTURE_TYPE_SEMAPHORE_CREATE_INFO, .pNext = &type}};
 }
@@ -127,8 +134,9 @@ Timestamps::Timestamps(const Device& device, std::uint32_t count)
     : device_(&device),
       count_(count),
       pool_(device, vkCreateQueryPool, vkDestroyQueryPool,
-            VkQueryPoolCreateInfo{
-                .sType = VK_STRUCTURE_TYPE_QUERY_POOL_CREATE_INFO, .queryType = VK_QUERY_TYPE_TIMESTAMP, .queryCount = count}) {}
+            VkQueryPoolCreateInfo{.sType = VK_STRUCTURE_TYPE_QUERY_POOL_CREATE_INFO,
+                                  .queryType = VK_QUERY_TYPE_TIMESTAMP,
+                                  .queryCount = count}) {}
 
 void Timestamps::reset(VkCommandBuffer commands) const { vkCmdResetQueryPool(commands, pool_, 0, count_); }
 

@@ -25,8 +25,9 @@ CudaMapping::CudaMapping(const Device& device, const Buffer& buffer) {
     const VkMemoryGetFdInfoKHR request{.sType = VK_STRUCTURE_TYPE_MEMORY_GET_FD_INFO_KHR,
                                        .memory = buffer.exported_memory(),
                                        .handleType = VK_EXTERNAL_MEMORY_HANDLE_TYPE_OPAQUE_FD_BIT};
-    cudaExternalMemoryHandleDesc exported{
-        .type = cudaExternalMemoryHandleTypeOpaqueFd, .size = buffer.exported_bytes(), .flags = cudaExternalMemoryDedicated};
+    cudaExternalMemoryHandleDesc exported{.type = cudaExternalMemoryHandleTypeOpaqueFd,
+                                          .size = buffer.exported_bytes(),
+                                          .flags = cudaExternalMemoryDedicated};
     check(FROXEL_DEVICE_FUNCTION(device, vkGetMemoryFdKHR)(device, &request, &exported.handle.fd), "exporting memory");
     cudaExternalMemory_t memory = nullptr;
     check_import(cudaImportExternalMemory(&memory, &exported), exported.handle.fd);
@@ -40,12 +41,14 @@ CudaMapping::CudaMapping(const Device& device, const Buffer& buffer) {
 
 SharedTimeline::SharedTimeline(const Device& device) {
     constexpr auto opaque_fd = VK_EXTERNAL_SEMAPHORE_HANDLE_TYPE_OPAQUE_FD_BIT;
-    const VkExportSemaphoreCreateInfo exportable{.sType = VK_STRUCTURE_TYPE_EXPORT_SEMAPHORE_CREATE_INFO, .handleTypes = opaque_fd};
+    const VkExportSemaphoreCreateInfo exportable{.sType = VK_STRUCTURE_TYPE_EXPORT_SEMAPHORE_CREATE_INFO,
+                                                 .handleTypes = opaque_fd};
     semaphore_ = make_timeline(device, &exportable);
     const VkSemaphoreGetFdInfoKHR request{
         .sType = VK_STRUCTURE_TYPE_SEMAPHORE_GET_FD_INFO_KHR, .semaphore = semaphore_, .handleType = opaque_fd};
     cudaExternalSemaphoreHandleDesc exported{.type = cudaExternalSemaphoreHandleTypeTimelineSemaphoreFd};
-    check(FROXEL_DEVICE_FUNCTION(device, vkGetSemaphoreFdKHR)(device, &request, &exported.handle.fd), "exporting a semaphore");
+    check(FROXEL_DEVICE_FUNCTION(device, vkGetSemaphoreFdKHR)(device, &request, &exported.handle.fd),
+          "exporting a semaphore");
     cudaExternalSemaphore_t imported = nullptr;
     check_import(cudaImportExternalSemaphore(&imported, &exported), exported.handle.fd);
     imported_.reset(imported);

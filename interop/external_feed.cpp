@@ -87,7 +87,8 @@ private:
             import.staging_bytes = bytes + bytes / 8;
         }
         write_lights(slot, {static_cast<std::byte*>(import.staging.get()), bytes});
-        cuda::check(cudaMemcpyAsync(import.mapping->address().pointer(), import.staging.get(), bytes, cudaMemcpyHostToDevice, stream_.get()),
+        cuda::check(cudaMemcpyAsync(import.mapping->address().pointer(), import.staging.get(), bytes,
+                                    cudaMemcpyHostToDevice, stream_.get()),
                     "uploading lights");
     }
 

@@ -26,7 +26,8 @@ public:
         if (std::exchange(own.must_upload, false)) write_lights(own, upload.staging.mapped<std::byte>(layout.cells));
         const auto cells = upload.staging.mapped<gpu::Cell>(request.grid.cell_count(), layout.cells);
         for (std::size_t cell = 0; cell < cells.size(); ++cell) {
-            cells[cell] = binner_ ? gpu::Cell{lists.offsets[cell], lists.offsets[cell + 1] - lists.offsets[cell]} : gpu::Cell{};
+            cells[cell] =
+                binner_ ? gpu::Cell{lists.offsets[cell], lists.offsets[cell + 1] - lists.offsets[cell]} : gpu::Cell{};
         }
         upload.staging.write(std::as_bytes(std::span(lists.indices)), layout.indices);
         if (request.with_aabbs) {
@@ -37,7 +38,8 @@ public:
 
     vk::SyncPoint acquire(VkCommandBuffer commands, std::uint32_t slot) override {
         const Upload& upload = uploads_[slot];
-        vk::copy(commands, upload.staging, slots_[slot].buffer, {upload.first, upload.first, upload.end - upload.first});
+        vk::copy(commands, upload.staging, slots_[slot].buffer,
+                 {upload.first, upload.first, upload.end - upload.first});
         vk::barrier(commands);
         return {};
     }
@@ -55,7 +57,8 @@ private:
 
 }  // namespace
 
-std::unique_ptr<LightFeed> make_host_feed(vk::Device& device, std::unique_ptr<Binner> binner, const FeedOptions& options) {
+std::unique_ptr<LightFeed> make_host_feed(vk::Device& device, std::unique_ptr<Binner> binner,
+                                          const FeedOptions& options) {
     return std::make_unique<HostFeed>(device, std::move(binner), options);
 }
 

@@ -21,11 +21,14 @@ VKAPI_ATTR VkBool32 VKAPI_CALL forward_message(VkDebugUtilsMessageSeverityFlagBi
 
 void read_properties(Adapter& adapter, bool tells_processors) {
     VkPhysicalDeviceShaderSMBuiltinsPropertiesNV processors{
-        .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SHADER_SM_BUILTINS_PROPERTIES_NV, .shaderSMCount = assumed_processors};
+        .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SHADER_SM_BUILTINS_PROPERTIES_NV,
+        .shaderSMCount = assumed_processors};
     VkPhysicalDeviceVulkan13Properties v13{.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_3_PROPERTIES,
                                            .pNext = tells_processors ? &processors : nullptr};
-    VkPhysicalDeviceVulkan12Properties v12{.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_2_PROPERTIES, .pNext = &v13};
-    VkPhysicalDeviceVulkan11Properties v11{.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_1_PROPERTIES, .pNext = &v12};
+    VkPhysicalDeviceVulkan12Properties v12{.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_2_PROPERTIES,
+                                           .pNext = &v13};
+    VkPhysicalDeviceVulkan11Properties v11{.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_1_PROPERTIES,
+                                           .pNext = &v12};
     VkPhysicalDeviceProperties2 core{.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_PROPERTIES_2, .pNext = &v11};
     vkGetPhysicalDeviceProperties2(adapter.handle, &core);
 
@@ -33,8 +36,8 @@ void read_properties(Adapter& adapter, bool tells_processors) {
     adapter.uuid = std::to_array(v11.deviceUUID);
     adapter.largest_buffer = std::min(v11.maxMemoryAllocationSize, v13.maxBufferSize);
     adapter.processors = processors.shaderSMCount;
-    adapter.subgroup_size_varies =
-        v13.minSubgroupSize != v13.maxSubgroupSize && (v13.requiredSubgroupSizeStages & VK_SHADER_STAGE_COMPUTE_BIT) != 0;
+    adapter.subgroup_size_varies = v13.minSubgroupSize != v13.maxSubgroupSize &&
+                                   (v13.requiredSubgroupSizeStages & VK_SHADER_STAGE_COMPUTE_BIT) != 0;
     adapter.subgroup_size =
         adapter.subgroup_size_varies ? std::clamp(32U, v13.minSubgroupSize, v13.maxSubgroupSize) : v11.subgroupSize;
     constexpr VkSubgroupFeatureFlags operations =
@@ -47,7 +50,8 @@ void read_properties(Adapter& adapter, bool tells_processors) {
 Adapter describe(VkPhysicalDevice handle) {
     VkPhysicalDeviceProperties properties{};
     vkGetPhysicalDeviceProperties(handle, &properties);
-    Adapter adapter{.handle = handle, .name = properties.deviceName, .type = properties.deviceType, .limits = properties.limits};
+    Adapter adapter{
+        .handle = handle, .name = properties.deviceName, .type = properties.deviceType, .limits = properties.limits};
     if (properties.apiVersion < VK_API_VERSION_1_3) {
         adapter.lacks = "Vulkan 1.3";
         return adapter;
@@ -57,7 +61,8 @@ Adapter describe(VkPhysicalDevice handle) {
     const auto has = [&](std::string_view name) {
         return std::ranges::any_of(extensions, [&](const auto& extension) { return name == extension.extensionName; });
     };
-    adapter.exports_to_cuda = has(VK_KHR_EXTERNAL_MEMORY_FD_EXTENSION_NAME) && has(VK_KHR_EXTERNAL_SEMAPHORE_FD_EXTENSION_NAME);
+    adapter.exports_to_cuda =
+        has(VK_KHR_EXTERNAL_MEMORY_FD_EXTENSION_NAME) && has(VK_KHR_EXTERNAL_SEMAPHORE_FD_EXTENSION_NAME);
     adapter.launches_cuda_kernels = has(VK_NVX_BINARY_IMPORT_EXTENSION_NAME);
     read_properties(adapter, has(VK_NV_SHADER_SM_BUILTINS_EXTENSION_NAME));
 
@@ -66,12 +71,14 @@ Adapter describe(VkPhysicalDevice handle) {
     for (const auto& [present, name] : features.for_rendering()) {
         if (*present == VK_FALSE) adapter.lacks = name;
     }
-    adapter.can_bin &= std::ranges::all_of(features.for_binning(), [](const VkBool32* present) { return *present == VK_TRUE; });
+    adapter.can_bin &=
+        std::ranges::all_of(features.for_binning(), [](const VkBool32* present) { return *present == VK_TRUE; });
     adapter.has_anisotropy = features.core.features.samplerAnisotropy == VK_TRUE;
 
     constexpr VkQueueFlags both = VK_QUEUE_GRAPHICS_BIT | VK_QUEUE_COMPUTE_BIT;
     const auto families = enumerate<VkQueueFamilyProperties>(vkGetPhysicalDeviceQueueFamilyProperties, handle);
-    const auto family = std::ranges::find_if(families, [](const auto& each) { return (each.queueFlags & both) == both; });
+    const auto family =
+        std::ranges::find_if(families, [](const auto& each) { return (each.queueFlags & both) == both; });
     if (family == families.end()) adapter.lacks = "a graphics queue";
     adapter.queue_family = static_cast<std::uint32_t>(family - families.begin());
     return adapter;
@@ -110,7 +117,8 @@ std::vector<std::pair<VkBool32*, const char*>> Features::for_rendering() {
 }
 
 std::vector<VkBool32*> Features::for_binning() {
-    return {&core.features.shaderInt64, &v12.shaderBufferInt64Atomics, &v13.subgroupSizeControl, &v13.computeFullSubgroups};
+    return {&core.features.shaderInt64, &v12.shaderBufferInt64Atomics, &v13.subgroupSizeControl,
+            &v13.computeFullSubgroups};
 }
 
 Instance::Instance(InstanceOptions options) : options_(std::move(options)) {
@@ -121,7 +129,8 @@ Instance::Instance(InstanceOptions options) : options_(std::move(options)) {
     const VkLayerSettingsCreateInfoEXT settings{
         .sType = VK_STRUCTURE_TYPE_LAYER_SETTINGS_CREATE_INFO_EXT, .settingCount = 1, .pSettings = &synchronisation};
     if (validate) {
-        options_.extensions.insert(options_.extensions.end(), {VK_EXT_DEBUG_UTILS_EXTENSION_NAME, VK_EXT_LAYER_SETTINGS_EXTENSION_NAME});
+        options_.extensions.insert(options_.extensions.end(),
+                                   {VK_EXT_DEBUG_UTILS_EXTENSION_NAME, VK_EXT_LAYER_SETTINGS_EXTENSION_NAME});
     }
     const VkApplicationInfo application{
         .sType = VK_STRUCTURE_TYPE_APPLICATION_INFO, .pApplicationName = "Froxel", .apiVersion = VK_API_VERSION_1_3};
@@ -142,18 +151,20 @@ Instance::Instance(InstanceOptions options) : options_(std::move(options)) {
 
     const VkDebugUtilsMessengerCreateInfoEXT messenger{
         .sType = VK_STRUCTURE_TYPE_DEBUG_UTILS_MESSENGER_CREATE_INFO_EXT,
-        .messageSeverity = VK_DEBUG_UTILS_MESSAGE_SEVERITY_WARNING_BIT_EXT | VK_DEBUG_UTILS_MESSAGE_SEVERITY_ERROR_BIT_EXT,
+        .messageSeverity =
+            VK_DEBUG_UTILS_MESSAGE_SEVERITY_WARNING_BIT_EXT | VK_DEBUG_UTILS_MESSAGE_SEVERITY_ERROR_BIT_EXT,
         .messageType = VK_DEBUG_UTILS_MESSAGE_TYPE_VALIDATION_BIT_EXT | VK_DEBUG_UTILS_MESSAGE_TYPE_PERFORMANCE_BIT_EXT,
         .pfnUserCallback = forward_message,
         .pUserData = &options_};
-    const auto create = std::bit_cast<PFN_vkCreateDebugUtilsMessengerEXT>(vkGetInstanceProcAddr(instance, "vkCreateDebugUtilsMessengerEXT"));
+    const auto create = std::bit_cast<PFN_vkCreateDebugUtilsMessengerEXT>(
+        vkGetInstanceProcAddr(instance, "vkCreateDebugUtilsMessengerEXT"));
     check(create(instance, &messenger, nullptr, &messenger_), "starting validation");
 }
 
 Instance::~Instance() {
     if (messenger_ == VK_NULL_HANDLE) return;
-    const auto destroy_messenger =
-        std::bit_cast<PFN_vkDestroyDebugUtilsMessengerEXT>(vkGetInstanceProcAddr(*this, "vkDestroyDebugUtilsMessengerEXT"));
+    const auto destroy_messenger = std::bit_cast<PFN_vkDestroyDebugUtilsMessengerEXT>(
+        vkGetInstanceProcAddr(*this, "vkDestroyDebugUtilsMessengerEXT"));
     destroy_messenger(*this, messenger_, nullptr);
 }
 

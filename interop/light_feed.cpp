@@ -6,7 +6,8 @@
 
 namespace froxel {
 
-LightFeed::LightFeed(vk::Device& device, const FeedOptions& options) : device_(&device), slots_(options.slots), cap_(options.cap) {
+LightFeed::LightFeed(vk::Device& device, const FeedOptions& options)
+    : device_(&device), slots_(options.slots), cap_(options.cap) {
     for (Slot& slot : slots_) slot.report = vk::Buffer(device, sizeof(gpu::Shortfall), vk::Placement::download);
 }
 

@@ -76,7 +76,8 @@ protected:
     static void write_lights(const Slot& slot, std::span<std::byte> to);
     [[nodiscard]] gpu::BinJob job(const Slot& slot, Address buffer) const;
     /// The frame's binning and then, if they were asked for, its AABBs.
-    [[nodiscard]] std::vector<Plan> plans(const Method& method, const Slot& slot, Address buffer, const Target& target) const;
+    [[nodiscard]] std::vector<Plan> plans(const Method& method, const Slot& slot, Address buffer,
+                                          const Target& target) const;
     static std::uint32_t lookup_of(const Method& method);
 
     vk::Device* device_;
@@ -88,13 +89,15 @@ private:
 };
 
 /// Bins on the host and uploads the lists. With no binner, there are no lists and every light is shaded.
-std::unique_ptr<LightFeed> make_host_feed(vk::Device& device, std::unique_ptr<Binner> binner, const FeedOptions& options = {});
+std::unique_ptr<LightFeed> make_host_feed(vk::Device& device, std::unique_ptr<Binner> binner,
+                                          const FeedOptions& options = {});
 
 /// Bins in the frame's own command buffer.
 std::unique_ptr<LightFeed> make_queue_feed(vk::Device& device, const Method& method, vk::KernelForm form,
                                            const FeedOptions& options = {});
 
 /// Bins on a CUDA stream, straight into buffers that Vulkan exports. The device's adapter must have a cuda_card().
-std::unique_ptr<LightFeed> make_external_feed(vk::Device& device, const Method& method, const FeedOptions& options = {});
+std::unique_ptr<LightFeed> make_external_feed(vk::Device& device, const Method& method,
+                                              const FeedOptions& options = {});
 
 }  // namespace froxel

@@ -2,7 +2,8 @@
 
 namespace froxel::vk {
 
-Stage::Stage(VkDevice device, VkShaderStageFlagBits stage, std::span<const std::byte> spirv, std::vector<std::uint32_t> constants)
+Stage::Stage(VkDevice device, VkShaderStageFlagBits stage, std::span<const std::byte> spirv,
+             std::vector<std::uint32_t> constants)
     : info{.sType = VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_CREATE_INFO, .stage = stage, .pName = "main"},
       module_(device, vkCreateShaderModule, vkDestroyShaderModule,
               VkShaderModuleCreateInfo{.sType = VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO,
@@ -10,20 +11,24 @@ Stage::Stage(VkDevice device, VkShaderStageFlagBits stage, std::span<const std::
                                        .pCode = reinterpret_cast<const std::uint32_t*>(spirv.data())}),
       constants_(std::move(constants)) {
     for (std::uint32_t id = 0; id < constants_.size(); ++id) entries_.push_back({id, 4 * id, 4});
-    specialisation_ = {static_cast<std::uint32_t>(entries_.size()), entries_.data(), 4 * constants_.size(), constants_.data()};
+    specialisation_ = {static_cast<std::uint32_t>(entries_.size()), entries_.data(), 4 * constants_.size(),
+                       constants_.data()};
     info.module = module_;
     info.pSpecializationInfo = &specialisation_;
 }
 
 Owned<VkPipeline> make_compute_pipeline(VkDevice device, VkPipelineLayout layout, const Stage& stage) {
-    const auto create = [](VkDevice on, const auto* info, const VkAllocationCallbacks* callbacks, VkPipeline* pipeline) {
+    const auto create = [](VkDevice on, const auto* info, const VkAllocationCallbacks* callbacks,
+                           VkPipeline* pipeline) {
         return vkCreateComputePipelines(on, VK_NULL_HANDLE, 1, info, callbacks, pipeline);
     };
     return {device, create, vkDestroyPipeline,
-            VkComputePipelineCreateInfo{.sType = VK_STRUCTURE_TYPE_COMPUTE_PIPELINE_CREATE_INFO, .stage = stage.info, .layout = layout}};
+            VkComputePipelineCreateInfo{
+                .sType = VK_STRUCTURE_TYPE_COMPUTE_PIPELINE_CREATE_INFO, .stage = stage.info, .layout = layout}};
 }
 
-Bindings::Bindings(VkDevice device, std::span<const VkDescriptorPoolSize> bindings, std::uint32_t push_bytes, std::uint32_t most_sets)
+Bindings::Bindings(VkDevice device, std::span<const VkDescriptorPoolSize> bindings, std::uint32_t push_bytes,
+                   std::uint32_t most_sets)
     : device_(device), bindings_(bindings.begin(), bindings.end()) {
     std::vector<VkDescriptorSetLayoutBinding> numbered;
     std::vector<VkDescriptorPoolSize> sizes;

@@ -9,7 +9,8 @@ namespace froxel::vk {
 /// A shader with its specialisation constants, numbered from 0.
 class Stage {
 public:
-    Stage(VkDevice device, VkShaderStageFlagBits stage, std::span<const std::byte> spirv, std::vector<std::uint32_t> constants = {});
+    Stage(VkDevice device, VkShaderStageFlagBits stage, std::span<const std::byte> spirv,
+          std::vector<std::uint32_t> constants = {});
     Stage(const Stage&) = delete;
     Stage& operator=(const Stage&) = delete;
     ~Stage() = default;
@@ -29,7 +30,8 @@ Owned<VkPipeline> make_compute_pipeline(VkDevice device, VkPipelineLayout layout
 class Bindings {
 public:
     /// The bindings are numbered from 0 in the order given.
-    Bindings(VkDevice device, std::span<const VkDescriptorPoolSize> bindings, std::uint32_t push_bytes, std::uint32_t most_sets);
+    Bindings(VkDevice device, std::span<const VkDescriptorPoolSize> bindings, std::uint32_t push_bytes,
+             std::uint32_t most_sets);
 
     [[nodiscard]] VkPipelineLayout layout() const { return layout_; }
     [[nodiscard]] VkDescriptorSet make_set() const;

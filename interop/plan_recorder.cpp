@@ -26,7 +26,8 @@ PlanRecorder::PlanRecorder(const Device& device, KernelForm form, std::uint32_t 
 }
 
 Target PlanRecorder::target() const {
-    return {.processors = device_->adapter().processors, .shared_bytes = device_->adapter().limits.maxComputeSharedMemorySize};
+    return {.processors = device_->adapter().processors,
+            .shared_bytes = device_->adapter().limits.maxComputeSharedMemorySize};
 }
 
 bool PlanRecorder::can_run(const Method& method) const {
@@ -41,13 +42,15 @@ void PlanRecorder::record(VkCommandBuffer commands, std::span<const Plan> plans,
         for (const Plan::Step& step : plan.steps()) {
             const auto* launch = std::get_if<Plan::Launch>(&step);
             const bool is_shader = launch != nullptr && form_ == KernelForm::compute_shader;
-            const auto stage = is_shader ? VK_PIPELINE_STAGE_2_COMPUTE_SHADER_BIT : VK_PIPELINE_STAGE_2_ALL_COMMANDS_BIT;
+            const auto stage =
+                is_shader ? VK_PIPELINE_STAGE_2_COMPUTE_SHADER_BIT : VK_PIPELINE_STAGE_2_ALL_COMMANDS_BIT;
             if (previous != VK_PIPELINE_STAGE_2_NONE) barrier(commands, previous, stage);
             previous = stage;
 
             if (is_shader) {
                 if (launches == launches_per_slot || launch->args.size() > argument_bytes) {
-                    throw Error(std::format("a plan may have {} launches of {} bytes of arguments", launches_per_slot, argument_bytes));
+                    throw Error(std::format("a plan may have {} launches of {} bytes of arguments", launches_per_slot,
+                                            argument_bytes));
                 }
                 dispatch(commands, *launch, slot * launches_per_slot + launches++);
             } else if (launch != nullptr) {
@@ -65,7 +68,8 @@ VkPipeline PlanRecorder::pipeline(const Plan::Launch& launch) {
     Owned<VkPipeline>& pipeline = pipelines_[{launch.kernel, launch.threads}];
     if (pipeline != VK_NULL_HANDLE) return pipeline;
     const Adapter& adapter = device_->adapter();
-    Stage stage(*device_, VK_SHADER_STAGE_COMPUTE_BIT, launch.kernel->spirv, {launch.threads, warp_size_, adapter.subgroup_size});
+    Stage stage(*device_, VK_SHADER_STAGE_COMPUTE_BIT, launch.kernel->spirv,
+                {launch.threads, warp_size_, adapter.subgroup_size});
     const VkPipelineShaderStageRequiredSubgroupSizeCreateInfo size{
         .sType = VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_REQUIRED_SUBGROUP_SIZE_CREATE_INFO,
         .requiredSubgroupSize = adapter.subgroup_size};
@@ -89,7 +93,8 @@ void PlanRecorder::launch_cuda(VkCommandBuffer commands, const Plan::Launch& lau
     VkDevice device = *device_;
     CudaFunction& cuda = functions_[launch.kernel];
     if (cuda.function == VK_NULL_HANDLE) {
-        cuda.module = {device, FROXEL_DEVICE_FUNCTION(device, vkCreateCuModuleNVX), FROXEL_DEVICE_FUNCTION(device, vkDestroyCuModuleNVX),
+        cuda.module = {device, FROXEL_DEVICE_FUNCTION(device, vkCreateCuModuleNVX),
+                       FROXEL_DEVICE_FUNCTION(device, vkDestroyCuModuleNVX),
                        VkCuModuleCreateInfoNVX{.sType = VK_STRUCTURE_TYPE_CU_MODULE_CREATE_INFO_NVX,
                                                .dataSize = launch.kernel->fatbin.size(),
                                                .pData = launch.kernel->fatbin.data()}};
@@ -101,7 +106,8 @@ void PlanRecorder::launch_cuda(VkCommandBuffer commands, const Plan::Launch& lau
     }
     // As cuLaunchKernel's `extra`: CU_LAUNCH_PARAM_BUFFER_POINTER, CU_LAUNCH_PARAM_BUFFER_SIZE, CU_LAUNCH_PARAM_END.
     const std::size_t size = launch.args.size();
-    const std::array<const void*, 5> extras{Address{1}.pointer(), launch.args.data(), Address{2}.pointer(), &size, nullptr};
+    const std::array<const void*, 5> extras{Address{1}.pointer(), launch.args.data(), Address{2}.pointer(), &size,
+                                            nullptr};
     const VkCuLaunchInfoNVX info{.sType = VK_STRUCTURE_TYPE_CU_LAUNCH_INFO_NVX,
                                  .function = cuda.function,
                                  .gridDimX = launch.blocks,

@@ -6,7 +6,10 @@ namespace {
 class QueueFeed final : public LightFeed {
 public:
     QueueFeed(vk::Device& device, const Method& method, vk::KernelForm form, const FeedOptions& options)
-        : LightFeed(device, options), method_(&method), recorder_(device, form, options.slots), staging_(options.slots) {}
+        : LightFeed(device, options),
+          method_(&method),
+          recorder_(device, form, options.slots),
+          staging_(options.slots) {}
     ~QueueFeed() override { device_->drain(); }
 
     [[nodiscard]] std::uint32_t lookup() const override { return lookup_of(*method_); }
@@ -21,11 +24,13 @@ public:
             write_lights(own, staging_[slot].mapped<std::byte>(own.layout.cells));
         }
         // Frames run one after another, so they share the scratch.
-        const std::size_t scratch_bytes = method_->plan(job(own, own.buffer.address()), recorder_.target()).scratch_bytes();
+        const std::size_t scratch_bytes =
+            method_->plan(job(own, own.buffer.address()), recorder_.target()).scratch_bytes();
         if (scratch_bytes <= scratch_.size()) return;
         device_->drain();
         scratch_.reserve(*device_, scratch_bytes, vk::Placement::device);
-        device_->run([this](VkCommandBuffer commands) { vkCmdFillBuffer(commands, scratch_, 0, Plan::counter_bytes, 0); });
+        device_->run(
+            [this](VkCommandBuffer commands) { vkCmdFillBuffer(commands, scratch_, 0, Plan::counter_bytes, 0); });
     }
 
     vk::SyncPoint acquire(VkCommandBuffer commands, std::uint32_t slot) override {
@@ -50,7 +55,8 @@ private:
 
 }  // namespace
 
-std::unique_ptr<LightFeed> make_queue_feed(vk::Device& device, const Method& method, vk::KernelForm form, const FeedOptions& options) {
+std::unique_ptr<LightFeed> make_queue_feed(vk::Device& device, const Method& method, vk::KernelForm form,
+                                           const FeedOptions& options) {
     return std::make_unique<QueueFeed>(device, method, form, options);
 }
 

@@ -9,7 +9,9 @@
 namespace froxel {
 namespace {
 
-vk::KernelForm form_of(Route route) { return route == Route::vulkan ? vk::KernelForm::compute_shader : vk::KernelForm::cuda; }
+vk::KernelForm form_of(Route route) {
+    return route == Route::vulkan ? vk::KernelForm::compute_shader : vk::KernelForm::cuda;
+}
 
 int rank_of(const Gpu& gpu) {
     if (gpu.card != nullptr) return 0;
@@ -19,7 +21,9 @@ int rank_of(const Gpu& gpu) {
 
 }  // namespace
 
-std::string_view name_of(Route route) { return std::array{"cuda", "cuda-in-queue", "vulkan", "cpu"}[static_cast<std::size_t>(route)]; }
+std::string_view name_of(Route route) {
+    return std::array{"cuda", "cuda-in-queue", "vulkan", "cpu"}[static_cast<std::size_t>(route)];
+}
 
 bool is_written_for(const Method& method, Route route) {
     switch (route) {
@@ -39,8 +43,10 @@ std::string Gpu::obstacle(Route route, bool to_shade) const {
     if (!adapter) return name() + " has no Vulkan driver";
     if (!adapter->lacks.empty()) return name() + "'s driver lacks " + adapter->lacks;
     if (route == Route::cuda && !adapter->exports_to_cuda) return name() + "'s driver cannot share memory with CUDA";
-    if (route == Route::cuda_in_queue && !adapter->launches_cuda_kernels) return name() + "'s driver lacks VK_NVX_binary_import";
-    if (route == Route::vulkan && !adapter->can_bin) return name() + "'s driver lacks subgroup shuffles or 64-bit atomics";
+    if (route == Route::cuda_in_queue && !adapter->launches_cuda_kernels)
+        return name() + "'s driver lacks VK_NVX_binary_import";
+    if (route == Route::vulkan && !adapter->can_bin)
+        return name() + "'s driver lacks subgroup shuffles or 64-bit atomics";
     return "";
 }
 
@@ -50,7 +56,9 @@ std::vector<Gpu> list_gpus(const vk::Instance* instance) {
     for (const vk::Adapter& adapter : instance == nullptr ? std::span<const vk::Adapter>() : instance->adapters()) {
         // A driver that is installed twice shows its device twice.
         const auto same = std::ranges::find_if(gpus, [&](const Gpu& gpu) {
-            return gpu.card != nullptr ? gpu.card->uuid == adapter.uuid : gpu.adapter.value().uuid == adapter.uuid && gpu.adapter->driver == adapter.driver;
+            return gpu.card != nullptr
+                       ? gpu.card->uuid == adapter.uuid
+                       : gpu.adapter.value().uuid == adapter.uuid && gpu.adapter->driver == adapter.driver;
         });
         if (same == gpus.end()) {
             gpus.push_back({.adapter = adapter});
@@ -67,7 +75,8 @@ std::shared_ptr<Accelerator> make_accelerator(Route route, const Gpu& gpu, const
     return route == Route::cuda ? cuda::make_accelerator(*gpu.card) : vk::make_accelerator(device, form_of(route));
 }
 
-std::unique_ptr<LightFeed> make_feed(vk::Device& device, Route route, const Method* method, const FeedOptions& options) {
+std::unique_ptr<LightFeed> make_feed(vk::Device& device, Route route, const Method* method,
+                                     const FeedOptions& options) {
     if (method == nullptr) return make_host_feed(device, nullptr, options);
     if (route == Route::cpu) return make_host_feed(device, make_cpu_binner(*method), options);
     if (route == Route::cuda) return make_external_feed(device, *method, options);

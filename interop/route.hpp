@@ -32,6 +32,7 @@ std::vector<Gpu> list_gpus(const vk::Instance* instance);
 std::shared_ptr<Accelerator> make_accelerator(Route route, const Gpu& gpu, const std::shared_ptr<vk::Device>& device);
 
 /// With no method, every light is shaded at every pixel.
-std::unique_ptr<LightFeed> make_feed(vk::Device& device, Route route, const Method* method, const FeedOptions& options = {});
+std::unique_ptr<LightFeed> make_feed(vk::Device& device, Route route, const Method* method,
+                                     const FeedOptions& options = {});
 
 }  // namespace froxel

@@ -22,7 +22,8 @@ std::optional<double> number(const json& camera, const char* key) {
 std::vector<double> numbers(const json& camera, const char* key, std::size_t count) {
     if (!camera.contains(key)) throw Error(std::format("'{}' is missing", key));
     const json& list = camera[key];
-    if (!list.is_array() || list.size() != count || !std::all_of(list.begin(), list.end(), std::mem_fn(&json::is_number))) {
+    if (!list.is_array() || list.size() != count ||
+        !std::all_of(list.begin(), list.end(), std::mem_fn(&json::is_number))) {
         throw Error(std::format("'{}' must be one flat list of {} numbers", key, count));
     }
     return list;
@@ -30,16 +31,19 @@ std::vector<double> numbers(const json& camera, const char* key, std::size_t cou
 
 // A misspelt key would otherwise leave its default in force without a word.
 void check_keys(const json& camera) {
-    constexpr std::array<std::string_view, 10> known{"position", "target", "up", "fov_y", "ortho_height", "near", "far", "view", "projection", "forward"};
+    constexpr std::array<std::string_view, 10> known{"position", "target", "up",   "fov_y",      "ortho_height",
+                                                     "near",     "far",    "view", "projection", "forward"};
     for (const auto& [key, value] : camera.items()) {
         if (std::ranges::find(known, key) != known.end()) continue;
         const std::string lower = lower_case(key);
         for (const std::string_view stem : {"fov", "ortho", "near", "far"}) {
             if (lower.find(stem) != std::string::npos && value.is_number()) {
-                throw Error(std::format("{} is not read; the keys are fov_y (in degrees), ortho_height, near and far", froxel::quoted(key)));
+                throw Error(std::format("{} is not read; the keys are fov_y (in degrees), ortho_height, near and far",
+                                        froxel::quoted(key)));
             }
         }
-        if (std::ranges::find(known, lower) != known.end()) throw Error(std::format("{} must be in lower case", froxel::quoted(key)));
+        if (std::ranges::find(known, lower) != known.end())
+            throw Error(std::format("{} must be in lower case", froxel::quoted(key)));
     }
 }
 
@@ -50,14 +54,16 @@ Camera parse_camera(const json& camera, const glm::dvec3& up) {
     const std::optional<double> far = number(camera, "far");
     if (camera.contains("view") || camera.contains("projection")) {
         const json forward = camera.contains("forward") && camera["forward"].is_string() ? camera["forward"] : json("");
-        if (camera.contains("forward") && forward != "+z" && forward != "-z") throw Error(R"('forward' must be "+z" or "-z")");
+        if (camera.contains("forward") && forward != "+z" && forward != "-z")
+            throw Error(R"('forward' must be "+z" or "-z")");
         return camera_from_matrices({glm::make_mat4(numbers(camera, "view", 16).data()),
                                      glm::make_mat4(numbers(camera, "projection", 16).data()), forward == "+z"},
                                     near, far);
     }
     const auto point = [&](const char* key) { return glm::make_vec3(numbers(camera, key, 3).data()); };
     const std::optional<double> height = number(camera, "ortho_height");
-    const Lens lens = height ? Lens::parallel(*height) : Lens::perspective(number(camera, "fov_y").value_or(default_fov_degrees));
+    const Lens lens =
+        height ? Lens::parallel(*height) : Lens::perspective(number(camera, "fov_y").value_or(default_fov_degrees));
     return look_at({point("position"), point("target"), camera.contains("up") ? point("up") : up}, lens, near, far);
 }
 
@@ -74,13 +80,16 @@ std::vector<Camera> parse_cameras(const json& json, const glm::dvec3& up) {
 }
 
 std::vector<Camera> read_cameras(const Path& path, const glm::dvec3& up) {
-    return within(path.string(), [&] { return parse_cameras(json::parse(read_file(path), nullptr, true, /*ignore_comments=*/true), up); });
+    return within(path.string(), [&] {
+        return parse_cameras(json::parse(read_file(path), nullptr, true, /*ignore_comments=*/true), up);
+    });
 }
 
 json format_camera(const Camera& camera, glm::ivec2 picture) {
     const EngineMatrices matrices = matrices_of(camera, picture);
     const auto flat = [](const glm::dmat4& matrix) { return std::vector(value_ptr(matrix), value_ptr(matrix) + 16); };
-    json object{{"view", flat(matrices.view_from_world)}, {"projection", flat(matrices.clip_from_view)}, {"near", camera.near}};
+    json object{
+        {"view", flat(matrices.view_from_world)}, {"projection", flat(matrices.clip_from_view)}, {"near", camera.near}};
     if (camera.far) object["far"] = *camera.far;
     if (matrices.forward_is_plus_z) object["forward"] = "+z";
     return object;

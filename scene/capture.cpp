@@ -16,7 +16,9 @@ using nlohmann::json;
 
 constexpr const char* manifest_name = "manifest.json";
 
-std::string member_name(std::size_t frame, std::string_view array) { return std::format("frame_{:05}/{}.npy", frame, array); }
+std::string member_name(std::size_t frame, std::string_view array) {
+    return std::format("frame_{:05}/{}.npy", frame, array);
+}
 
 template <class Range>
 std::span<const std::byte> bytes_of(const Range& range) {
@@ -35,16 +37,22 @@ std::vector<double> parse_edges(const std::string& file) {
 }  // namespace
 
 CaptureWriter::CaptureWriter(const Path& path, CaptureInfo info)
-    : path_(path), info_(std::move(info)), file_(path), zip_(within(path.string(), [this] { return ZipWriter(file_.draft()); })) {}
+    : path_(path),
+      info_(std::move(info)),
+      file_(path),
+      zip_(within(path.string(), [this] { return ZipWriter(file_.draft()); })) {}
 
-void CaptureWriter::add_frame(const FroxelGrid& grid, const Lights& lights, const LightLists& lists, std::span<const gpu::Aabb> aabbs) {
+void CaptureWriter::add_frame(const FroxelGrid& grid, const Lights& lights, const LightLists& lists,
+                              std::span<const gpu::Aabb> aabbs) {
     const std::size_t frame = info_.first_frame + cameras_.size();
     const auto add = [&](std::string_view name, std::string_view descr, const auto& values, auto... inner_extents) {
-        zip_.add(member_name(frame, name), {bytes_of(npy_header(descr, std::array{values.size(), inner_extents...})), bytes_of(values)});
+        zip_.add(member_name(frame, name),
+                 {bytes_of(npy_header(descr, std::array{values.size(), inner_extents...})), bytes_of(values)});
     };
     within(path_.string(), [&] {
         if (info_.lights_move || cameras_.empty()) {
-            zip_.add(info_.lights_move ? member_name(frame, "lights") : "lights.npy", {bytes_of(format_light_npy(lights))});
+            zip_.add(info_.lights_move ? member_name(frame, "lights") : "lights.npy",
+                     {bytes_of(format_light_npy(lights))});
         }
         const GridEdges edges = grid.edges();
         add("x_edges", "'<f8'", edges.x);
@@ -81,8 +89,10 @@ auto CaptureReader::parse_member(const std::string& name, const Parse& parse) {
     return within(path_.string() + ": " + name, [&] { return parse(zip_.read(name)); });
 }
 
-CaptureReader::CaptureReader(const Path& path) : path_(path), zip_(within(path.string(), [&] { return ZipReader(path); })) {
-    if (!zip_.has(manifest_name)) throw Error(std::format("{}: not a capture: it has no {}", path.string(), manifest_name));
+CaptureReader::CaptureReader(const Path& path)
+    : path_(path), zip_(within(path.string(), [&] { return ZipReader(path); })) {
+    if (!zip_.has(manifest_name))
+        throw Error(std::format("{}: not a capture: it has no {}", path.string(), manifest_name));
     parse_member(manifest_name, [this](const std::string& text) { read_manifest(text); });
     info_.lights_move = !zip_.has("lights.npy");
 }
@@ -90,7 +100,9 @@ CaptureReader::CaptureReader(const Path& path) : path_(path), zip_(within(path.s
 void CaptureReader::read_manifest(const std::string& text) {
     const json manifest = json::parse(text);
     if (const int version = manifest.at("version"); version > capture_version) {
-        throw Error(std::format("the capture has format version {}, and this release reads up to {}; use a newer Froxel", version, capture_version));
+        throw Error(
+            std::format("the capture has format version {}, and this release reads up to {}; use a newer Froxel",
+                        version, capture_version));
     }
     info_ = {.picture = {manifest.at("size").at(0).get<int>(), manifest.at("size").at(1).get<int>()},
              .method = manifest.at("method"),
@@ -117,13 +129,14 @@ CapturedFrame CaptureReader::frame(std::size_t frame, std::size_t light_count) {
     stored.lists.indices = parse_member(name("indices"), [&](const std::string& file) {
         std::vector<std::uint32_t> indices = NpyArray(file).uints();
         const auto stray = std::ranges::find_if(indices, [&](std::uint32_t index) { return index >= light_count; });
-        if (stray != indices.end()) throw Error(std::format("it names light {}, but there are {}", *stray, light_count));
+        if (stray != indices.end())
+            throw Error(std::format("it names light {}, but there are {}", *stray, light_count));
         return indices;
     });
     stored.lists.offsets = parse_member(name("offsets"), [&](const std::string& file) {
         std::vector<std::uint32_t> offsets = NpyArray(file).uints();
-        if (offsets.size() != stored.edges.cell_count() + 1 || offsets.front() != 0 || offsets.back() != stored.lists.indices.size() ||
-            !std::ranges::is_sorted(offsets)) {
+        if (offsets.size() != stored.edges.cell_count() + 1 || offsets.front() != 0 ||
+            offsets.back() != stored.lists.indices.size() || !std::ranges::is_sorted(offsets)) {
             throw Error("it does not fit the grid and the indices");
         }
         return offsets;

@@ -26,7 +26,8 @@ class CaptureWriter {
 public:
     CaptureWriter(const Path& path, CaptureInfo info);
 
-    void add_frame(const FroxelGrid& grid, const Lights& lights, const LightLists& lists, std::span<const gpu::Aabb> aabbs);
+    void add_frame(const FroxelGrid& grid, const Lights& lights, const LightLists& lists,
+                   std::span<const gpu::Aabb> aabbs);
     void finish();
 
 private:

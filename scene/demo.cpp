@@ -24,7 +24,9 @@ Material surface(const glm::vec3& color, float roughness, float metalness = 0) {
     return material;
 }
 
-glm::dvec3 on_ring(double radius, double share, double height) { return {radius * std::sin(turn * share), height, radius * std::cos(turn * share)}; }
+glm::dvec3 on_ring(double radius, double share, double height) {
+    return {radius * std::sin(turn * share), height, radius * std::cos(turn * share)};
+}
 
 double column_share(int column) { return (column + 0.5) / column_count; }
 
@@ -45,16 +47,21 @@ void add_paving(Scene& scene) {
 void add_temple(Scene& scene) {
     Material stone = surface({0.62F, 0.58F, 0.52F}, 0.6F);
     stone.base_diffuse_roughness = 0.6F;
-    const std::vector<glm::vec2> steps{{9.4, -0.1}, {9.4, 0.2}, {8.8, 0.2}, {8.8, 0.4}, {8.2, 0.4}, {8.2, floor_height}, {6, floor_height}};
+    const std::vector<glm::vec2> steps{{9.4, -0.1}, {9.4, 0.2},          {8.8, 0.2},       {8.8, 0.4},
+                                       {8.2, 0.4},  {8.2, floor_height}, {6, floor_height}};
     const std::vector<glm::vec2> inlay{{6, floor_height}, {0, floor_height}};
-    const std::vector<glm::vec2> column{{0.62, 0},    {0.62, 0.18}, {0.5, 0.18},  {0.55, 0.26}, {0.5, 0.34},  {0.41, 0.4}, {0.41, 1.8},
-                                        {0.34, 4.55}, {0.4, 4.58},  {0.36, 4.66}, {0.56, 4.86}, {0.56, 5.02}, {0, 5.02}};
-    const std::vector<glm::vec2> lintel{{6.5, 0}, {7.5, 0}, {7.5, 0.45}, {7.6, 0.45}, {7.75, 0.7}, {7.75, 0.8}, {6.5, 0.8}, {6.5, 0}};
+    const std::vector<glm::vec2> column{{0.62, 0},    {0.62, 0.18}, {0.5, 0.18},  {0.55, 0.26}, {0.5, 0.34},
+                                        {0.41, 0.4},  {0.41, 1.8},  {0.34, 4.55}, {0.4, 4.58},  {0.36, 4.66},
+                                        {0.56, 4.86}, {0.56, 5.02}, {0, 5.02}};
+    const std::vector<glm::vec2> lintel{{6.5, 0},    {7.5, 0},    {7.5, 0.45}, {7.6, 0.45},
+                                        {7.75, 0.7}, {7.75, 0.8}, {6.5, 0.8},  {6.5, 0}};
     place(scene, add_mesh(scene, make_lathe(steps, 96), stone), glm::dvec3(0), glm::dvec3(1));
-    place(scene, add_mesh(scene, make_lathe(inlay, 96), surface({0.05F, 0.06F, 0.07F}, 0.2F)), glm::dvec3(0), glm::dvec3(1));
+    place(scene, add_mesh(scene, make_lathe(inlay, 96), surface({0.05F, 0.06F, 0.07F}, 0.2F)), glm::dvec3(0),
+          glm::dvec3(1));
     place(scene, add_mesh(scene, make_lathe(lintel, 96), stone), {0, floor_height + 5, 0}, glm::dvec3(1));
     const std::uint32_t shaft = add_mesh(scene, make_lathe(column, 32), stone);
-    for (int i = 0; i < column_count; ++i) place(scene, shaft, on_ring(column_ring, column_share(i), floor_height), glm::dvec3(1));
+    for (int i = 0; i < column_count; ++i)
+        place(scene, shaft, on_ring(column_ring, column_share(i), floor_height), glm::dvec3(1));
 
     const std::uint32_t block = add_mesh(scene, make_cube(), stone);
     Random random(5);
@@ -65,8 +72,9 @@ void add_temple(Scene& scene) {
     const std::vector<glm::vec2> plinth{{0.5, 0}, {0.5, 0.1}, {0.3, 0.2}, {0.26, 0.7}, {0.4, 0.8}, {0, 0.8}};
     const std::uint32_t stand = add_mesh(scene, make_lathe(plinth, 32), stone);
     const std::array<Material, ball_count> finishes{
-        surface({0.93F, 0.62F, 0.52F}, 0.3F, 1), surface({0.6F, 0.03F, 0.02F}, 0.15F), surface({0.95F, 0.93F, 0.9F}, 0.2F, 1),
-        surface({0.03F, 0.3F, 0.2F}, 0.2F),      surface({0.8F, 0.8F, 0.8F}, 0.9F),    surface({0.56F, 0.57F, 0.58F}, 0.45F, 1),
+        surface({0.93F, 0.62F, 0.52F}, 0.3F, 1), surface({0.6F, 0.03F, 0.02F}, 0.15F),
+        surface({0.95F, 0.93F, 0.9F}, 0.2F, 1),  surface({0.03F, 0.3F, 0.2F}, 0.2F),
+        surface({0.8F, 0.8F, 0.8F}, 0.9F),       surface({0.56F, 0.57F, 0.58F}, 0.45F, 1),
         surface({0.04F, 0.1F, 0.55F}, 0.25F)};
     for (int i = 0; i < ball_count; ++i) {
         const glm::dvec3 foot = on_ring(4.2, (i + 0.2) / ball_count, floor_height);
@@ -74,7 +82,8 @@ void add_temple(Scene& scene) {
         place(scene, add_mesh(scene, make_sphere(48), finishes[i]), foot + glm::dvec3(0, 1.33, 0), glm::dvec3(0.55));
     }
     place(scene, stand, {0, floor_height, 0}, {3, 1.2, 3});
-    place(scene, add_mesh(scene, make_sphere(96), surface({1.0F, 0.77F, 0.34F}, 0.24F, 1)), {0, floor_height + 2.4, 0}, glm::dvec3(1.5));
+    place(scene, add_mesh(scene, make_sphere(96), surface({1.0F, 0.77F, 0.34F}, 0.24F, 1)), {0, floor_height + 2.4, 0},
+          glm::dvec3(1.5));
 }
 
 }  // namespace
@@ -116,7 +125,10 @@ Lights demo_lights(double seconds) {
         const double share = random.unit() + speed * seconds;
         const double height = 0.45 + 0.2 * std::sin(seconds + turn * random.unit());
         const double hue = share + radius / 25 + random.between(0, 0.12);
-        lights.push_back({.position = on_ring(radius, share, height), .range = 2.4, .color = lamp_color(hue), .intensity_candela = 1.1F});
+        lights.push_back({.position = on_ring(radius, share, height),
+                          .range = 2.4,
+                          .color = lamp_color(hue),
+                          .intensity_candela = 1.1F});
     }
     return lights;
 }

@@ -20,7 +20,9 @@ using File = Handle<std::FILE*, close_file>;
 
 std::string system_cause() { return std::generic_category().message(errno); }
 
-[[noreturn]] void fail_to_write(const Path& path) { throw Error(std::format("{}: cannot write: {}", path.string(), system_cause())); }
+[[noreturn]] void fail_to_write(const Path& path) {
+    throw Error(std::format("{}: cannot write: {}", path.string(), system_cause()));
+}
 
 }  // namespace
 
@@ -33,7 +35,8 @@ std::string cause_of(const std::exception& error) {
 std::string read_file(const Path& path) {
     std::error_code error;
     const std::uintmax_t size = file_size(path, error);
-    if (error) throw Error("cannot read: " + (error == std::errc::not_supported ? "not a regular file" : error.message()));
+    if (error)
+        throw Error("cannot read: " + (error == std::errc::not_supported ? "not a regular file" : error.message()));
     if (size > most_file_bytes) throw Error(std::format("the file is past the limit of {} GiB", most_file_bytes >> 30));
     const File file(std::fopen(path.c_str(), "rb"));
     std::string bytes(file ? size : 0, '\0');
@@ -59,7 +62,8 @@ std::string quoted(std::string_view text) {
 PendingFile::PendingFile(Path path) : path_(std::move(path)) {
     std::error_code ignored;
     if (is_symlink(path_, ignored)) path_ = weakly_canonical(path_);
-    if (exists(path_, ignored) && !is_regular_file(path_, ignored)) throw Error(path_.string() + ": cannot write: not a regular file");
+    if (exists(path_, ignored) && !is_regular_file(path_, ignored))
+        throw Error(path_.string() + ": cannot write: not a regular file");
     const Path folder = absolute(path_).parent_path();
     named_draft_ = folder / std::format(".{}.{}.part", path_.filename().string(), getpid());
     descriptor_ = open(folder.c_str(), O_TMPFILE | O_WRONLY | O_CLOEXEC, 0666);
@@ -76,7 +80,8 @@ PendingFile::~PendingFile() {
 }
 
 void PendingFile::commit() {
-    const bool is_named = draft_ == named_draft_ || linkat(AT_FDCWD, draft_.c_str(), AT_FDCWD, named_draft_.c_str(), AT_SYMLINK_FOLLOW) == 0;
+    const bool is_named = draft_ == named_draft_ ||
+                          linkat(AT_FDCWD, draft_.c_str(), AT_FDCWD, named_draft_.c_str(), AT_SYMLINK_FOLLOW) == 0;
     if (!is_named || std::rename(named_draft_.c_str(), path_.c_str()) != 0) fail_to_write(path_);
 }
 

@@ -31,9 +31,11 @@ public:
 
     [[nodiscard]] Camera camera() const {
         const glm::dvec2 distances = (high_ - low_) / (2.0 * slopes_);
-        const glm::dvec3 eye((low_ + high_) / 2.0, std::max({distances.x, distances.y, nearest_ + 0.1 * box_.radius()}));
+        const glm::dvec3 eye((low_ + high_) / 2.0,
+                             std::max({distances.x, distances.y, nearest_ + 0.1 * box_.radius()}));
         const glm::dvec3 position = box_.centre() + transpose(view_from_world_) * eye;
-        return look_at({position, position - box_.radius() * back_, up_}, Lens::perspective(fov_degrees), 0.01 * box_.radius(), {});
+        return look_at({position, position - box_.radius() * back_, up_}, Lens::perspective(fov_degrees),
+                       0.01 * box_.radius(), {});
     }
 
 private:
@@ -51,18 +53,21 @@ private:
 
 Camera framing_camera(const Scene& subject, const glm::dvec3& up, glm::ivec2 picture) {
     const Bounds box = subject.bounds();
-    if (box.is_empty() || box.radius() == 0 || subject.triangle_count() > most_fitted_triangles) return framing_camera(box, up, picture);
+    if (box.is_empty() || box.radius() == 0 || subject.triangle_count() > most_fitted_triangles)
+        return framing_camera(box, up, picture);
     Fit fit(box, up, picture);
     for (const Instance& instance : subject.instances) {
         const Mesh& mesh = subject.meshes[instance.mesh];
-        for (const std::uint32_t index : mesh.indices) fit.add(instance.world_from_mesh * glm::dvec4(mesh.positions[index], 1));
+        for (const std::uint32_t index : mesh.indices)
+            fit.add(instance.world_from_mesh * glm::dvec4(mesh.positions[index], 1));
     }
     return fit.camera();
 }
 
 Camera framing_camera(const Bounds& subject, const glm::dvec3& up, glm::ivec2 picture) {
     const glm::dvec3 lone_point = subject.is_empty() ? glm::dvec3(0) : subject.low;
-    const Bounds box = subject.is_empty() || subject.radius() == 0 ? Bounds{lone_point - 1.0, lone_point + 1.0} : subject;
+    const Bounds box =
+        subject.is_empty() || subject.radius() == 0 ? Bounds{lone_point - 1.0, lone_point + 1.0} : subject;
     Fit fit(box, up, picture);
     for (int corner = 0; corner < 8; ++corner) fit.add(box.corner(corner));
     return fit.camera();

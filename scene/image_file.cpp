@@ -23,7 +23,8 @@ const std::uint8_t* bytes_of(std::string_view file) { return reinterpret_cast<co
 
 Image blank_image(std::int64_t width, std::int64_t height) {
     if (std::min(width, height) < 1 || std::max(width, height) > max_picture_side) {
-        throw Error(std::format("a {}x{} image is past the limit of {} pixels a side", width, height, max_picture_side));
+        throw Error(
+            std::format("a {}x{} image is past the limit of {} pixels a side", width, height, max_picture_side));
     }
     return {.size = {width, height}, .rgba = std::vector<std::uint8_t>(width * height * 4)};
 }
@@ -32,7 +33,8 @@ Image blank_image(std::int64_t width, std::int64_t height) {
 Image decode_png(std::string_view file) {
     struct Reader {
         png_structp png = png_create_read_struct(
-            PNG_LIBPNG_VER_STRING, nullptr, [](png_structp, png_const_charp message) { throw Error(message); }, [](png_structp, png_const_charp) {});
+            PNG_LIBPNG_VER_STRING, nullptr, [](png_structp, png_const_charp message) { throw Error(message); },
+            [](png_structp, png_const_charp) {});
         png_infop info = png_create_info_struct(png);
         ~Reader() { png_destroy_read_struct(&png, &info, nullptr); }
     } const reader;
@@ -51,7 +53,8 @@ Image decode_png(std::string_view file) {
     png_set_add_alpha(png, 0xff, PNG_FILLER_AFTER);
     const int passes = png_set_interlace_handling(png);
     for (int pass = 0; pass < passes; ++pass) {
-        for (std::size_t at = 0; at < image.rgba.size(); at += std::size_t{4} * image.size.x) png_read_row(png, &image.rgba[at], nullptr);
+        for (std::size_t at = 0; at < image.rgba.size(); at += std::size_t{4} * image.size.x)
+            png_read_row(png, &image.rgba[at], nullptr);
     }
     return image;
 }
@@ -108,7 +111,8 @@ void write_exr(const Path& path, glm::ivec2 size, std::span<const glm::vec4> rgb
     for (int channel = 0; channel < 4; ++channel) {
         const std::string name(1, "RGBA"[channel]);
         header.channels().insert(name, Imf::Channel(Imf::FLOAT));
-        pixels.insert(name, Imf::Slice::Make(Imf::FLOAT, &rgba.front()[channel], header.dataWindow(), sizeof(glm::vec4)));
+        pixels.insert(name,
+                      Imf::Slice::Make(Imf::FLOAT, &rgba.front()[channel], header.dataWindow(), sizeof(glm::vec4)));
     }
     Imf::StdOSStream stream;
     {
@@ -120,7 +124,8 @@ void write_exr(const Path& path, glm::ivec2 size, std::span<const glm::vec4> rgb
 }
 
 void write_npy(const Path& path, glm::ivec2 size, std::span<const glm::vec4> rgba) {
-    const std::string header = npy_header("'<f4'", std::array<std::size_t, 3>{std::size_t(size.y), std::size_t(size.x), 4});
+    const std::string header =
+        npy_header("'<f4'", std::array<std::size_t, 3>{std::size_t(size.y), std::size_t(size.x), 4});
     write_file(path, {std::as_bytes(std::span(header)), std::as_bytes(rgba)});
 }
 

@@ -66,7 +66,8 @@ private:
         }
         while (at_ < text_.size() && text_[at_] != delimiter_ && text_[at_] != '\n' && text_[at_] != '\r') ++at_;
         const std::string_view field = trimmed(text_.substr(start, at_ - start));
-        fields_.push_back(is_quoted && field.size() > 1 && field.back() == '"' ? trimmed(field.substr(1, field.size() - 2)) : field);
+        fields_.push_back(
+            is_quoted && field.size() > 1 && field.back() == '"' ? trimmed(field.substr(1, field.size() - 2)) : field);
     }
 
     std::string_view text_;
@@ -80,7 +81,8 @@ private:
 // The header is the first row that some delimiter splits into at least two of x, y, z and range.
 Records find_header(std::string_view text) {
     if (text.starts_with("\ufeff")) text.remove_prefix(3);
-    if (text.substr(0, 1024).find('\0') != std::string_view::npos) throw Error("this is not UTF-8 text; save the table as CSV in UTF-8");
+    if (text.substr(0, 1024).find('\0') != std::string_view::npos)
+        throw Error("this is not UTF-8 text; save the table as CSV in UTF-8");
     std::optional<Records> best;
     std::ptrdiff_t most_names = 1;
     for (const char delimiter : delimiters) {
@@ -112,23 +114,30 @@ public:
         const auto [end, error] = std::from_chars(digits.data(), digits.data() + digits.size(), value);
         if (error != std::errc() || end != digits.data() + digits.size()) {
             const bool is_grouped = std::ranges::count(digits, '.') > 1;
-            LightRows::refuse(column, std::format("must be a number{}, but is {}", is_grouped ? " without thousands separators" : "", froxel::quoted(field)));
+            LightRows::refuse(
+                column, std::format("must be a number{}, but is {}", is_grouped ? " without thousands separators" : "",
+                                    froxel::quoted(field)));
         }
         if (comma != std::string_view::npos) {
             comma_is_decimal_ |= !could_group_thousands(field, comma);
             if (comma_example_.empty()) comma_example_ = example(column, field, row);
         } else if (const std::size_t point = field.find('.'); point != std::string_view::npos) {
             has_point_ = true;
-            if (point_example_.empty() && could_group_thousands(field, point)) point_example_ = example(column, field, row);
+            if (point_example_.empty() && could_group_thousands(field, point))
+                point_example_ = example(column, field, row);
         }
         return value;
     }
 
     void check_unambiguous() const {
         if (comma_example_.empty()) return;
-        if (!point_example_.empty()) throw Error(point_example_ + " may group thousands, as other rows have decimal commas; use one decimal mark and no separators");
+        if (!point_example_.empty())
+            throw Error(
+                point_example_ +
+                " may group thousands, as other rows have decimal commas; use one decimal mark and no separators");
         if (!comma_is_decimal_ && (has_point_ || !expects_commas_)) {
-            throw Error(comma_example_ + " may be a decimal comma or group thousands; write it with a decimal point and no separators");
+            throw Error(comma_example_ +
+                        " may be a decimal comma or group thousands; write it with a decimal point and no separators");
         }
     }
 
@@ -140,10 +149,12 @@ private:
         return field.size() == mark + 4 && first_digit < mark && mark - first_digit <= 3 && field[first_digit] != '0';
     }
     static std::string example(Column column, std::string_view field, std::size_t row) {
-        return std::format("row {}: column '{}': {}", row, column_names[static_cast<std::size_t>(column)], froxel::quoted(field));
+        return std::format("row {}: column '{}': {}", row, column_names[static_cast<std::size_t>(column)],
+                           froxel::quoted(field));
     }
     std::string_view respell(std::string_view field) {
-        spelling_ = field.starts_with(minus_sign) ? "-" + std::string(field.substr(minus_sign.size())) : std::string(field);
+        spelling_ =
+            field.starts_with(minus_sign) ? "-" + std::string(field.substr(minus_sign.size())) : std::string(field);
         std::ranges::replace(spelling_, ',', '.');
         return spelling_;
     }
@@ -158,7 +169,8 @@ private:
 
 // A full row that starts with a name such as #12, or with a spreadsheet's #N/A, is data.
 bool is_comment(std::span<const std::string_view> fields, std::size_t columns) {
-    return fields.front().starts_with('#') && (fields.size() < columns || fields.front() == "#" || fields.front().starts_with("# "));
+    return fields.front().starts_with('#') &&
+           (fields.size() < columns || fields.front() == "#" || fields.front().starts_with("# "));
 }
 
 void read_row(const Records& records, std::size_t columns, Numbers& numbers, LightRows& rows) {
@@ -169,7 +181,9 @@ void read_row(const Records& records, std::size_t columns, Numbers& numbers, Lig
         const bool is_cut_short = i >= fields.size() && column && *column < Column::type;
         if (is_cut_short || (i >= columns && !fields[i].empty())) {
             throw Error(std::format("it has {} fields, but the header has {}{}", fields.size(), columns,
-                                    is_cut_short ? std::format(", so column '{}' is missing", column_names[static_cast<std::size_t>(*column)]) : ""));
+                                    is_cut_short ? std::format(", so column '{}' is missing",
+                                                               column_names[static_cast<std::size_t>(*column)])
+                                                 : ""));
         }
         if (!column || i >= fields.size() || fields[i].empty() || rows.set_word(*column, fields[i])) continue;
         rows.set(*column, numbers.parse(*column, fields[i], records.row()));
@@ -182,12 +196,15 @@ void read_row(const Records& records, std::size_t columns, Numbers& numbers, Lig
 LightTable parse_light_csv(std::string_view text) {
     Records records = find_header(text);
     std::vector<std::string> headings(records.fields().begin(), records.fields().end());
-    if (records.delimiter() == ' ' && headings.front() == "#") headings.erase(headings.begin());  // As numpy.savetxt writes.
+    if (records.delimiter() == ' ' && headings.front() == "#")
+        headings.erase(headings.begin());  // As numpy.savetxt writes.
     while (headings.back().empty()) headings.pop_back();
     LightRows rows = within(std::format("row {}", records.row()), [&] { return LightRows(headings); });
     Numbers numbers(records.delimiter());
     while (records.next()) {
-        if (is_comment(records.fields(), headings.size()) || std::ranges::all_of(records.fields(), &std::string_view::empty)) continue;
+        if (is_comment(records.fields(), headings.size()) ||
+            std::ranges::all_of(records.fields(), &std::string_view::empty))
+            continue;
         try {
             read_row(records, headings.size(), numbers, rows);
         } catch (const Error& error) {

@@ -9,7 +9,7 @@
 namespace froxel {
 namespace {
 
-constexpr double brightest = 1e15;  // Leaves a float room for falloff and sums.
+constexpr double brightest = 1e15;            // Leaves a float room for falloff and sums.
 constexpr double default_outer_degrees = 45;  // glTF's.
 
 std::string_view name_of(Column column) { return column_names[static_cast<std::size_t>(column)]; }
@@ -24,7 +24,8 @@ std::string letters_and_digits(std::string_view text) {
 
 bool takes_unit(Column column, std::string_view unit) {
     if (column == Column::intensity) return unit == "cd" || unit == "candela";
-    if (column == Column::inner_angle || column == Column::outer_angle) return unit == "deg" || unit == "degrees" || unit == "°";
+    if (column == Column::inner_angle || column == Column::outer_angle)
+        return unit == "deg" || unit == "degrees" || unit == "°";
     return unit == "m" || unit == "metres" || unit == "meters";
 }
 
@@ -44,7 +45,9 @@ std::optional<Column> column_named(std::string_view heading) {
     if (bracket != std::string_view::npos) {
         const std::string_view unit = heading.substr(bracket + 1, heading.find_first_of(")]", bracket) - bracket - 1);
         if (!takes_unit(column, lower_case(unit))) {
-            throw Error(std::format("column {}: values are read as scene units, candela and degrees; convert them or drop the unit", froxel::quoted(heading)));
+            throw Error(std::format(
+                "column {}: values are read as scene units, candela and degrees; convert them or drop the unit",
+                froxel::quoted(heading)));
         }
     }
     return column;
@@ -55,7 +58,8 @@ LightRows::LightRows(std::span<const std::string> headings) {
     for (const std::string& heading : headings) {
         const std::optional<Column> column = column_named(heading);
         if (column && std::ranges::find(columns_, column) != columns_.end()) refuse(*column, "appears twice");
-        if (!column && !heading.empty() && ignored.size() < 200) ignored += (ignored.empty() ? "" : ", ") + froxel::quoted(heading);
+        if (!column && !heading.empty() && ignored.size() < 200)
+            ignored += (ignored.empty() ? "" : ", ") + froxel::quoted(heading);
         columns_.push_back(column);
     }
     for (const Column column : {Column::x, Column::y, Column::z, Column::range}) {
@@ -65,7 +69,9 @@ LightRows::LightRows(std::span<const std::string> headings) {
     table_.has_motion = std::ranges::find(columns_, Column::frame) != columns_.end();
 }
 
-void LightRows::refuse(Column column, std::string_view why) { throw Error(std::format("column '{}' {}", name_of(column), why)); }
+void LightRows::refuse(Column column, std::string_view why) {
+    throw Error(std::format("column '{}' {}", name_of(column), why));
+}
 
 void LightRows::set(Column column, double value) {
     values_[static_cast<std::size_t>(column)] = value;
@@ -83,7 +89,8 @@ bool LightRows::set_word(Column column, std::string_view word) {
     }
     constexpr std::array<std::string_view, 3> types{"point", "spot", "rect"};
     const auto* const type = std::ranges::find(types, lower);
-    if (type == types.end()) refuse(column, std::format("must be point, spot or rect, but is {}", froxel::quoted(word)));
+    if (type == types.end())
+        refuse(column, std::format("must be point, spot or rect, but is {}", froxel::quoted(word)));
     set(column, static_cast<double>(type - types.begin()));
     return true;
 }
@@ -104,14 +111,16 @@ double LightRows::needed(Column column, double least, double most) const {
 
 glm::vec3 LightRows::direction(Column first) const {
     glm::vec3 vector;
-    for (int axis = 0; axis < 3; ++axis) vector[axis] = static_cast<float>(value(after(first, axis), 0, -max_coordinate, max_coordinate));
+    for (int axis = 0; axis < 3; ++axis)
+        vector[axis] = static_cast<float>(value(after(first, axis), 0, -max_coordinate, max_coordinate));
     return vector;
 }
 
 void LightRows::read_shape(Light& light) const {
     light.direction = direction(Column::dx);
     if (light.direction == glm::vec3(0)) {
-        throw Error(std::format("columns 'dx', 'dy' and 'dz' must give a {} its direction", light.type == LightType::spot ? "spot" : "rectangle"));
+        throw Error(std::format("columns 'dx', 'dy' and 'dz' must give a {} its direction",
+                                light.type == LightType::spot ? "spot" : "rectangle"));
     }
     if (light.type == LightType::spot) {
         const double outer = value(Column::outer_angle, default_outer_degrees, 0, 180);
@@ -139,7 +148,8 @@ void LightRows::end_row() {
     if (frame != std::floor(frame)) refuse(Column::frame, std::format("must be a whole number, but is {:g}", frame));
     const auto index = static_cast<std::size_t>(frame);
     if (index >= frames_.size()) frames_.resize(index + 1);
-    if (frames_[index].size() == max_lights) throw Error(std::format("a frame is past the limit of {} lights", max_lights));
+    if (frames_[index].size() == max_lights)
+        throw Error(std::format("a frame is past the limit of {} lights", max_lights));
     frames_[index].push_back(light);
     given_.reset();
 }

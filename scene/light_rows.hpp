@@ -12,14 +12,33 @@
 namespace froxel {
 
 enum class Column : std::uint8_t {
-    x, y, z, range, r, g, b, intensity, shadow, frame,
+    x,
+    y,
+    z,
+    range,
+    r,
+    g,
+    b,
+    intensity,
+    shadow,
+    frame,
     // A point light's row may end before any of these.
-    type, dx, dy, dz, inner_angle, outer_angle, width, height, ux, uy, uz
+    type,
+    dx,
+    dy,
+    dz,
+    inner_angle,
+    outer_angle,
+    width,
+    height,
+    ux,
+    uy,
+    uz
 };
 
 inline constexpr std::array<std::string_view, 21> column_names{
-    "x", "y", "z", "range", "r", "g", "b", "intensity", "shadow", "frame", "type",
-    "dx", "dy", "dz", "inner_angle", "outer_angle", "width", "height", "ux", "uy", "uz"};
+    "x",  "y",  "z",  "range",       "r",           "g",     "b",      "intensity", "shadow", "frame", "type",
+    "dx", "dy", "dz", "inner_angle", "outer_angle", "width", "height", "ux",        "uy",     "uz"};
 
 inline constexpr std::size_t max_frames = 1'000'000;
 

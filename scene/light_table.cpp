@@ -18,8 +18,10 @@ struct StoredLight {
 
 constexpr std::string_view stored_light_descr =
     "[('x', '<f8'), ('y', '<f8'), ('z', '<f8'), ('range', '<f8'), ('r', '<f4'), ('g', '<f4'), ('b', '<f4'), "
-    "('intensity', '<f4'), ('dx', '<f4'), ('dy', '<f4'), ('dz', '<f4'), ('inner_angle', '<f4'), ('outer_angle', '<f4'), "
-    "('width', '<f4'), ('height', '<f4'), ('ux', '<f4'), ('uy', '<f4'), ('uz', '<f4'), ('type', '<U5'), ('shadow', '<u4')]";
+    "('intensity', '<f4'), ('dx', '<f4'), ('dy', '<f4'), ('dz', '<f4'), ('inner_angle', '<f4'), ('outer_angle', "
+    "'<f4'), "
+    "('width', '<f4'), ('height', '<f4'), ('ux', '<f4'), ('uy', '<f4'), ('uz', '<f4'), ('type', '<U5'), ('shadow', "
+    "'<u4')]";
 
 void read_value(const NpyArray& array, std::size_t element, const NpyField& field, Column column, LightRows& rows) {
     if (field.is_text() && rows.set_word(column, array.text(element, field))) return;
@@ -48,7 +50,8 @@ LightTable parse_light_npy(std::string_view file) {
         try {
             for (std::size_t i = 0; i < headings.size(); ++i) {
                 const std::size_t plain_element = array.is_column_major() ? i * count + row : row * 4 + i;
-                if (const auto column = rows.column(i)) read_value(array, is_plain ? plain_element : row, array.fields()[is_plain ? 0 : i], *column, rows);
+                if (const auto column = rows.column(i))
+                    read_value(array, is_plain ? plain_element : row, array.fields()[is_plain ? 0 : i], *column, rows);
             }
             rows.end_row();
         } catch (const Error& error) {
@@ -68,14 +71,16 @@ LightTable read_light_table(const Path& path) {
 }
 
 std::string format_light_npy(std::span<const Light> lights) {
-    constexpr std::array<std::array<char32_t, 5>, 3> types{{{'p', 'o', 'i', 'n', 't'}, {'s', 'p', 'o', 't'}, {'r', 'e', 'c', 't'}}};
+    constexpr std::array<std::array<char32_t, 5>, 3> types{
+        {{'p', 'o', 'i', 'n', 't'}, {'s', 'p', 'o', 't'}, {'r', 'e', 'c', 't'}}};
     std::string file = npy_header(stored_light_descr, std::array{lights.size()});
     file.reserve(file.size() + lights.size() * sizeof(StoredLight));
     for (const Light& light : lights) {
         const StoredLight stored{
             .sphere = {light.position.x, light.position.y, light.position.z, light.range},
-            .floats = {light.color.r, light.color.g, light.color.b, light.intensity_candela, light.direction.x, light.direction.y,
-                       light.direction.z, light.inner_degrees, light.outer_degrees, light.size.x, light.size.y, light.up.x, light.up.y, light.up.z},
+            .floats = {light.color.r, light.color.g, light.color.b, light.intensity_candela, light.direction.x,
+                       light.direction.y, light.direction.z, light.inner_degrees, light.outer_degrees, light.size.x,
+                       light.size.y, light.up.x, light.up.y, light.up.z},
             .type = types[static_cast<std::size_t>(light.type)],
             .shadow = light.shadow ? 1U : 0U};
         file.append(reinterpret_cast<const char*>(&stored), sizeof(stored));

@@ -23,7 +23,8 @@ Number load(const char* bytes) {
 
 std::size_t product(std::size_t a, std::size_t b) {
     std::size_t result = 0;
-    if (__builtin_mul_overflow(a, b, &result) || result > std::size_t{1} << 48) throw Error("the array's size is impossible");
+    if (__builtin_mul_overflow(a, b, &result) || result > std::size_t{1} << 48)
+        throw Error("the array's size is impossible");
     return result;
 }
 
@@ -46,8 +47,11 @@ nlohmann::json parse_literal(std::string_view literal) {
 }
 
 NpyField parse_type(const std::string& type) {
-    if (type.size() < 3 || std::isdigit(static_cast<unsigned char>(type[2])) == 0) throw Error("the type " + froxel::quoted(type) + " is not read");
-    return {.kind = type[1], .is_big_endian = type[0] == '>', .bytes = product(std::stoul(type.substr(2)), type[1] == 'U' ? 4 : 1)};
+    if (type.size() < 3 || std::isdigit(static_cast<unsigned char>(type[2])) == 0)
+        throw Error("the type " + froxel::quoted(type) + " is not read");
+    return {.kind = type[1],
+            .is_big_endian = type[0] == '>',
+            .bytes = product(std::stoul(type.substr(2)), type[1] == 'U' ? 4 : 1)};
 }
 
 }  // namespace
@@ -57,7 +61,8 @@ std::string npy_header(std::string_view descr, std::span<const std::size_t> shap
     for (const std::size_t extent : shape) literal += std::format("{},", extent);
     literal += ")}";
     literal.append(63 - (magic.size() + 4 + literal.size()) % 64, ' ').push_back('\n');
-    const std::array version_and_length{'\1', '\0', static_cast<char>(literal.size()), static_cast<char>(literal.size() >> 8)};
+    const std::array version_and_length{'\1', '\0', static_cast<char>(literal.size()),
+                                        static_cast<char>(literal.size() >> 8)};
     return std::string(magic).append(version_and_length.data(), version_and_length.size()) + literal;
 }
 
@@ -88,7 +93,8 @@ NpyArray::NpyArray(std::string_view file) {
     for (const std::size_t extent : shape_) size_ = product(size_, extent);
     data_ = file.substr(start + length);
     if (product(size_, element_bytes_) > data_.size()) {
-        throw Error(std::format("the array is cut short: it holds {} of its {} elements", data_.size() / element_bytes_, size_));
+        throw Error(std::format("the array is cut short: it holds {} of its {} elements", data_.size() / element_bytes_,
+                                size_));
     }
 }
 
@@ -101,7 +107,8 @@ double NpyArray::number(std::size_t element, const NpyField& field) const {
         if (field.kind == 'f' && field.bytes == 8) return load<double>(bytes.data());
         if (field.kind == 'f' && field.bytes == 4) return load<float>(bytes.data());
         if (field.kind == 'u' || field.kind == 'b') return static_cast<double>(load<std::uint64_t>(bytes.data()));
-        if (field.kind == 'i') return static_cast<double>(load<std::int64_t>(bytes.data()) << unused_bits >> unused_bits);
+        if (field.kind == 'i')
+            return static_cast<double>(load<std::int64_t>(bytes.data()) << unused_bits >> unused_bits);
     }
     throw Error("must be an integer, a float32 or a float64");
 }
@@ -122,7 +129,8 @@ std::vector<std::uint32_t> NpyArray::uints() const {
     std::vector<std::uint32_t> values(size_);
     for (std::size_t i = 0; i < size_; ++i) {
         const double value = number(i, fields_.front());
-        if (!(value >= 0 && value <= UINT32_MAX && value == std::floor(value))) throw Error(std::format("{:g} is not an index", value));
+        if (!(value >= 0 && value <= UINT32_MAX && value == std::floor(value)))
+            throw Error(std::format("{:g} is not an index", value));
         values[i] = static_cast<std::uint32_t>(value);
     }
     return values;

@@ -11,7 +11,7 @@
 namespace froxel {
 namespace {
 
-constexpr double lift_share = 0.3;  // Of the range.
+constexpr double lift_share = 0.3;      // Of the range.
 constexpr double lux_under_lights = 3;  // About the default rig's key light.
 constexpr std::size_t probe_count = 2048;
 constexpr std::size_t most_probed_lights = 32768;
@@ -26,7 +26,9 @@ void for_each_triangle(const Scene& scene, const Visit& visit) {
     for (const Instance& instance : scene.instances) {
         const Mesh& mesh = scene.meshes[instance.mesh];
         const double facing = determinant(instance.world_from_mesh) < 0 ? -1 : 1;
-        const auto corner = [&](std::size_t i) { return glm::dvec3(instance.world_from_mesh * glm::dvec4(mesh.positions[mesh.indices[i]], 1)); };
+        const auto corner = [&](std::size_t i) {
+            return glm::dvec3(instance.world_from_mesh * glm::dvec4(mesh.positions[mesh.indices[i]], 1));
+        };
         for (std::size_t i = 0; i < mesh.indices.size(); i += 3) {
             const std::array corners{corner(i), corner(i + 1), corner(i + 2)};
             visit(corners, facing * cross(corners[1] - corners[0], corners[2] - corners[0]) / 2.0);
@@ -51,7 +53,9 @@ std::vector<SurfacePoint> sample_surface(const Scene& scene, double area, std::s
     return points;
 }
 
-glm::dvec3 lifted(const SurfacePoint& point, double range) { return point.position + lift_share * range * point.normal; }
+glm::dvec3 lifted(const SurfacePoint& point, double range) {
+    return point.position + lift_share * range * point.normal;
+}
 
 double mean_overlap(std::span<const SurfacePoint> lights, std::span<const SurfacePoint> probes, double range) {
     std::vector<glm::dvec3> sample(std::min(lights.size(), most_probed_lights));
@@ -76,18 +80,22 @@ glm::vec3 lamp_color(double hue) {
 }
 
 Lights scatter_lights(const Scene& scene, const Scatter& scatter) {
-    if (scatter.count > max_lights) throw Error(std::format("{} lights are past the limit of {}", scatter.count, max_lights));
+    if (scatter.count > max_lights)
+        throw Error(std::format("{} lights are past the limit of {}", scatter.count, max_lights));
     if (scatter.count == 0) return {};
     double area = 0;
-    for_each_triangle(scene, [&](const auto& /*corners*/, const glm::dvec3& area_normal) { area += length(area_normal); });
+    for_each_triangle(scene,
+                      [&](const auto& /*corners*/, const glm::dvec3& area_normal) { area += length(area_normal); });
     if (!(area > 0)) throw Error("there is no surface to scatter lights over");
 
     Random random(scatter.seed);
     const std::vector<SurfacePoint> points = sample_surface(scene, area, scatter.count, random);
-    const std::vector<SurfacePoint> probes = sample_surface(scene, area, probe_count * (1 + scatter.count / 200'000), random);
+    const std::vector<SurfacePoint> probes =
+        sample_surface(scene, area, probe_count * (1 + scatter.count / 200'000), random);
     // The range that a flat surface would need, corrected for the folds and edges of this one.
     const double overlap = std::min(scatter.overlap, double(scatter.count));
-    double range = std::sqrt(overlap * area / (std::numbers::pi * (1 - lift_share * lift_share) * double(scatter.count)));
+    double range =
+        std::sqrt(overlap * area / (std::numbers::pi * (1 - lift_share * lift_share) * double(scatter.count)));
     for (int round = 0; round < 8; ++round) {
         const double correction = std::clamp(overlap / mean_overlap(points, probes, range), 0.1, 10.0);
         if (std::abs(correction - 1) < 0.02) break;
@@ -99,7 +107,10 @@ Lights scatter_lights(const Scene& scene, const Scatter& scatter) {
     Lights lights;
     lights.reserve(points.size());
     for (const SurfacePoint& point : points) {
-        lights.push_back({.position = lifted(point, range), .range = range, .color = lamp_color(random.unit()), .intensity_candela = intensity});
+        lights.push_back({.position = lifted(point, range),
+                          .range = range,
+                          .color = lamp_color(random.unit()),
+                          .intensity_candela = intensity});
     }
     return lights;
 }

@@ -38,7 +38,8 @@ void Scene::merge(Scene other) {
     for (Mesh& mesh : other.meshes) mesh.material += materials.size();
     for (Texture& texture : other.textures) texture.image += images.size();
     for (Material& material : other.materials) {
-        for (gpu::TextureUse& use : material.textures) use.texture += use.texture < 0 ? 0 : static_cast<int>(textures.size());
+        for (gpu::TextureUse& use : material.textures)
+            use.texture += use.texture < 0 ? 0 : static_cast<int>(textures.size());
     }
     append(meshes, other.meshes);
     append(instances, other.instances);
@@ -65,7 +66,8 @@ std::vector<Bounds> Scene::instance_bounds() const {
     std::vector<Bounds> of_instances(instances.size());
     for (std::size_t i = 0; i < instances.size(); ++i) {
         for (int corner = 0; corner < 8; ++corner) {
-            of_instances[i].add(instances[i].world_from_mesh * glm::dvec4(of_meshes[instances[i].mesh].corner(corner), 1));
+            of_instances[i].add(instances[i].world_from_mesh *
+                                glm::dvec4(of_meshes[instances[i].mesh].corner(corner), 1));
         }
     }
     return of_instances;

@@ -11,7 +11,8 @@ constexpr float smooth_cosine = 0.8F;
 
 void add_face(Mesh& mesh, const glm::vec3& centre, const glm::vec3& right, const glm::vec3& up) {
     const auto first = static_cast<std::uint32_t>(mesh.positions.size());
-    mesh.positions.insert(mesh.positions.end(), {centre - right - up, centre + right - up, centre + right + up, centre - right + up});
+    mesh.positions.insert(mesh.positions.end(),
+                          {centre - right - up, centre + right - up, centre + right + up, centre - right + up});
     mesh.normals.resize(mesh.positions.size(), cross(right, up));
     mesh.indices.insert(mesh.indices.end(), {first, first + 1, first + 2, first, first + 2, first + 3});
 }
@@ -28,7 +29,8 @@ Mesh make_cube() {
     Mesh mesh;
     const glm::mat3 axes(1);
     for (int axis = 0; axis < 3; ++axis) {
-        for (const float side : {-1.0F, 1.0F}) add_face(mesh, side * axes[axis], side * axes[(axis + 1) % 3], axes[(axis + 2) % 3]);
+        for (const float side : {-1.0F, 1.0F})
+            add_face(mesh, side * axes[axis], side * axes[(axis + 1) % 3], axes[(axis + 2) % 3]);
     }
     return mesh;
 }
@@ -53,10 +55,13 @@ Mesh make_lathe(std::span<const glm::vec2> profile, int sides) {
         for (const std::size_t point : {band, band + 1}) {
             const std::size_t other_band = point == band ? band - 1 : band + 1;  // Wraps past the first.
             glm::vec2 normal = normal_of(band);
-            if (other_band < profile.size() - 1 && dot(normal, normal_of(other_band)) > smooth_cosine) normal = normalize(normal + normal_of(other_band));
+            if (other_band < profile.size() - 1 && dot(normal, normal_of(other_band)) > smooth_cosine)
+                normal = normalize(normal + normal_of(other_band));
             for (int side = 0; side < sides; ++side) {
                 const float angle = 2 * pi * static_cast<float>(side) / static_cast<float>(sides);
-                const auto turned = [angle](glm::vec2 flat) { return glm::vec3(flat.x * std::cos(angle), flat.y, -flat.x * std::sin(angle)); };
+                const auto turned = [angle](glm::vec2 flat) {
+                    return glm::vec3(flat.x * std::cos(angle), flat.y, -flat.x * std::sin(angle));
+                };
                 mesh.positions.push_back(turned(profile[point]));
                 mesh.normals.push_back(turned(normal));
             }
@@ -79,7 +84,8 @@ std::uint32_t add_mesh(Scene& scene, Mesh mesh, const Material& material) {
 }
 
 void place(Scene& scene, std::uint32_t mesh, const glm::dvec3& position, const glm::dvec3& scale, double turn_radians) {
-    scene.instances.push_back({mesh, glm::scale(rotate(translate(glm::dmat4(1), position), turn_radians, {0, 1, 0}), scale)});
+    scene.instances.push_back(
+        {mesh, glm::scale(rotate(translate(glm::dmat4(1), position), turn_radians, {0, 1, 0}), scale)});
 }
 
 }  // namespace froxel

@@ -17,6 +17,7 @@ Mesh make_lathe(std::span<const glm::vec2> profile, int sides);
 /// Adds a mesh with a material of its own, and returns its index.
 std::uint32_t add_mesh(Scene& scene, Mesh mesh, const Material& material);
 /// Adds an instance: scaled, then turned about Y, then moved.
-void place(Scene& scene, std::uint32_t mesh, const glm::dvec3& position, const glm::dvec3& scale, double turn_radians = 0);
+void place(Scene& scene, std::uint32_t mesh, const glm::dvec3& position, const glm::dvec3& scale,
+           double turn_radians = 0);
 
 }  // namespace froxel

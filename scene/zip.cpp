@@ -1,8 +1,6 @@
 #include "scene/zip.hpp"
 
-// minizip-ng's headers need this one first.
 #include <mz.h>
-//
 #include <mz_strm.h>
 #include <mz_strm_os.h>
 #include <mz_zip.h>
@@ -23,8 +21,10 @@ void check_written(bool written) {
 }  // namespace
 
 ZipArchive::ZipArchive(const Path& path, std::int32_t mode) : stream_(mz_stream_os_create()), zip_(mz_zip_create()) {
-    if (mz_stream_open(stream_.get(), path.c_str(), mode) != MZ_OK) throw Error("cannot open: " + std::generic_category().message(errno));
-    if (mz_zip_open(zip_.get(), stream_.get(), mode) != MZ_OK) throw Error("not a zip archive, or one that is cut short");
+    if (mz_stream_open(stream_.get(), path.c_str(), mode) != MZ_OK)
+        throw Error("cannot open: " + std::generic_category().message(errno));
+    if (mz_zip_open(zip_.get(), stream_.get(), mode) != MZ_OK)
+        throw Error("not a zip archive, or one that is cut short");
 }
 
 void ZipArchive::destroy_stream(void* stream) {
@@ -59,9 +59,11 @@ void ZipWriter::finish() {
 }
 
 ZipReader::ZipReader(const Path& path) : ZipArchive(path, MZ_OPEN_MODE_READ) {
-    for (auto result = mz_zip_goto_first_entry(zip_.get()); result == MZ_OK; result = mz_zip_goto_next_entry(zip_.get())) {
+    for (auto result = mz_zip_goto_first_entry(zip_.get()); result == MZ_OK;
+         result = mz_zip_goto_next_entry(zip_.get())) {
         mz_zip_file* member = nullptr;
-        if (mz_zip_entry_get_info(zip_.get(), &member) == MZ_OK) places_[member->filename] = mz_zip_get_entry(zip_.get());
+        if (mz_zip_entry_get_info(zip_.get(), &member) == MZ_OK)
+            places_[member->filename] = mz_zip_get_entry(zip_.get());
     }
 }
 
@@ -83,7 +85,8 @@ std::string ZipReader::read(const std::string& name) {
         got = mz_zip_entry_read(zip_.get(), &bytes[done], static_cast<std::int32_t>(wanted));
         bytes.resize(done + std::max(got, 0));
     }
-    if (mz_zip_entry_close(zip_.get()) != MZ_OK || bytes.size() != claimed) throw Error("it is damaged: its checksum is wrong");
+    if (mz_zip_entry_close(zip_.get()) != MZ_OK || bytes.size() != claimed)
+        throw Error("it is damaged: its checksum is wrong");
     return bytes;
 }
 

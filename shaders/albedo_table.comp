@@ -16,7 +16,6 @@ void main() {
     float ior = ior_of(place.z * largest_contrast);
     vec3 view = vec3(sqrt(1.0 - cos_view * cos_view), 0.0, cos_view);
     vec3 stretched = normalize(view * vec3(alpha, alpha, 1.0));
-    float smith_view = smith_term(alpha * alpha, cos_view);
 
     vec4 sum = vec4(0.0);
     for (uint i = 0u; i < sample_count; ++i) {
@@ -27,7 +26,7 @@ void main() {
         float cosine = saturate(dot(view, halfway));
         float cos_light = 2.0 * cosine * halfway.z - cos_view;
         if (cos_light <= 0.0) continue;
-        float unshadowed = cos_light * (cos_view + smith_view) / (smith_view * cos_light + smith_term(alpha * alpha, cos_light) * cos_view);
+        float unshadowed = 2.0 * cos_light * smith_visibility(alpha * alpha, cos_light);
         sum += unshadowed * vec4(dielectric_fresnel(cosine, ior), 1.0, f82_terms(cosine));
     }
     sum /= float(sample_count);

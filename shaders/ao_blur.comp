@@ -17,7 +17,8 @@ void main() {
         for (int x = -radius; x <= radius; ++x) {
             ivec2 other = clamp(pixel + ivec2(x, y), ivec2(0), frame.size - 1);
             vec4 found = texelFetch(geometry_target, other, 0);
-            if (dot(found.xyz, own.xyz) < 0.8 || abs(dot(unproject(vec2(other), found.w) - point, own.xyz)) > tolerance) continue;
+            if (dot(found.xyz, own.xyz) < 0.8 || abs(dot(unproject(vec2(other), found.w) - point, own.xyz)) > tolerance)
+                continue;
             sum += frame.noisy_occlusion.at[pixel_index(other)];
             count += 1.0;
         }

@@ -16,7 +16,9 @@ vec3 pbr_neutral(vec3 color) {
     return mix(vec3(new_peak), color * new_peak / peak, 1.0 / (desaturation * (peak - new_peak) + 1.0));
 }
 
-vec3 encode_srgb(vec3 linear) { return mix(12.92 * linear, 1.055 * pow(linear, vec3(1.0 / 2.4)) - 0.055, greaterThan(linear, vec3(0.0031308))); }
+vec3 encode_srgb(vec3 linear) {
+    return mix(12.92 * linear, 1.055 * pow(linear, vec3(1.0 / 2.4)) - 0.055, greaterThan(linear, vec3(0.0031308)));
+}
 
 void main() {
     ivec2 pixel = ivec2(gl_GlobalInvocationID.xy);
@@ -27,7 +29,8 @@ void main() {
         return;
     }
     if (frame.debug_view == debug_none) {
-        color.rgb = max(color.rgb, 0.0) * (frame.exposure > 0.0 ? frame.exposure : frame.feedback.at[0].metered_exposure);
+        color.rgb =
+            max(color.rgb, 0.0) * (frame.exposure > 0.0 ? frame.exposure : frame.feedback.at[0].metered_exposure);
         color.rgb = encode_srgb(min(frame.tone_maps != 0u ? pbr_neutral(color.rgb) : color.rgb, 1.0));
     }
     frame.developed.at[pixel_index(pixel)] = packUnorm4x8(frame.output_format == output_bgra ? color.bgra : color);

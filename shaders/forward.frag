@@ -12,20 +12,22 @@ Inputs material_inputs(vec3 base_color) {
     vec4 metal_rough = texel_of(metal_rough_texture);
     return Inputs(clamp(base_color, 0.0, 1.0), material.base_metalness * metal_rough.b, material.base_diffuse_roughness,
                   material.specular_color * texel_of(specular_color_texture).rgb,
-                  material.specular_weight * texel_of(specular_weight_texture).a, material.specular_roughness * metal_rough.g,
-                  material.specular_ior, has_flag(material_plain_metal));
+                  material.specular_weight * texel_of(specular_weight_texture).a,
+                  material.specular_roughness * metal_rough.g, material.specular_ior, has_flag(material_plain_metal));
 }
 
 vec3 distant_lights(Surface surface, float sun, float occlusion) {
     vec3 sum = vec3(0.0);
     for (uint i = 0u; i < frame.far_light_count; ++i) {
         FarLight light = frame.far_lights[i];
-        sum += light.lux * (i == 0u ? sun : 1.0) * mix(1.0, occlusion, light.dimmed_by_ao) * reflected(surface, light.toward, frame.sun_radius);
+        sum += light.lux * (i == 0u ? sun : 1.0) * mix(1.0, occlusion, light.dimmed_by_ao) *
+               reflected(surface, light.toward, frame.sun_radius);
     }
     vec3 mirrored = reflect(-surface.view, surface.normal);
     float width = sqrt(surface.alpha_squared);
-    return sum + occlusion * (surface.diffuse_albedo * sky_nits(surface.normal, 1.0) +
-                              surface.specular_albedo * sky_nits(normalize(mix(mirrored, surface.normal, width)), width));
+    return sum +
+           occlusion * (surface.diffuse_albedo * sky_nits(surface.normal, 1.0) +
+                        surface.specular_albedo * sky_nits(normalize(mix(mirrored, surface.normal, width)), width));
 }
 
 void main() {

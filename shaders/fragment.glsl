@@ -48,6 +48,8 @@ vec3 mapped_normal(vec3 normal) {
     vec3 tangent = has_tangent ? vertex_tangent.xyz : along_u;
     tangent = unit_or(tangent - front * dot(front, tangent), vec3(0.0));
     vec3 bitangent = cross(front, tangent);
-    bitangent *= has_tangent ? sign(vertex_tangent.w) : -sign(dot(bitangent, along_v));  // A map's +Y is toward smaller v.
-    return unit_or(facing() * (mat3(tangent, bitangent, front) * vec3(local.xy * material.normal_scale, local.z)), normal);
+    bitangent *=
+        has_tangent ? sign(vertex_tangent.w) : -sign(dot(bitangent, along_v));  // A map's +Y is toward smaller v.
+    return unit_or(facing() * (mat3(tangent, bitangent, front) * vec3(local.xy * material.normal_scale, local.z)),
+                   normal);
 }

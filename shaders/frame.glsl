@@ -42,7 +42,8 @@ vec3 world_line_of_sight(vec2 position) {
 // Two numbers in [0, 1) that are even over any few neighbouring pixels, and over a pixel's samples.
 // They follow Roberts's R2 sequence.
 vec2 pixel_noise(ivec2 pixel) {
-    uvec2 fixed_point = uint(pixel.x) * uvec2(3242174889u, 2654435769u) + uint(pixel.y) * uvec2(2447445414u, 1779033704u) +
+    uvec2 fixed_point = uint(pixel.x) * uvec2(3242174889u, 2654435769u) +
+                        uint(pixel.y) * uvec2(2447445414u, 1779033704u) +
                         pass.sample_index * uvec2(2654435769u, 3242174889u);
     return vec2(fixed_point >> 8) / 16777216.0;
 }

@@ -5,7 +5,7 @@
 layout(local_size_x = tile_threads, local_size_y = tile_threads) in;
 
 const int slices = 2;
-const int steps = 6;              // On each side of a slice.
+const int steps = 6;             // On each side of a slice.
 const float radius_share = 0.1;  // Of the picture's height.
 
 // The cosine, from the direction to the eye, of the highest thing that lies toward `along`.
@@ -27,7 +27,9 @@ float horizon_cosine(ivec2 pixel, vec3 point, vec3 to_eye, vec2 along, float rea
 }
 
 // The cosine-weighted arc from the direction to the eye to the horizon at `angle`, for a normal at `tilt`.
-float visible_arc(float angle, float tilt) { return 0.25 * (cos(tilt) - cos(2.0 * angle - tilt) + 2.0 * angle * sin(tilt)); }
+float visible_arc(float angle, float tilt) {
+    return 0.25 * (cos(tilt) - cos(2.0 * angle - tilt) + 2.0 * angle * sin(tilt));
+}
 
 void main() {
     ivec2 pixel = ivec2(gl_GlobalInvocationID.xy);

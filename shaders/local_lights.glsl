@@ -52,7 +52,8 @@ vec3 local_light(Surface surface, vec3 position, uint index) {
         }
     }
     float least_distance = min(0.01 * sphere.range, frame.centimetre);
-    return emission.intensity * (window / max(distance_squared, square(least_distance))) * reflected(surface, direction, 0.0);
+    return emission.intensity * (window / max(distance_squared, square(least_distance))) *
+           reflected(surface, direction, 0.0);
 }
 
 bool in_this_pass(uint ordinal) { return ordinal - pass.first_light < pass.light_budget; }
@@ -71,7 +72,8 @@ vec3 zbin_lights(Surface surface, vec3 from_eye, out uint count) {
     for (uint bits = 0u;; bits &= bits - 1u, ++count) {
         while (bits == 0u && ++word < end_word) bits = job.indices.at[mask + word] & zbin_bits(stretch, word);
         if (bits == 0u) return sum;
-        if (in_this_pass(count)) sum += local_light(surface, from_eye + job.grid.eye, job.indices.at[word * 32u + uint(findLSB(bits))]);
+        if (in_this_pass(count))
+            sum += local_light(surface, from_eye + job.grid.eye, job.indices.at[word * 32u + uint(findLSB(bits))]);
     }
 }
 

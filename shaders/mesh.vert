@@ -16,10 +16,12 @@ void main() {
     vertex_tangent = vec4(0.0);
     vertex_uvs = vec4(0.0);
     vertex_color = vec4(1.0);
-    if (!FROXEL_IS_NULL(vertices.normals)) vertex_normal = unit_or(instance.normal_from_mesh * vertices.normals.at[i], vec3(0.0));
+    if (!FROXEL_IS_NULL(vertices.normals))
+        vertex_normal = unit_or(instance.normal_from_mesh * vertices.normals.at[i], vec3(0.0));
     if (!FROXEL_IS_NULL(vertices.tangents)) {
         vec4 tangent = vertices.tangents.at[i];
-        vertex_tangent = vec4(unit_or(instance.world_from_mesh * tangent.xyz, vec3(0.0)), tangent.w * instance.handedness);
+        vertex_tangent =
+            vec4(unit_or(instance.world_from_mesh * tangent.xyz, vec3(0.0)), tangent.w * instance.handedness);
     }
     if (!FROXEL_IS_NULL(vertices.uvs[0])) vertex_uvs.xy = vertices.uvs[0].at[i];
     if (!FROXEL_IS_NULL(vertices.uvs[1])) vertex_uvs.zw = vertices.uvs[1].at[i];

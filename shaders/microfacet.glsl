@@ -10,8 +10,10 @@ float ggx_distribution(float alpha_squared, float cosine, float sine_squared) {
     return alpha_squared / (pi * square(sine_squared + alpha_squared * cosine * cosine));
 }
 
-// (1 + 2 Lambda) * cosine. Smith's height-correlated G2 / (4 cos_v cos_l) is 0.5 / (this_v * cos_l + this_l * cos_v).
-float smith_term(float alpha_squared, float cosine) { return sqrt(mix(cosine * cosine, 1.0, alpha_squared)); }
+// Smith's masking G1, over twice the cosine.
+float smith_visibility(float alpha_squared, float cosine) {
+    return 1.0 / (cosine + sqrt(mix(cosine * cosine, 1.0, alpha_squared)));
+}
 
 float ior_of(float contrast) { return (1.0 + contrast) / (1.0 - contrast); }
 

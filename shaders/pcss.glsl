@@ -3,7 +3,7 @@
 
 const int search_taps = 16;
 const int filter_taps = 32;
-const float widest_penumbra = 0.04;  // Its radius, as a share of the map. Wider ones would be too noisy.
+const float widest_penumbra = 0.04;    // Its radius, as a share of the map. Wider ones would be too noisy.
 const float steepest_receiver = 12.0;  // 85 degrees from facing the sun.
 
 // A point of the shadow map's cube, and the plane through it that taps are compared with.
@@ -25,7 +25,8 @@ float blocker_distance(Receiver receiver, float radius) {
     float count = 0.0;
     for (int tap = -1; tap < search_taps; ++tap) {
         vec2 offset = tap < 0 ? vec2(0.0) : radius * disc_tap(tap, search_taps, receiver.noise);
-        float gap = min(receiver.point.z + dot(receiver.slope, offset), 1.0) - textureLod(shadow_depth, receiver.point.xy + offset, 0.0).r;
+        float gap = min(receiver.point.z + dot(receiver.slope, offset), 1.0) -
+                    textureLod(shadow_depth, receiver.point.xy + offset, 0.0).r;
         sum += max(gap, 0.0);
         count += gap > 0.0 ? 1.0 : 0.0;
     }
@@ -37,7 +38,8 @@ float sun_visibility(vec3 from_eye, vec3 face_normal, ivec2 pixel) {
     if (normal.z > 0.3) return 0.0;  // Nearer the terminator, a smooth normal may still see the sun.
     float texel = 1.0 / float(textureSize(shadow_depth, 0).x);
     Receiver receiver;
-    receiver.point = (frame.shadow_from_eye * vec4(from_eye, 1.0)).xyz + normal * texel * (0.3 + 1.5 * length(normal.xy));
+    receiver.point =
+        (frame.shadow_from_eye * vec4(from_eye, 1.0)).xyz + normal * texel * (0.3 + 1.5 * length(normal.xy));
     receiver.slope = normal.xy / max(-normal.z, 1.0 / steepest_receiver);
     receiver.noise = pixel_noise(pixel);
 
@@ -52,7 +54,9 @@ float sun_visibility(vec3 from_eye, vec3 face_normal, ivec2 pixel) {
     float lit = 0.0;
     for (int tap = 0; tap < filter_taps; ++tap) {
         vec2 offset = radius * disc_tap(tap, filter_taps, receiver.noise);
-        lit += textureLod(shadow_test, vec3(receiver.point.xy + offset, min(receiver.point.z + dot(receiver.slope, offset), 1.0)), 0.0);
+        lit +=
+            textureLod(shadow_test,
+                       vec3(receiver.point.xy + offset, min(receiver.point.z + dot(receiver.slope, offset), 1.0)), 0.0);
     }
     return lit / float(filter_taps);
 }

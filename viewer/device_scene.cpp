@@ -52,7 +52,8 @@ glm::dmat3 normal_matrix(const glm::dmat3& matrix) {
 }
 
 VkSamplerAddressMode address_mode(Wrap wrap) {
-    constexpr std::array modes{VK_SAMPLER_ADDRESS_MODE_REPEAT, VK_SAMPLER_ADDRESS_MODE_MIRRORED_REPEAT, VK_SAMPLER_ADDRESS_MODE_CLAMP_TO_EDGE};
+    constexpr std::array modes{VK_SAMPLER_ADDRESS_MODE_REPEAT, VK_SAMPLER_ADDRESS_MODE_MIRRORED_REPEAT,
+                               VK_SAMPLER_ADDRESS_MODE_CLAMP_TO_EDGE};
     return modes[static_cast<std::size_t>(wrap)];
 }
 
@@ -65,8 +66,12 @@ DeviceScene::DeviceScene(vk::Device& device, const Scene& scene) {
     materials_ = materials.upload(device);
 
     const VkPhysicalDeviceLimits& limits = device.adapter().limits;
-    const std::size_t most_textures = std::min(limits.maxPerStageDescriptorSamplers, limits.maxPerStageDescriptorSampledImages) - gpu::textures_binding;
-    if (scene.textures.size() > most_textures) throw Error(std::format("{} textures are past this device's limit of {}", scene.textures.size(), most_textures));
+    const std::size_t most_textures =
+        std::min(limits.maxPerStageDescriptorSamplers, limits.maxPerStageDescriptorSampledImages) -
+        gpu::textures_binding;
+    if (scene.textures.size() > most_textures)
+        throw Error(
+            std::format("{} textures are past this device's limit of {}", scene.textures.size(), most_textures));
     for (const Texture& texture : scene.textures) upload_texture(device, texture, scene.images[texture.image]);
     if (textures_.empty()) upload_texture(device, {}, {.size = {1, 1}, .rgba = {0, 0, 0, 0}});
 }
@@ -77,8 +82,9 @@ void DeviceScene::upload_meshes(vk::Device& device, const Scene& scene) {
     std::vector<std::array<std::size_t, 7>> offsets;
     offsets.reserve(scene.meshes.size());
     for (const Mesh& mesh : scene.meshes) {
-        offsets.push_back({vertices.add(mesh.positions), vertices.add(mesh.normals), vertices.add(mesh.tangents), vertices.add(mesh.uvs[0]),
-                           vertices.add(mesh.uvs[1]), vertices.add(mesh.colors), indices.add(mesh.indices)});
+        offsets.push_back({vertices.add(mesh.positions), vertices.add(mesh.normals), vertices.add(mesh.tangents),
+                           vertices.add(mesh.uvs[0]), vertices.add(mesh.uvs[1]), vertices.add(mesh.colors),
+                           indices.add(mesh.indices)});
     }
     vertices_ = vertices.upload(device);
     indices_ = indices.upload(device);
@@ -93,20 +99,24 @@ void DeviceScene::upload_meshes(vk::Device& device, const Scene& scene) {
         };
         const glm::dmat3 world_from_mesh(instance.world_from_mesh);
         const bool is_mirrored = determinant(world_from_mesh) < 0;
-        instances_.push_back({.vertices = {array(0, mesh.positions), array(1, mesh.normals), array(2, mesh.tangents),
-                                           {array(3, mesh.uvs[0]), array(4, mesh.uvs[1])}, array(5, mesh.colors)},
+        instances_.push_back({.vertices = {array(0, mesh.positions),
+                                           array(1, mesh.normals),
+                                           array(2, mesh.tangents),
+                                           {array(3, mesh.uvs[0]), array(4, mesh.uvs[1])},
+                                           array(5, mesh.colors)},
                               .world_from_mesh = world_from_mesh,
                               .normal_from_mesh = normal_matrix(world_from_mesh),
                               .handedness = is_mirrored ? -1.0F : 1.0F,
                               .material = mesh.material});
         positions_.emplace_back(instance.world_from_mesh[3]);
-        draws_.push_back({.instance = i,
-                          .first_index = static_cast<std::uint32_t>(offsets[instance.mesh].back() / sizeof(std::uint32_t)),
-                          .index_count = static_cast<std::uint32_t>(mesh.indices.size()),
-                          .coverage = coverage_of(material),
-                          .is_two_sided = (material.flags & gpu::material_two_sided) != 0,
-                          .is_mirrored = is_mirrored,
-                          .bounds = bounds[i]});
+        draws_.push_back(
+            {.instance = i,
+             .first_index = static_cast<std::uint32_t>(offsets[instance.mesh].back() / sizeof(std::uint32_t)),
+             .index_count = static_cast<std::uint32_t>(mesh.indices.size()),
+             .coverage = coverage_of(material),
+             .is_two_sided = (material.flags & gpu::material_two_sided) != 0,
+             .is_mirrored = is_mirrored,
+             .bounds = bounds[i]});
         bounds_.add(bounds[i].low);
         bounds_.add(bounds[i].high);
     }
@@ -128,17 +138,20 @@ void DeviceScene::upload_texture(vk::Device& device, const Texture& texture, con
         });
     }
 
-    const auto [sampler, is_new_sampler] = samplers_.try_emplace({.is_pixelated = texture.is_pixelated, .wrap = texture.wrap});
+    const auto [sampler, is_new_sampler] =
+        samplers_.try_emplace({.is_pixelated = texture.is_pixelated, .wrap = texture.wrap});
     if (is_new_sampler) {
         // In software, each step of anisotropy costs as much as the first.
-        const bool is_anisotropic = device.adapter().has_anisotropy && !texture.is_pixelated && device.adapter().type != VK_PHYSICAL_DEVICE_TYPE_CPU;
-        sampler->second = vk::make_sampler(device, {.magFilter = texture.is_pixelated ? VK_FILTER_NEAREST : VK_FILTER_LINEAR,
-                                                    .minFilter = VK_FILTER_LINEAR,
-                                                    .mipmapMode = VK_SAMPLER_MIPMAP_MODE_LINEAR,
-                                                    .addressModeU = address_mode(texture.wrap[0]),
-                                                    .addressModeV = address_mode(texture.wrap[1]),
-                                                    .anisotropyEnable = is_anisotropic ? VK_TRUE : VK_FALSE,
-                                                    .maxAnisotropy = std::min(8.0F, device.adapter().limits.maxSamplerAnisotropy)});
+        const bool is_anisotropic = device.adapter().has_anisotropy && !texture.is_pixelated &&
+                                    device.adapter().type != VK_PHYSICAL_DEVICE_TYPE_CPU;
+        sampler->second =
+            vk::make_sampler(device, {.magFilter = texture.is_pixelated ? VK_FILTER_NEAREST : VK_FILTER_LINEAR,
+                                      .minFilter = VK_FILTER_LINEAR,
+                                      .mipmapMode = VK_SAMPLER_MIPMAP_MODE_LINEAR,
+                                      .addressModeU = address_mode(texture.wrap[0]),
+                                      .addressModeV = address_mode(texture.wrap[1]),
+                                      .anisotropyEnable = is_anisotropic ? VK_TRUE : VK_FALSE,
+                                      .maxAnisotropy = std::min(8.0F, device.adapter().limits.maxSamplerAnisotropy)});
     }
     textures_.push_back(target.with(sampler->second));
 }

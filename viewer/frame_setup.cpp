@@ -26,10 +26,12 @@ glm::dmat4 clip_from_eye(const FroxelGrid& grid) {
 
 // The smallest cube about the scene that faces the sun. It does not depend on the camera, so the map is drawn once.
 glm::dmat4 shadow_from_eye(const glm::dvec3& toward_sun, const Bounds& scene, const glm::dvec3& eye) {
-    const glm::dvec3 right = normalize(cross(toward_sun, std::abs(toward_sun.y) < 0.999 ? glm::dvec3(0, 1, 0) : glm::dvec3(0, 0, 1)));
+    const glm::dvec3 right =
+        normalize(cross(toward_sun, std::abs(toward_sun.y) < 0.999 ? glm::dvec3(0, 1, 0) : glm::dvec3(0, 0, 1)));
     const glm::dmat3 axes = transpose(glm::dmat3(right, cross(right, toward_sun), -toward_sun));
     double side = 1e-30;
-    for (int axis = 0; axis < 3; ++axis) side = std::max(side, 1.01 * dot(abs(row(axes, axis)), scene.high - scene.low));
+    for (int axis = 0; axis < 3; ++axis)
+        side = std::max(side, 1.01 * dot(abs(row(axes, axis)), scene.high - scene.low));
     glm::dmat4 matrix(axes / side);
     matrix[3] = glm::dvec4(axes * (eye - scene.centre()) / side + 0.5, 1);
     return matrix;
@@ -40,17 +42,21 @@ bool is_in_view(const glm::dmat4& clip_from_eye, const glm::dvec3& eye, const Bo
     const std::array planes{w + row(clip_from_eye, 0), w - row(clip_from_eye, 0), w + row(clip_from_eye, 1),
                             w - row(clip_from_eye, 1), row(clip_from_eye, 2),     w - row(clip_from_eye, 2)};
     return std::ranges::all_of(planes, [&](const glm::dvec4& plane) {
-        return dot(plane, glm::dvec4(bounds.centre() - eye, 1)) + dot(abs(glm::dvec3(plane)), bounds.high - bounds.low) / 2 >= 0;
+        return dot(plane, glm::dvec4(bounds.centre() - eye, 1)) +
+                   dot(abs(glm::dvec3(plane)), bounds.high - bounds.low) / 2 >=
+               0;
     });
 }
 
 }  // namespace
 
-FroxelGrid grid_for_scene(const Camera& camera, glm::ivec2 size, const GridSpec& spec, std::size_t light_count, const Bounds& scene) {
+FroxelGrid grid_for_scene(const Camera& camera, glm::ivec2 size, const GridSpec& spec, std::size_t light_count,
+                          const Bounds& scene) {
     glm::dvec2 depths(camera.near);
     if (!scene.is_empty()) {
         depths = depth_range(camera, scene);
-        depths += glm::dvec2(-1e-3, 1e-3) * (scene.radius() + std::abs(depths.y));  // Keeps surfaces off the clip planes.
+        depths +=
+            glm::dvec2(-1e-3, 1e-3) * (scene.radius() + std::abs(depths.y));  // Keeps surfaces off the clip planes.
     }
     Camera bounded = camera;
     bounded.far = far_depth(camera, {}, depths.y);
@@ -105,7 +111,8 @@ glm::vec2 sample_jitter(int sample, int samples, glm::ivec2 size) {
     // A lattice with one sample in each column and each line of the pixel, by a step near the golden section.
     int step = static_cast<int>(std::lround(0.382 * samples));
     while (std::gcd(step, samples) != 1) ++step;
-    const glm::vec2 within = (glm::vec2(sample, (sample * step + samples / 4) % samples) + 0.5F) / static_cast<float>(samples);
+    const glm::vec2 within =
+        (glm::vec2(sample, (sample * step + samples / 4) % samples) + 0.5F) / static_cast<float>(samples);
     return (2.0F * within - 1.0F) / glm::vec2(size);
 }
 

@@ -10,12 +10,14 @@ namespace froxel::vk {
 Image::Image(const Device& device, const ImageOptions& options) : size_(options.size) {
     const auto longest = static_cast<std::uint32_t>(std::max(size_.x, size_.y));
     if (const std::uint32_t limit = device.adapter().limits.maxImageDimension2D; longest > limit) {
-        throw Error(std::format("a {}x{} image is past this device's limit of {} pixels a side", size_.x, size_.y, limit));
+        throw Error(
+            std::format("a {}x{} image is past this device's limit of {} pixels a side", size_.x, size_.y, limit));
     }
     const bool is_volume = size_.z > 1;
-    range_ = {.aspectMask = options.format == VK_FORMAT_D32_SFLOAT ? VK_IMAGE_ASPECT_DEPTH_BIT : VK_IMAGE_ASPECT_COLOR_BIT,
-              .levelCount = options.has_mipmaps ? static_cast<std::uint32_t>(std::bit_width(longest)) : 1,
-              .layerCount = 1};
+    range_ = {
+        .aspectMask = options.format == VK_FORMAT_D32_SFLOAT ? VK_IMAGE_ASPECT_DEPTH_BIT : VK_IMAGE_ASPECT_COLOR_BIT,
+        .levelCount = options.has_mipmaps ? static_cast<std::uint32_t>(std::bit_width(longest)) : 1,
+        .layerCount = 1};
     image_ = {device, vkCreateImage, vkDestroyImage,
               VkImageCreateInfo{.sType = VK_STRUCTURE_TYPE_IMAGE_CREATE_INFO,
                                 .imageType = is_volume ? VK_IMAGE_TYPE_3D : VK_IMAGE_TYPE_2D,
@@ -38,21 +40,27 @@ Image::Image(const Device& device, const ImageOptions& options) : size_(options.
                                    .subresourceRange = range_}};
 }
 
-void Image::prepare(VkCommandBuffer commands) const { change_layout(commands, image_, range_, VK_IMAGE_LAYOUT_UNDEFINED, VK_IMAGE_LAYOUT_GENERAL); }
+void Image::prepare(VkCommandBuffer commands) const {
+    change_layout(commands, image_, range_, VK_IMAGE_LAYOUT_UNDEFINED, VK_IMAGE_LAYOUT_GENERAL);
+}
 
 void Image::fill(VkCommandBuffer commands, VkBuffer texels) const {
-    const auto layer = [](std::uint32_t level) { return VkImageSubresourceLayers{VK_IMAGE_ASPECT_COLOR_BIT, level, 0, 1}; };
+    const auto layer = [](std::uint32_t level) {
+        return VkImageSubresourceLayers{VK_IMAGE_ASPECT_COLOR_BIT, level, 0, 1};
+    };
     const auto corner = [this](std::uint32_t level) { return std::bit_cast<VkOffset3D>(max(size_ >> int(level), 1)); };
     const VkBufferImageCopy whole{.imageSubresource = layer(0), .imageExtent = std::bit_cast<VkExtent3D>(size_)};
     vkCmdCopyBufferToImage(commands, texels, image_, VK_IMAGE_LAYOUT_GENERAL, 1, &whole);
     for (std::uint32_t level = 1; level < range_.levelCount; ++level) {
         barrier(commands);
         const VkImageBlit halving{layer(level - 1), {{}, corner(level - 1)}, layer(level), {{}, corner(level)}};
-        vkCmdBlitImage(commands, image_, VK_IMAGE_LAYOUT_GENERAL, image_, VK_IMAGE_LAYOUT_GENERAL, 1, &halving, VK_FILTER_LINEAR);
+        vkCmdBlitImage(commands, image_, VK_IMAGE_LAYOUT_GENERAL, image_, VK_IMAGE_LAYOUT_GENERAL, 1, &halving,
+                       VK_FILTER_LINEAR);
     }
 }
 
-void change_layout(VkCommandBuffer commands, VkImage image, const VkImageSubresourceRange& range, VkImageLayout from, VkImageLayout to) {
+void change_layout(VkCommandBuffer commands, VkImage image, const VkImageSubresourceRange& range, VkImageLayout from,
+                   VkImageLayout to) {
     const VkImageMemoryBarrier2 change{.sType = VK_STRUCTURE_TYPE_IMAGE_MEMORY_BARRIER_2,
                                        .srcStageMask = VK_PIPELINE_STAGE_2_ALL_COMMANDS_BIT,
                                        .srcAccessMask = VK_ACCESS_2_MEMORY_WRITE_BIT,
@@ -64,7 +72,8 @@ void change_layout(VkCommandBuffer commands, VkImage image, const VkImageSubreso
                                        .dstQueueFamilyIndex = VK_QUEUE_FAMILY_IGNORED,
                                        .image = image,
                                        .subresourceRange = range};
-    const VkDependencyInfo dependency{.sType = VK_STRUCTURE_TYPE_DEPENDENCY_INFO, .imageMemoryBarrierCount = 1, .pImageMemoryBarriers = &change};
+    const VkDependencyInfo dependency{
+        .sType = VK_STRUCTURE_TYPE_DEPENDENCY_INFO, .imageMemoryBarrierCount = 1, .pImageMemoryBarriers = &change};
     vkCmdPipelineBarrier2(commands, &dependency);
 }
 

@@ -21,7 +21,9 @@ public:
 
     [[nodiscard]] VkImageView view() const { return view_; }
     [[nodiscard]] VkExtent2D extent() const { return {std::uint32_t(size_.x), std::uint32_t(size_.y)}; }
-    [[nodiscard]] VkDescriptorImageInfo with(VkSampler sampler) const { return {sampler, view_, VK_IMAGE_LAYOUT_GENERAL}; }
+    [[nodiscard]] VkDescriptorImageInfo with(VkSampler sampler) const {
+        return {sampler, view_, VK_IMAGE_LAYOUT_GENERAL};
+    }
 
     /// Must precede any other use.
     void prepare(VkCommandBuffer commands) const;
@@ -37,7 +39,8 @@ private:
 };
 
 /// Orders all that came before and all that follows.
-void change_layout(VkCommandBuffer commands, VkImage image, const VkImageSubresourceRange& range, VkImageLayout from, VkImageLayout to);
+void change_layout(VkCommandBuffer commands, VkImage image, const VkImageSubresourceRange& range, VkImageLayout from,
+                   VkImageLayout to);
 
 /// Sets the structure's type and lets it use every mipmap.
 Owned<VkSampler> make_sampler(VkDevice device, VkSamplerCreateInfo info);

@@ -9,9 +9,11 @@ namespace froxel {
 
 void Lighting::add(std::vector<DistantLight> lights) {
     constexpr std::size_t most = gpu::most_distant_lights - 2;  // A sun and a rim light may join them.
-    if (lights.size() > most) throw Error(std::format("{} directional lights are past the limit of {}", lights.size(), most));
+    if (lights.size() > most)
+        throw Error(std::format("{} directional lights are past the limit of {}", lights.size(), most));
     if (!sun && !lights.empty()) {
-        const auto brightest = std::ranges::max_element(lights, {}, [](const DistantLight& light) { return length(light.lux); });
+        const auto brightest =
+            std::ranges::max_element(lights, {}, [](const DistantLight& light) { return length(light.lux); });
         sun = *brightest;
         lights.erase(brightest);
     }
@@ -36,7 +38,8 @@ glm::dvec3 direction_at(double azimuth_degrees, double elevation_degrees, const 
     const glm::dvec3 east(1, 0, 0);
     const double azimuth = glm::radians(azimuth_degrees);
     const double elevation = glm::radians(elevation_degrees);
-    return std::cos(elevation) * (std::cos(azimuth) * east + std::sin(azimuth) * cross(east, up)) + std::sin(elevation) * up;
+    return std::cos(elevation) * (std::cos(azimuth) * east + std::sin(azimuth) * cross(east, up)) +
+           std::sin(elevation) * up;
 }
 
 float exposure_at(double ev100) { return static_cast<float>(1 / (1.2 * std::exp2(ev100))); }

@@ -16,7 +16,8 @@ struct Lighting {
     glm::dvec3 up{0, 1, 0};
     bool relights_unlit = false;  ///< Shade unlit materials as matte ones.
 
-    /// The brightest of the scene's distant lights becomes the sun, unless there is one. Throws Error if they are too many.
+    /// The brightest of the scene's distant lights becomes the sun, unless there is one. Throws Error if they are too
+    /// many.
     void add(std::vector<DistantLight> lights);
     /// A sky that suits a sun of this strength.
     void set_sky(double sun_lux);

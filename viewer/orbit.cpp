@@ -41,7 +41,8 @@ void Orbit::pan(glm::dvec2 drag) {
 
 void Orbit::zoom(double steps) {
     const glm::dvec3 centre = pivot();
-    const double factor = std::clamp(distance_ * std::pow(zoom_per_step, steps), 1e-4 * radius_, 1e3 * radius_) / distance_;
+    const double factor =
+        std::clamp(distance_ * std::pow(zoom_per_step, steps), 1e-4 * radius_, 1e3 * radius_) / distance_;
     distance_ *= factor;
     camera_.position = centre - distance_ * camera_.forward();
     if (Lens& lens = camera_.lens; lens.orthographic) {

@@ -36,8 +36,11 @@ Passes::Passes(vk::Device& device, const DeviceScene& scene, std::uint32_t slots
       bindings_(device, descriptors(scene), sizeof(gpu::Pass), 1),
       set_(bindings_.make_set()),
       constants_(device, std::size_t{slots} * frame_stride, vk::Placement::constants),
-      shadow_map_(device, {vk::depth_format, {shadow_map_side, shadow_map_side, 1}, VK_IMAGE_USAGE_DEPTH_STENCIL_ATTACHMENT_BIT}),
-      albedo_table_(device, {VK_FORMAT_R16G16B16A16_SFLOAT, glm::ivec3(gpu::albedo_table_size), VK_IMAGE_USAGE_TRANSFER_DST_BIT}),
+      shadow_map_(
+          device,
+          {vk::depth_format, {shadow_map_side, shadow_map_side, 1}, VK_IMAGE_USAGE_DEPTH_STENCIL_ATTACHMENT_BIT}),
+      albedo_table_(
+          device, {VK_FORMAT_R16G16B16A16_SFLOAT, glm::ivec3(gpu::albedo_table_size), VK_IMAGE_USAGE_TRANSFER_DST_BIT}),
       nearest_(vk::make_sampler(device, bordered(VK_FILTER_NEAREST, VK_FALSE))),
       linear_(vk::make_sampler(device, bordered(VK_FILTER_LINEAR, VK_FALSE))),
       comparing_(vk::make_sampler(device, bordered(VK_FILTER_LINEAR, VK_TRUE))) {
@@ -98,7 +101,8 @@ void Passes::bind(VkCommandBuffer commands, std::uint32_t slot, const gpu::Pass&
 
 vk::Owned<VkPipeline> Passes::make_pipeline(Raster kind, std::uint32_t lookup) const {
     const bool is_shadow = kind == Raster::solid_shadow || kind == Raster::holed_shadow;
-    const vk::Stage vertex(*device_, VK_SHADER_STAGE_VERTEX_BIT, kind == Raster::sky ? spirv::sky_vert() : spirv::mesh_vert(), {is_shadow ? 1U : 0U});
+    const vk::Stage vertex(*device_, VK_SHADER_STAGE_VERTEX_BIT,
+                           kind == Raster::sky ? spirv::sky_vert() : spirv::mesh_vert(), {is_shadow ? 1U : 0U});
     const auto make = [&](Spirv shader, std::uint32_t constant, vk::RasterOptions options) {
         const vk::Stage fragment(*device_, VK_SHADER_STAGE_FRAGMENT_BIT, shader, {constant});
         options.vertex = &vertex;
@@ -107,12 +111,15 @@ vk::Owned<VkPipeline> Passes::make_pipeline(Raster kind, std::uint32_t lookup) c
     };
     switch (kind) {
         case Raster::solid_shadow:
-        case Raster::holed_shadow: return make(spirv::shadow_frag(), 0, {.has_color = false, .depth_test = VK_COMPARE_OP_LESS});
+        case Raster::holed_shadow:
+            return make(spirv::shadow_frag(), 0, {.has_color = false, .depth_test = VK_COMPARE_OP_LESS});
         case Raster::solid_geometry: return make(spirv::prepass_frag(), 0, {});
         case Raster::holed_geometry: return make(spirv::prepass_frag(), 1, {});
-        case Raster::opaque: return make(spirv::forward_frag(), lookup, {.depth_test = VK_COMPARE_OP_EQUAL, .writes_depth = false});
+        case Raster::opaque:
+            return make(spirv::forward_frag(), lookup, {.depth_test = VK_COMPARE_OP_EQUAL, .writes_depth = false});
         case Raster::blended:
-            return make(spirv::forward_frag(), lookup, {.depth_test = VK_COMPARE_OP_GREATER_OR_EQUAL, .writes_depth = false, .blends = true});
+            return make(spirv::forward_frag(), lookup,
+                        {.depth_test = VK_COMPARE_OP_GREATER_OR_EQUAL, .writes_depth = false, .blends = true});
         case Raster::sky: break;
     }
     return make(spirv::sky_frag(), 0, {.depth_test = VK_COMPARE_OP_EQUAL, .writes_depth = false});
@@ -124,13 +131,15 @@ void Passes::use(VkCommandBuffer commands, Raster kind, std::uint32_t lookup) {
     vkCmdBindPipeline(commands, VK_PIPELINE_BIND_POINT_GRAPHICS, pipeline);
 }
 
-void Passes::draw(VkCommandBuffer commands, const DrawList& list, Coverage coverage, Raster kind, std::uint32_t lookup) {
+void Passes::draw(VkCommandBuffer commands, const DrawList& list, Coverage coverage, Raster kind,
+                  std::uint32_t lookup) {
     const bool is_shadow = kind == Raster::solid_shadow || kind == Raster::holed_shadow;
     bool is_bound = false;
     for (const DeviceScene::Draw* draw : list.draws) {
         if (draw->coverage != coverage) continue;
         if (!std::exchange(is_bound, true)) use(commands, kind, lookup);
-        vkCmdSetFrontFace(commands, draw->is_mirrored == list.is_mirrored ? VK_FRONT_FACE_COUNTER_CLOCKWISE : VK_FRONT_FACE_CLOCKWISE);
+        vkCmdSetFrontFace(commands, draw->is_mirrored == list.is_mirrored ? VK_FRONT_FACE_COUNTER_CLOCKWISE
+                                                                          : VK_FRONT_FACE_CLOCKWISE);
         const auto draw_without = [&](VkCullModeFlags culled) {
             vkCmdSetCullMode(commands, culled);
             vkCmdDrawIndexed(commands, draw->index_count, 1, draw->first_index, 0, draw->instance);
@@ -144,14 +153,17 @@ void Passes::draw(VkCommandBuffer commands, const DrawList& list, Coverage cover
 void Passes::dispatch(VkCommandBuffer commands, Spirv shader, glm::uvec3 groups) {
     vk::Owned<VkPipeline>& pipeline = compute_pipelines_[shader.data()];
     if (pipeline == VK_NULL_HANDLE) {
-        pipeline = vk::make_compute_pipeline(*device_, bindings_.layout(), {*device_, VK_SHADER_STAGE_COMPUTE_BIT, shader});
+        pipeline =
+            vk::make_compute_pipeline(*device_, bindings_.layout(), {*device_, VK_SHADER_STAGE_COMPUTE_BIT, shader});
     }
     vkCmdBindPipeline(commands, VK_PIPELINE_BIND_POINT_COMPUTE, pipeline);
     vkCmdDispatch(commands, groups.x, groups.y, groups.z);
     vk::barrier(commands);
 }
 
-glm::uvec3 Passes::picture_groups() const { return {(glm::uvec2(size_) + gpu::tile_threads - 1U) / gpu::tile_threads, 1}; }
+glm::uvec3 Passes::picture_groups() const {
+    return {(glm::uvec2(size_) + gpu::tile_threads - 1U) / gpu::tile_threads, 1};
+}
 
 void Passes::shadow(VkCommandBuffer commands) {
     DrawList all;

@@ -40,7 +40,15 @@ public:
 
 private:
     using Spirv = std::span<const std::byte>;
-    enum class Raster : std::uint8_t { solid_shadow, holed_shadow, solid_geometry, holed_geometry, opaque, blended, sky };
+    enum class Raster : std::uint8_t {
+        solid_shadow,
+        holed_shadow,
+        solid_geometry,
+        holed_geometry,
+        opaque,
+        blended,
+        sky
+    };
 
     void make_albedo_table();
     vk::Owned<VkPipeline> make_pipeline(Raster kind, std::uint32_t lookup) const;

@@ -23,6 +23,7 @@ struct RasterOptions {
 Owned<VkPipeline> make_raster_pipeline(VkDevice device, VkPipelineLayout layout, const RasterOptions& options);
 
 /// Starts drawing. The colour target, if there is one, is cleared to 0, and the depth target if `clear_depth` is given.
-void begin_rendering(VkCommandBuffer commands, const Image* color, const Image& depth, std::optional<float> clear_depth);
+void begin_rendering(VkCommandBuffer commands, const Image* color, const Image& depth,
+                     std::optional<float> clear_depth);
 
 }  // namespace froxel::vk

@@ -43,11 +43,13 @@ void Renderer::set_feed(std::unique_ptr<LightFeed> feed) {
 }
 
 std::uint32_t Renderer::light_budget() const {
-    return static_cast<std::uint32_t>(std::min(work_per_submission / format_.size.x / format_.size.y, most_lights_per_submission));
+    return static_cast<std::uint32_t>(
+        std::min(work_per_submission / format_.size.x / format_.size.y, most_lights_per_submission));
 }
 
 void Renderer::submit(std::span<const FrameRequest> requests) {
-    if (queue_.size() + requests.size() > slots_.size()) throw Error("more frames were submitted than there are free slots");
+    if (queue_.size() + requests.size() > slots_.size())
+        throw Error("more frames were submitted than there are free slots");
     std::vector<std::uint32_t> taken;
     for (const FrameRequest& request : requests) {
         taken.push_back(std::exchange(next_slot_, (next_slot_ + 1) % slots_.size()));
@@ -77,7 +79,8 @@ bool Renderer::write_constants(std::uint32_t slot) {
     const FroxelGrid& grid = own.grid.value();
     const std::size_t instances = scene_.draws().size();
     const std::size_t pixel_bytes = format_.output == gpu::output_nits ? sizeof(glm::vec4) : sizeof(std::uint32_t);
-    own.pixels.reserve(*device_, pixel_bytes * format_.size.x * format_.size.y, format_.for_host ? vk::Placement::download : vk::Placement::device);
+    own.pixels.reserve(*device_, pixel_bytes * format_.size.x * format_.size.y,
+                       format_.for_host ? vk::Placement::download : vk::Placement::device);
     own.instances.reserve(*device_, instances * sizeof(gpu::DrawnInstance), vk::Placement::constants);
     scene_.write_instances(grid.camera().eye(), own.instances.mapped<gpu::DrawnInstance>(instances));
 
@@ -101,7 +104,8 @@ void Renderer::shade(std::uint32_t slot) {
     const Passes::DrawList list{visible_draws(grid, scene_), determinant(grid.camera().grid_from_world()) < 0};
     const bool is_debug = look.debug_view != gpu::debug_none;
     const auto light_count = static_cast<std::uint32_t>(own.request.lights->size());
-    const std::uint32_t longest = feed_->lookup() == gpu::lookup_all ? light_count : std::min(longest_list_, light_count);
+    const std::uint32_t longest =
+        feed_->lookup() == gpu::lookup_all ? light_count : std::min(longest_list_, light_count);
     own.shares = is_debug ? 1 : std::max(gpu::divide_up(longest, light_budget()), 1U);
     const std::uint32_t samples = is_debug ? 1 : look.samples;
 
@@ -115,11 +119,12 @@ void Renderer::shade(std::uint32_t slot) {
             vkCmdFillBuffer(commands, own.feedback, 0, VK_WHOLE_SIZE, 0);
             sync.wait = feed_->acquire(commands, slot);
         }
-        passes_.bind(commands, slot, {.jitter = sample_jitter(int(sample), int(samples), format_.size),
-                                      .sample_index = sample,
-                                      .first_light = share * light_budget(),
-                                      .light_budget = light_budget(),
-                                      .weight = 1.0F / static_cast<float>(samples)});
+        passes_.bind(commands, slot,
+                     {.jitter = sample_jitter(int(sample), int(samples), format_.size),
+                      .sample_index = sample,
+                      .first_light = share * light_budget(),
+                      .light_budget = light_budget(),
+                      .weight = 1.0F / static_cast<float>(samples)});
         if (look.lighting.sun && look.lighting.sun->toward != shadowed_sun_) {
             shadowed_sun_ = look.lighting.sun->toward;
             passes_.shadow(commands);
@@ -148,7 +153,8 @@ Picture Renderer::take() {
         const gpu::Feedback feedback = own.report.mapped<gpu::Feedback>(1).front();
         const bool had_lists = feed_->settle(slot);
         if (had_lists) longest_list_ = feedback.longest_list;
-        const bool had_passes = feedback.longest_list <= own.shares * light_budget() || own.request.look.debug_view != gpu::debug_none;
+        const bool had_passes =
+            feedback.longest_list <= own.shares * light_budget() || own.request.look.debug_view != gpu::debug_none;
         if (had_lists && had_passes) {
             return {.size = format_.size,
                     .pixels = &own.pixels,

@@ -30,8 +30,12 @@ struct Picture {
     double forward_us = 0;       ///< The forward passes of the first sample.
     int attempts = 1;            ///< More than one if buffers had to grow, or lists needed more passes.
 
-    [[nodiscard]] std::span<const glm::vec4> nits() const { return pixels->mapped<glm::vec4>(std::size_t(size.x) * size.y); }
-    [[nodiscard]] std::span<const std::uint32_t> bytes() const { return pixels->mapped<std::uint32_t>(std::size_t(size.x) * size.y); }
+    [[nodiscard]] std::span<const glm::vec4> nits() const {
+        return pixels->mapped<glm::vec4>(std::size_t(size.x) * size.y);
+    }
+    [[nodiscard]] std::span<const std::uint32_t> bytes() const {
+        return pixels->mapped<std::uint32_t>(std::size_t(size.x) * size.y);
+    }
 };
 
 /// Turns requests into pictures, with as many frames in flight as the feed has slots. It needs no window.

@@ -67,12 +67,15 @@ public:
     [[nodiscard]] std::string driver() const override {
         int version = 0;
         check(cudaDriverGetVersion(&version), "asking for the driver's version");
-        return std::format("CUDA {}.{}, clocks up to {} MHz (cores) and {} MHz (memory)", version / 1000, version % 1000 / 10, card_.core_mhz, card_.memory_mhz);
+        return std::format("CUDA {}.{}, clocks up to {} MHz (cores) and {} MHz (memory)", version / 1000,
+                           version % 1000 / 10, card_.core_mhz, card_.memory_mhz);
     }
     [[nodiscard]] Target target() const override { return target_of(card_); }
     [[nodiscard]] bool can_run(const Method& method) const override { return method.has_cuda; }
 
-    std::unique_ptr<Memory> allocate(std::size_t bytes) override { return std::make_unique<CudaMemory>(bytes, stream_.get()); }
+    std::unique_ptr<Memory> allocate(std::size_t bytes) override {
+        return std::make_unique<CudaMemory>(bytes, stream_.get());
+    }
 
     void run(const Plan& plan, Memory* /*scratch*/) override {
         runner_.enqueue(plan, stream_.get());

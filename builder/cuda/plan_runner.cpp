@@ -5,7 +5,8 @@ namespace froxel::cuda {
 const PlanRunner::Loaded& PlanRunner::loaded(const Kernel& kernel) {
     if (const auto found = kernels_.find(&kernel); found != kernels_.end()) return found->second;
     cudaLibrary_t library = nullptr;
-    check(cudaLibraryLoadData(&library, kernel.fatbin.data(), nullptr, nullptr, 0, nullptr, nullptr, 0), "loading a kernel");
+    check(cudaLibraryLoadData(&library, kernel.fatbin.data(), nullptr, nullptr, 0, nullptr, nullptr, 0),
+          "loading a kernel");
     Loaded loaded{.library = decltype(Loaded::library)(library)};
     check(cudaLibraryGetKernel(&loaded.kernel, library, kernel.cuda_entry), "finding a kernel");
     cudaFuncAttributes attributes{};

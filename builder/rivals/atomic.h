@@ -14,9 +14,8 @@ struct Args {
 
 #if defined(FROXEL_HOST)
 
-constexpr MethodTraits traits{.summary = "Count, scan and fill, with an atomic for each pair",
-                              .ascending = false,
-                              .tunings = {1, 8, 32, 256}};
+constexpr MethodTraits traits{
+    .summary = "Count, scan and fill, with an atomic for each pair", .ascending = false, .tunings = {1, 8, 32, 256}};
 
 void add_steps(Plan& plan, const BinJob& job) {
     const Address zeros = plan.zeroed_scratch(2 + cell_count(job.grid));

@@ -6,9 +6,10 @@
 FROXEL_METHOD_BEGIN
 
 // A tuning is the number of Morton bits; each 8 cost the sort a pass.
-constexpr MethodTraits traits{.summary = "Morton sort, a 32-way tree, and a warp a cell to walk it", .ascending = false, .tunings = {8, 16, 24}};
+constexpr MethodTraits traits{
+    .summary = "Morton sort, a 32-way tree, and a warp a cell to walk it", .ascending = false, .tunings = {8, 16, 24}};
 constexpr uint threads = 256;
-constexpr int most_levels = 5;    // Of boxes; the top one has up to 32.
+constexpr int most_levels = 5;     // Of boxes; the top one has up to 32.
 constexpr uint held_lights = 512;  // A longer list takes a second walk.
 
 struct alignas(16) Node {
@@ -137,7 +138,8 @@ __global__ void __launch_bounds__(threads) walk_tree(BinJob job, const __grid_co
 Aabb bounds_of(const Grid& grid) {
     Aabb bounds{vec3(3e38F), vec3(-3e38F)};
     for (int corner = 0; corner < 8; ++corner) {
-        const Aabb box = view_box(grid, ivec3(grid.x.count - 1, grid.y.count - 1, grid.slices - 1) * ivec3(corner & 1, corner >> 1 & 1, corner >> 2));
+        const Aabb box = view_box(grid, ivec3(grid.x.count - 1, grid.y.count - 1, grid.slices - 1) *
+                                            ivec3(corner & 1, corner >> 1 & 1, corner >> 2));
         bounds = {glm::min(bounds.low, box.low), glm::max(bounds.high, box.high)};
     }
     return bounds;

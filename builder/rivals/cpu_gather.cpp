@@ -13,7 +13,8 @@ public:
                               .cones = {lights.cones.empty() ? nullptr : lights.cones.data()},
                               .grid = grid.device()};
         balls_.resize(lights.spheres.size());
-        parallel_for(balls_.size(), 4096, [&](std::size_t light) { balls_[light] = ball_of(job, static_cast<std::uint32_t>(light)); });
+        parallel_for(balls_.size(), 4096,
+                     [&](std::size_t light) { balls_[light] = ball_of(job, static_cast<std::uint32_t>(light)); });
         cells_.resize(grid.cell_count());
         parallel_for(cells_.size(), 16, [&](std::size_t cell) {
             const gpu::Aabb box = view_box(job.grid, cell_at(job.grid, static_cast<int>(cell)));

@@ -22,12 +22,15 @@ struct Pairs {
     uint* values;
 };
 
-inline Pairs scratch_pairs(Plan& plan, uint count) { return {plan.scratch<uint>(count).at, plan.scratch<uint>(count).at}; }
+inline Pairs scratch_pairs(Plan& plan, uint count) {
+    return {plan.scratch<uint>(count).at, plan.scratch<uint>(count).at};
+}
 
 /// A stable sort by the lowest `key_bits` bits.
 inline void add_sort(Plan& plan, Pairs from, Pairs to, uint count, int key_bits) {
     add_cub_step(plan, [=](void* storage, std::size_t& bytes, cudaStream_t stream) {
-        return cub::DeviceRadixSort::SortPairs(storage, bytes, from.keys, to.keys, from.values, to.values, count, 0, key_bits, stream);
+        return cub::DeviceRadixSort::SortPairs(storage, bytes, from.keys, to.keys, from.values, to.values, count, 0,
+                                               key_bits, stream);
     });
 }
 

@@ -37,7 +37,8 @@ FROXEL_DEVICE void run(Args args) {
     for (uint first = 0u; first < job.light_count; first += batch) {
         uint hits = 0u;
         FROXEL_UNROLL
-        for (uint i = 0u; i < batch; ++i) hits |= uint(touches(args.balls.at[min(first + i, job.light_count - 1u)], box)) << i;
+        for (uint i = 0u; i < batch; ++i)
+            hits |= uint(touches(args.balls.at[min(first + i, job.light_count - 1u)], box)) << i;
         for (hits &= low_bits(job.light_count - first); hits != 0u; hits &= hits - 1u) {
             if (count < stride) job.indices.at[cell * stride + count] = first + lowest_bit(hits);
             ++count;

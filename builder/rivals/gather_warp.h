@@ -43,7 +43,8 @@ FROXEL_DEVICE void run(Args args) {
         for (uint start = 0u; has_cell && start < padded; start += 4u * warp_size) {
             uint hits[4];
             FROXEL_UNROLL
-            for (uint k = 0u; k < 4u; ++k) hits[k] = warp_ballot(touches(balls[start + k * warp_size + lane_index()], box));
+            for (uint k = 0u; k < 4u; ++k)
+                hits[k] = warp_ballot(touches(balls[start + k * warp_size + lane_index()], box));
             if ((hits[0] | hits[1] | hits[2] | hits[3]) == 0u) continue;
             FROXEL_UNROLL
             for (uint k = 0u; k < 4u; ++k) {

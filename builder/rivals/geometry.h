@@ -53,7 +53,8 @@ struct Extent {
 };
 
 FROXEL_FN Extent extent_of(Grid grid, StoredBall ball) {
-    Span depth = overlap(Span(ball.centre.z - ball.radius, ball.centre.z + ball.radius), Span(grid.near_depth, grid.far_depth));
+    Span depth =
+        overlap(Span(ball.centre.z - ball.radius, ball.centre.z + ball.radius), Span(grid.near_depth, grid.far_depth));
     if (depth.low > depth.high) return Extent(ivec3(0), ivec3(0), 0u);
     Run x = tile_run(grid.x, disc_span(grid, grid.x, ball.centre.x, ball.centre.z, ball.radius, depth));
     Run y = tile_run(grid.y, disc_span(grid, grid.y, ball.centre.y, ball.centre.z, ball.radius, depth));
@@ -69,7 +70,10 @@ FROXEL_FN ivec3 cell_in(Extent extent, uint number) {
 
 // For the methods that scatter: how many threads share a light's cells. Fewer lights tend to be larger.
 FROXEL_FN uint threads_per_light(BinJob job) {
-    uint usual = job.light_count <= 1024u ? 256u : job.light_count <= 16384u ? 32u : job.light_count <= 262144u ? 8u : 1u;
+    uint usual = job.light_count <= 1024u     ? 256u
+                 : job.light_count <= 16384u  ? 32u
+                 : job.light_count <= 262144u ? 8u
+                                              : 1u;
     return job.tuning != 0u && job.light_count < (1u << 30) / job.tuning ? job.tuning : usual;
 }
 

@@ -6,7 +6,8 @@
 
 FROXEL_METHOD_BEGIN
 
-constexpr MethodTraits traits{.summary = "Emit (cell, light) pairs and radix-sort them by cell", .tunings = {1, 8, 32, 256}};
+constexpr MethodTraits traits{.summary = "Emit (cell, light) pairs and radix-sort them by cell",
+                              .tunings = {1, 8, 32, 256}};
 constexpr uint threads = 256;
 
 struct SaturatingSum {
@@ -40,7 +41,9 @@ __global__ void pad_and_clear(BinJob job, const uint* total, uint* keys) {
     const uint cells = cell_count(job.grid);
     if (grid_thread() < cells) job.cells.at[grid_thread()] = {0, 0};
     const uint used = total == nullptr ? 0 : *total;
-    for (uint i = (used <= job.entry_capacity ? used : 0) + grid_thread(); i < job.entry_capacity; i += gridDim.x * threads) keys[i] = cells;
+    for (uint i = (used <= job.entry_capacity ? used : 0) + grid_thread(); i < job.entry_capacity;
+         i += gridDim.x * threads)
+        keys[i] = cells;
 }
 
 __global__ void find_lists(BinJob job, const uint* keys) {
@@ -67,7 +70,8 @@ void add_steps(Plan& plan, const BinJob& job) {
         return cub::DeviceScan::InclusiveScan(storage, bytes, ends, ends, SaturatingSum{}, visitors, stream);
     });
     add_kernel(plan, visit_pairs<true>, visitors, threads, job, sharers, ends, pairs);
-    add_kernel(plan, pad_and_clear, max(cells, 65536U), threads, job, visitors > 0 ? ends + visitors - 1 : nullptr, pairs.keys);
+    add_kernel(plan, pad_and_clear, max(cells, 65536U), threads, job, visitors > 0 ? ends + visitors - 1 : nullptr,
+               pairs.keys);
     add_sort(plan, pairs, sorted, job.entry_capacity, static_cast<int>(std::bit_width(cells)));
     add_kernel(plan, find_lists, job.entry_capacity, threads, job, sorted.keys);
 }

@@ -7,8 +7,9 @@
 
 FROXEL_METHOD_BEGIN
 
-constexpr MethodTraits traits{.summary = "Depth sort, a bit mask a tile and a stretch of lights a depth bin; makes no lists",
-                              .layout = ListLayout::zbin};
+constexpr MethodTraits traits{
+    .summary = "Depth sort, a bit mask a tile and a stretch of lights a depth bin; makes no lists",
+    .layout = ListLayout::zbin};
 constexpr uint threads = 256;
 constexpr uint block_words = 32;  // So that a warp writes a whole cache line of a tile's mask.
 constexpr int page_tiles = 32;    // A block covers a square of tiles this wide.
@@ -29,7 +30,8 @@ __global__ void make_keys(BinJob job, Pairs pairs) {
     if (light >= job.light_count) return;
     const StoredBall ball = ball_of(job, light);
     const float share = in_slices(job.grid, ball.centre.z) / static_cast<float>(job.grid.slices);
-    pairs.keys[light] = extent_of(job.grid, ball).cells == 0 ? 65535 : static_cast<uint>(clamp(share, 0.0F, 1.0F) * 65534);
+    pairs.keys[light] =
+        extent_of(job.grid, ball).cells == 0 ? 65535 : static_cast<uint>(clamp(share, 0.0F, 1.0F) * 65534);
     pairs.values[light] = light;
 }
 
@@ -38,13 +40,16 @@ __global__ void __launch_bounds__(32 * block_words) fill_masks(BinJob job, Bins*
     __shared__ uint in_line[page_tiles][block_words];
     const Grid& grid = job.grid;
     const uint sorted = grid_thread();
-    const StoredBall ball = sorted < job.light_count ? ball_of(job, job.indices.at[sorted]) : StoredBall{vec3(3e38F), -1};
+    const StoredBall ball =
+        sorted < job.light_count ? ball_of(job, job.indices.at[sorted]) : StoredBall{vec3(3e38F), -1};
     const Extent extent = extent_of(grid, ball);
     const ivec2 first(blockIdx.y * page_tiles, blockIdx.z * page_tiles);
     const ivec2 size(min(grid.x.count - first.x, page_tiles), min(grid.y.count - first.y, page_tiles));
     for (int i = 0; i < max(size.x, size.y); ++i) {
-        const uint column = warp_ballot(static_cast<uint>(first.x + i - extent.first.x) < static_cast<uint>(extent.size.x));
-        const uint line = warp_ballot(static_cast<uint>(first.y + i - extent.first.y) < static_cast<uint>(extent.size.y));
+        const uint column =
+            warp_ballot(static_cast<uint>(first.x + i - extent.first.x) < static_cast<uint>(extent.size.x));
+        const uint line =
+            warp_ballot(static_cast<uint>(first.y + i - extent.first.y) < static_cast<uint>(extent.size.y));
         if (lane_index() == 0) {
             in_column[i][warp_index()] = column;
             in_line[i][warp_index()] = line;
@@ -58,7 +63,8 @@ __global__ void __launch_bounds__(32 * block_words) fill_masks(BinJob job, Bins*
             low = min(low, warp_read_xor(low, step));
             high = max(high, warp_read_xor(high, step));
         }
-        if (lane_index() == 0) word_bins[sorted / 32] = {static_cast<std::uint16_t>(low), static_cast<std::uint16_t>(high)};
+        if (lane_index() == 0)
+            word_bins[sorted / 32] = {static_cast<std::uint16_t>(low), static_cast<std::uint16_t>(high)};
     }
     barrier();
     const uint word = blockIdx.x * block_words + lane_index();
@@ -66,7 +72,8 @@ __global__ void __launch_bounds__(32 * block_words) fill_masks(BinJob job, Bins*
     if (word >= divide_up(job.light_count, 32) || x >= size.x) return;
     const uint column = in_column[x][lane_index()];
     for (int y = 0; y < size.y; ++y) {
-        job.indices.at[zbin_mask_start(job, first.x + x + grid.x.count * (first.y + y)) + word] = column & in_line[y][lane_index()];
+        job.indices.at[zbin_mask_start(job, first.x + x + grid.x.count * (first.y + y)) + word] =
+            column & in_line[y][lane_index()];
     }
 }
 
@@ -101,13 +108,15 @@ __global__ void __launch_bounds__(threads) find_stretches(BinJob job, const Bins
         stretch.first = first_word * 32 + (in_first != 0 ? lowest_bit(in_first) : 32);
         stretch.end = (end_word - 1) * 32 + (in_last != 0 ? highest_bit(in_last) + 1 : 0);
     }
-    if (lane_index() < 2) job.indices.at[zbin_start(job, bin) + lane_index()] = lane_index() == 0 ? stretch.first : stretch.end;
+    if (lane_index() < 2)
+        job.indices.at[zbin_start(job, bin) + lane_index()] = lane_index() == 0 ? stretch.first : stretch.end;
 }
 
 void add_steps(Plan& plan, const BinJob& job) {
     if (zbin_words(job) > job.index_capacity) return add_kernel(plan, ask_for_room, 1, 1, job);
     const uint lights = job.light_count;
-    const dim3 blocks(divide_up(lights, 32 * block_words), divide_up(job.grid.x.count, page_tiles), divide_up(job.grid.y.count, page_tiles));
+    const dim3 blocks(divide_up(lights, 32 * block_words), divide_up(job.grid.x.count, page_tiles),
+                      divide_up(job.grid.y.count, page_tiles));
     const Pairs pairs = scratch_pairs(plan, lights);
     Bins* light_bins = plan.scratch<Bins>(std::size_t{blocks.x} * 32 * block_words).at;
     Bins* word_bins = plan.scratch<Bins>(std::size_t{blocks.x} * block_words).at;
@@ -115,7 +124,9 @@ void add_steps(Plan& plan, const BinJob& job) {
     add_kernel(plan, make_keys, lights, threads, job, pairs);
     add_sort(plan, pairs, {plan.scratch<uint>(lights).at, job.indices.at}, lights, 16);
     if (lights > 0) {
-        plan.call([=](cudaStream_t stream) { fill_masks<<<blocks, 32 * block_words, 0, stream>>>(job, light_bins, word_bins); });
+        plan.call([=](cudaStream_t stream) {
+            fill_masks<<<blocks, 32 * block_words, 0, stream>>>(job, light_bins, word_bins);
+        });
     }
     add_kernel(plan, find_stretches, uint64_t{threads} * zbin_count(job.grid), threads, job, light_bins, word_bins);
 }

@@ -7,7 +7,7 @@
 
 FROXEL_METHOD_BEGIN
 
-FROXEL_CONST uint sort_threads = 256u;        // Of every kernel of the six but the two place_* ones.
+FROXEL_CONST uint sort_threads = 256u;  // Of every kernel of the six but the two place_* ones.
 FROXEL_CONST uint place_threads = 512u;
 FROXEL_CONST uint most_chunk_lights = 1024u;  // A *chunk* of lights is one block's share.
 FROXEL_CONST uint segment_entries = 1024u;    // A row with more entries is *long*, and is cut into *segments*.
@@ -41,9 +41,9 @@ struct Args {
     BinJob job;
     Counters counters;
     TotalsArray totals;
-    PackedBoxes boxes;   // [light]: the rows it may touch.
-    Uints row_cursors;   // [chunk][row]: first how many entries the chunk has in the row, then where they go.
-    Stretches rows;      // [row]
+    PackedBoxes boxes;  // [light]: the rows it may touch.
+    Uints row_cursors;  // [chunk][row]: first how many entries the chunk has in the row, then where they go.
+    Stretches rows;     // [row]
     Stretches segments;
     Stretches long_rows;
     Uints entry_lights;  // An *entry* is a light's run in one row. A row's entries lie together, ascending.

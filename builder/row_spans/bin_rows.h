@@ -22,7 +22,8 @@ FROXEL_CONST uint items_per_thread = 4u;
 FROXEL_DEVICE uint64_t claim_indices(Args args, uint count, bool ends_row) {
     const uint row_bits = 20u;
     uint64_t before = atomicAdd(args.counters.at[0], (uint64_t(count) << row_bits) + uint64_t(ends_row));
-    if (ends_row && (uint(before) & low_bits(row_bits)) + 1u == row_count(args.job.grid)) args.counters.at[0] = uint64_t(0);
+    if (ends_row && (uint(before) & low_bits(row_bits)) + 1u == row_count(args.job.grid))
+        args.counters.at[0] = uint64_t(0);
     return before >> row_bits;
 }
 

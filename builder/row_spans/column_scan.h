@@ -14,10 +14,10 @@ FROXEL_SHARED uint column_starts[most_tile_columns];
 struct Band {
     uint column;  // Within the tile.
     uint number;
-    uint first;   // Its first element in the table.
+    uint first;  // Its first element in the table.
     uint stride;
     uint lines;
-    uint above;   // The sum of the bands above it.
+    uint above;  // The sum of the bands above it.
 };
 
 // The tile has room for `width` columns (a power of two) and holds `columns`. Ends with a barrier.
@@ -52,7 +52,8 @@ FROXEL_DEVICE void write_cursors(Uints table, Band band) {
     for (uint line = 0u; line < band.lines; line += batch) {
         uint counts[batch];
         FROXEL_UNROLL
-        for (uint i = 0u; i < batch; ++i) counts[i] = line + i < band.lines ? table.at[band.first + (line + i) * band.stride] : 0u;
+        for (uint i = 0u; i < batch; ++i)
+            counts[i] = line + i < band.lines ? table.at[band.first + (line + i) * band.stride] : 0u;
         FROXEL_UNROLL
         for (uint i = 0u; i < batch; ++i) {
             if (line + i < band.lines) table.at[band.first + (line + i) * band.stride] = cursor;

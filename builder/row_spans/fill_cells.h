@@ -34,7 +34,8 @@ FROXEL_DEVICE void fill_segment(Args args, uint segment, Items entries) {
     uint columns = uint(args.job.grid.x.count);
     for (uint first = 0u; first < columns;) {
         uint bin = thread_index();
-        uint cursor = bin < min(columns - first, window_bins) ? args.cell_cursors.at[segment * columns + first + bin] : 0u;
+        uint cursor =
+            bin < min(columns - first, window_bins) ? args.cell_cursors.at[segment * columns + first + bin] : 0u;
         Window window = count_window(entries, first, columns, stage_size);
         if (bin < window.bins) bin_offsets[bin] = cursor - (bin < warp_size ? window.start.x : window.start.y);
         stage_window(entries, window, 0u);
@@ -59,7 +60,8 @@ FROXEL_DEVICE void run(Args args) {
         }
         Stretch row = args.rows.at[segments + rows - 1u - task];  // Far rows tend to be the fullest.
         if (row.count == 0u) {
-            for (uint x = thread_index(); x < columns; x += threads) args.job.cells.at[row.row * columns + x] = Cell(0u, 0u);
+            for (uint x = thread_index(); x < columns; x += threads)
+                args.job.cells.at[row.row * columns + x] = Cell(0u, 0u);
         } else if (row.count <= segment_entries) {
             fill_row(args, row.row, load_entries(args, row));
         }

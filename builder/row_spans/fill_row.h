@@ -18,11 +18,13 @@ FROXEL_DEVICE void fill_row(Args args, uint row, Items entries) {
 
         uint offset = window_offset;
         if (offset == ~0u) continue;
-        for (uint i = thread_index(); i < window.size; i += threads) args.job.indices.at[offset + i] = staged_payload(stage[i]);
+        for (uint i = thread_index(); i < window.size; i += threads)
+            args.job.indices.at[offset + i] = staged_payload(stage[i]);
         uint bin = thread_index();
         if (bin < window.bins) {
             args.job.cells.at[row * columns + window.first_bin + bin] =
-                bin < warp_size ? Cell(offset + window.start.x, window.count.x) : Cell(offset + window.start.y, window.count.y);
+                bin < warp_size ? Cell(offset + window.start.x, window.count.x)
+                                : Cell(offset + window.start.y, window.count.y);
         }
     }
 }

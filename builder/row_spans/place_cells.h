@@ -41,7 +41,8 @@ FROXEL_DEVICE void run(Args args) {
         barrier();
         write_cursors(args.cell_cursors, band);
         uint x = thread_index();
-        if (x < columns) args.job.cells.at[row.row * all_columns + first_column + x] = Cell(column_starts[x], column_totals[x]);
+        if (x < columns)
+            args.job.cells.at[row.row * all_columns + first_column + x] = Cell(column_starts[x], column_totals[x]);
     }
 }
 

@@ -7,7 +7,9 @@ FROXEL_METHOD_BEGIN
 
 FROXEL_SHARED uint first_segments[rows_per_tile];
 
-FROXEL_DEVICE uint segments_of(uint entries) { return entries > segment_entries ? divide_up(entries, segment_entries) : 0u; }
+FROXEL_DEVICE uint segments_of(uint entries) {
+    return entries > segment_entries ? divide_up(entries, segment_entries) : 0u;
+}
 
 FROXEL_DEVICE void claim_rows(Args args, uint first_row) {
     uint entries = 0u;
@@ -30,7 +32,8 @@ FROXEL_DEVICE void claim_rows(Args args, uint first_row) {
         uint count = segments_of(column_totals[i]);
         column_starts[i] = entry;
         first_segments[i] = segment;
-        if (count > 0u && long_row < args.most_segments) args.long_rows.at[long_row++] = Stretch(first_row + i, segment, count, 0u);
+        if (count > 0u && long_row < args.most_segments)
+            args.long_rows.at[long_row++] = Stretch(first_row + i, segment, count, 0u);
         entry += column_totals[i];
         segment += count;
     }

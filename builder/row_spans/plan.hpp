@@ -11,7 +11,8 @@
 
 FROXEL_METHOD_BEGIN
 
-constexpr MethodTraits traits{.summary = "Row spans: a closed form for the run of cells that a light touches in each row"};
+constexpr MethodTraits traits{.summary =
+                                  "Row spans: a closed form for the run of cells that a light touches in each row"};
 
 std::string with_shapes(std::string_view kernel, const BinJob& job) {
     return std::format("{}{}", kernel, FROXEL_IS_NULL(job.cones) ? "" : ".cones");

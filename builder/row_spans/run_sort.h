@@ -19,7 +19,7 @@ struct FROXEL_ALIGN(8) BinWord {
 };
 
 FROXEL_SHARED uint stage[stage_size];
-FROXEL_SHARED uint warp_counts[threads];       // [warp][lane]: 16 bits for each of the lane's two bins.
+FROXEL_SHARED uint warp_counts[threads];        // [warp][lane]: 16 bits for each of the lane's two bins.
 FROXEL_SHARED BinWord bin_words[2u * threads];  // [warp][bin]
 
 FROXEL_DEVICE uint staged_payload(uint word) { return word & low_bits(bin_shift); }
@@ -33,7 +33,9 @@ struct Items {
 };
 
 FROXEL_DEVICE uint words_per_warp(uint count) { return divide_up(count, threads); }
-FROXEL_DEVICE uint item_index(uint words, uint word) { return (warp_index() * words + word) * warp_size + lane_index(); }
+FROXEL_DEVICE uint item_index(uint words, uint word) {
+    return (warp_index() * words + word) * warp_size + lane_index();
+}
 
 // In each uvec2, x is for the window's bin `lane` and y for bin `lane + warp_size`.
 struct Window {
@@ -123,7 +125,8 @@ FROXEL_DEVICE void stage_window(Items items, Window window, uint base) {
         FROXEL_KEEP_LOOP
         for (int bin = max(run.first - int(window.first_bin), 0); bin < end; ++bin) {
             BinWord found = bin_words[table + uint(bin)];
-            stage[found.first_place + count_bits_below_lane(found.members)] = items.payload[word] | (uint(bin) << bin_shift);
+            stage[found.first_place + count_bits_below_lane(found.members)] =
+                items.payload[word] | (uint(bin) << bin_shift);
         }
         warp_barrier();
     }

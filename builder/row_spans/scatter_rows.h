@@ -9,7 +9,8 @@ FROXEL_CONST uint items_per_thread = 6u;  // Small lights reach about 1.3 slices
 FROXEL_CONST uint slice_stage_size = threads * items_per_thread;
 FROXEL_CONST uint row_stage_size = 4096u;
 FROXEL_CONST uint stage_size = slice_stage_size + row_stage_size;
-FROXEL_CONST uint light_bits = 16u;  // Sorting by y, a payload is a light of the chunk and above it a slice of the window.
+FROXEL_CONST uint light_bits =
+    16u;  // Sorting by y, a payload is a light of the chunk and above it a slice of the window.
 
 #include "builder/row_spans/run_sort.h"
 

@@ -47,7 +47,8 @@ std::string file_name_of(std::string_view uri) {
     std::string name;
     for (std::size_t i = 0; i < uri.size(); ++i) {
         std::uint8_t escaped = 0;
-        const bool is_escape = uri[i] == '%' && i + 2 < uri.size() && std::from_chars(&uri[i + 1], &uri[i + 1] + 2, escaped, 16).ptr == &uri[i + 1] + 2;
+        const bool is_escape = uri[i] == '%' && i + 2 < uri.size() &&
+                               std::from_chars(&uri[i + 1], &uri[i + 1] + 2, escaped, 16).ptr == &uri[i + 1] + 2;
         name.push_back(is_escape ? static_cast<char>(escaped) : uri[i]);
         i += is_escape ? 2 : 0;
     }
@@ -70,13 +71,15 @@ void convert(const Elements& from, std::size_t width, std::vector<Number>& to) {
     const std::size_t size = from.components * sizeof(Stored);
     const std::size_t stride = from.stride == 0 ? size : from.stride;
     if (stride < size || stride > 256) throw Error("its stride does not fit its elements");
-    if (from.count > 0 && (from.count - 1) * stride + size > from.bytes.size()) throw Error("it reaches past its buffer view");
+    if (from.count > 0 && (from.count - 1) * stride + size > from.bytes.size())
+        throw Error("it reaches past its buffer view");
     to.assign(from.count * width, 1);
     for (std::size_t i = 0; i < from.count; ++i) {
         for (std::size_t component = 0; component < std::min(width, from.components); ++component) {
             auto value = static_cast<Number>(load<Stored>(&from.bytes[i * stride + component * sizeof(Stored)]));
             if constexpr (std::is_integral_v<Stored> && std::is_floating_point_v<Number>) {
-                if (from.normalized) value = std::max(value / static_cast<Number>(std::numeric_limits<Stored>::max()), -1.0F);
+                if (from.normalized)
+                    value = std::max(value / static_cast<Number>(std::numeric_limits<Stored>::max()), -1.0F);
             }
             to[i * width + component] = value;
         }
@@ -118,7 +121,8 @@ const json& extension(const json& object, const char* name) { return member(memb
 
 std::size_t whole(const json& value) {
     const double number = value.is_number() ? value.get<double>() : -1;
-    if (!(number >= 0 && number < 0x1p40 && number == std::floor(number))) throw Error("must be a whole number from 0 up");
+    if (!(number >= 0 && number < 0x1p40 && number == std::floor(number)))
+        throw Error("must be a whole number from 0 up");
     return static_cast<std::size_t>(number);
 }
 
@@ -147,7 +151,8 @@ const json& Document::item(const char* array, std::size_t index) const {
 }
 
 std::string_view Document::resource(const std::string& uri) {
-    if (uri.starts_with("data:")) return storage_.emplace_back(decode_base64(std::string_view(uri).substr(uri.find(',') + 1)));
+    if (uri.starts_with("data:"))
+        return storage_.emplace_back(decode_base64(std::string_view(uri).substr(uri.find(',') + 1)));
     if (uri.find("://") != std::string::npos) throw Error(froxel::quoted(uri) + " is a URL; only files are read");
     const Path path = folder_ / file_name_of(uri);
     return storage_.emplace_back(within(froxel::quoted(path.string()), [&] { return read_file(path); }));
@@ -156,7 +161,9 @@ std::string_view Document::resource(const std::string& uri) {
 std::string_view Document::buffer_range(const json& range) {
     const std::size_t index = whole(range, "buffer");
     if (!buffers_.contains(index)) {
-        buffers_[index] = with("buffers", index, [&](const json& buffer) { return buffer.contains("uri") ? resource(buffer["uri"]) : glb_chunk_; });
+        buffers_[index] = with("buffers", index, [&](const json& buffer) {
+            return buffer.contains("uri") ? resource(buffer["uri"]) : glb_chunk_;
+        });
     }
     const std::string_view rest = from_offset(buffers_[index], range);
     if (whole(range, "byteLength") > rest.size()) throw Error("it reaches past the end of its buffer");
@@ -169,9 +176,12 @@ std::string_view Document::decompress(const json& meshopt) {
     const std::size_t stride = whole(meshopt, "byteStride");
     const std::string mode = meshopt.at("mode");
     const std::string filter = meshopt.value("filter", "NONE");
-    if (mode != "ATTRIBUTES" && mode != "TRIANGLES" && mode != "INDICES") throw Error("there is no mode " + froxel::quoted(mode));
-    const bool stride_fits = mode == "ATTRIBUTES" ? stride > 0 && stride % 4 == 0 && stride <= 256 : stride == 2 || stride == 4;
-    if (!stride_fits || (mode == "TRIANGLES" && count % 3 != 0) || count * stride > most_meshopt_ratio * source.size()) {
+    if (mode != "ATTRIBUTES" && mode != "TRIANGLES" && mode != "INDICES")
+        throw Error("there is no mode " + froxel::quoted(mode));
+    const bool stride_fits =
+        mode == "ATTRIBUTES" ? stride > 0 && stride % 4 == 0 && stride <= 256 : stride == 2 || stride == 4;
+    if (!stride_fits || (mode == "TRIANGLES" && count % 3 != 0) ||
+        count * stride > most_meshopt_ratio * source.size()) {
         throw Error("its count and stride do not fit its compressed data");
     }
     std::string& bytes = storage_.emplace_back(count * stride, '\0');
@@ -215,7 +225,9 @@ std::vector<Number> Document::read_accessor(const json& accessor, std::size_t wi
     if (type == types.end() || (components != width && !(components == 3 && width == 4))) {
         throw Error(std::format("its type must be {} here", types[width - 1]));
     }
-    const auto bytes_of = [this](const json& object) { return from_offset(buffer_view(whole(object, "bufferView")), object); };
+    const auto bytes_of = [this](const json& object) {
+        return from_offset(buffer_view(whole(object, "bufferView")), object);
+    };
     Elements elements{.component_type = whole(accessor, "componentType"),
                       .components = components,
                       .count = whole(accessor, "count"),
@@ -226,7 +238,8 @@ std::vector<Number> Document::read_accessor(const json& accessor, std::size_t wi
         elements.stride = whole(item("bufferViews", whole(accessor, "bufferView")), "byteStride", 0);
         values = decode<Number>(elements, width);
     } else {
-        if (elements.count > most_unbacked_elements) throw Error(std::format("with no buffer view, its count is limited to {}", most_unbacked_elements));
+        if (elements.count > most_unbacked_elements)
+            throw Error(std::format("with no buffer view, its count is limited to {}", most_unbacked_elements));
         values.resize(elements.count * width);
     }
     if (!accessor.contains("sparse")) return values;
@@ -236,8 +249,10 @@ std::vector<Number> Document::read_accessor(const json& accessor, std::size_t wi
     elements.bytes = bytes_of(sparse.at("values"));
     elements.stride = 0;
     const std::vector<Number> changes = decode<Number>(elements, width);
-    const auto places = decode<std::uint32_t>(
-        {.bytes = bytes_of(sparse.at("indices")), .component_type = whole(sparse["indices"], "componentType"), .count = elements.count}, 1);
+    const auto places = decode<std::uint32_t>({.bytes = bytes_of(sparse.at("indices")),
+                                               .component_type = whole(sparse["indices"], "componentType"),
+                                               .count = elements.count},
+                                              1);
     for (std::size_t i = 0; i < places.size(); ++i) {
         if (places[i] >= values.size() / width) throw Error("a sparse index is past its count");
         std::copy_n(&changes[i * width], width, &values[places[i] * width]);

@@ -17,13 +17,25 @@ namespace {
 constexpr std::size_t most_instances = 1 << 22;
 
 void check_extensions(const json& root, Scene& scene) {
-    constexpr std::array<std::string_view, 15> read{
-        "CESIUM_RTC", "EXT_mesh_gpu_instancing", "EXT_meshopt_compression", "EXT_texture_webp", "KHR_draco_mesh_compression",
-        "KHR_lights_punctual", "KHR_materials_emissive_strength", "KHR_materials_ior", "KHR_materials_specular", "KHR_materials_unlit",
-        "KHR_materials_variants", "KHR_mesh_quantization", "KHR_meshopt_compression", "KHR_node_visibility", "KHR_texture_transform"};
+    constexpr std::array<std::string_view, 15> read{"CESIUM_RTC",
+                                                    "EXT_mesh_gpu_instancing",
+                                                    "EXT_meshopt_compression",
+                                                    "EXT_texture_webp",
+                                                    "KHR_draco_mesh_compression",
+                                                    "KHR_lights_punctual",
+                                                    "KHR_materials_emissive_strength",
+                                                    "KHR_materials_ior",
+                                                    "KHR_materials_specular",
+                                                    "KHR_materials_unlit",
+                                                    "KHR_materials_variants",
+                                                    "KHR_mesh_quantization",
+                                                    "KHR_meshopt_compression",
+                                                    "KHR_node_visibility",
+                                                    "KHR_texture_transform"};
     const auto is_unread = [&](const std::string& name) { return std::ranges::find(read, name) == read.end(); };
     for (const std::string name : member(root, "extensionsRequired")) {
-        if (is_unread(name)) throw Error(std::format("it requires the extension {}, which is not supported", froxel::quoted(name)));
+        if (is_unread(name))
+            throw Error(std::format("it requires the extension {}, which is not supported", froxel::quoted(name)));
     }
     for (const std::string name : member(root, "extensionsUsed")) {
         if (is_unread(name)) scene.warnings.push_back("ignoring the extension " + froxel::quoted(name));
@@ -37,12 +49,14 @@ glm::dmat4 from_parts(const glm::dvec3& translation, const glm::dvec4& rotation,
 
 glm::dmat4 parent_from_node(const json& node) {
     if (node.contains("matrix")) return glm::make_mat4(node["matrix"].get<std::array<double, 16>>().data());
-    return from_parts(vector(node, "translation", glm::dvec3(0)), vector(node, "rotation", glm::dvec4(0, 0, 0, 1)), vector(node, "scale", glm::dvec3(1)));
+    return from_parts(vector(node, "translation", glm::dvec3(0)), vector(node, "rotation", glm::dvec4(0, 0, 0, 1)),
+                      vector(node, "scale", glm::dvec3(1)));
 }
 
 void check_finite(const glm::dmat4& matrix) {
     for (int column = 0; column < 4; ++column) {
-        if (!all(lessThanEqual(abs(matrix[column]), glm::dvec4(max_coordinate)))) throw Error("its transform is NaN or too large");
+        if (!all(lessThanEqual(abs(matrix[column]), glm::dvec4(max_coordinate))))
+            throw Error("its transform is NaN or too large");
     }
 }
 
@@ -64,9 +78,11 @@ public:
 
     void read_scene() {
         const json& root = document_->root();
-        const glm::dmat4 rebased = translate(glm::dmat4(1), vector(extension(root, "CESIUM_RTC"), "center", glm::dvec3(0)));
+        const glm::dmat4 rebased =
+            translate(glm::dmat4(1), vector(extension(root, "CESIUM_RTC"), "center", glm::dvec3(0)));
         if (!member(root, "scenes").empty()) {
-            document_->with("scenes", whole(root, "scene", 0), [&](const json& scene) { push(member(scene, "nodes"), rebased, true); });
+            document_->with("scenes", whole(root, "scene", 0),
+                            [&](const json& scene) { push(member(scene, "nodes"), rebased, true); });
         } else {
             push(parentless_nodes(), rebased, true);
         }
@@ -79,7 +95,8 @@ public:
                 read_node(node, visit);
             });
         }
-        if (skipped_ > 0) scene_->warnings.push_back(std::format("leaving out {} primitives that are points or lines", skipped_));
+        if (skipped_ > 0)
+            scene_->warnings.push_back(std::format("leaving out {} primitives that are points or lines", skipped_));
     }
 
 private:
@@ -100,7 +117,8 @@ private:
 
     // In reverse, so that lights are numbered in the file's order.
     void push(const json& nodes, const glm::dmat4& world_from_parent, bool is_visible) {
-        for (auto node = nodes.rbegin(); node != nodes.rend(); ++node) waiting_.push_back({whole(*node), world_from_parent, is_visible});
+        for (auto node = nodes.rbegin(); node != nodes.rend(); ++node)
+            waiting_.push_back({whole(*node), world_from_parent, is_visible});
     }
 
     void read_node(const json& node, const Visit& visit) {
@@ -119,15 +137,18 @@ private:
         const std::vector<std::uint32_t>& meshes = meshes_of(whole(node, "mesh"));
         for (const glm::dmat4& node_from_mesh : copies_of(node)) {
             check_finite(node_from_mesh);
-            if (scene_->instances.size() + meshes.size() > most_instances) throw Error(std::format("the scene is past the limit of {} instances", most_instances));
-            for (const std::uint32_t mesh : meshes) scene_->instances.push_back({mesh, world_from_node * node_from_mesh});
+            if (scene_->instances.size() + meshes.size() > most_instances)
+                throw Error(std::format("the scene is past the limit of {} instances", most_instances));
+            for (const std::uint32_t mesh : meshes)
+                scene_->instances.push_back({mesh, world_from_node * node_from_mesh});
         }
     }
 
     // The scene is still worth seeing without its camera.
     void read_camera(std::size_t index, const glm::dmat4& world_from_node) {
         try {
-            scene_->cameras.push_back(document_->with("cameras", index, [&](const json& camera) { return place_camera(camera, world_from_node); }));
+            scene_->cameras.push_back(document_->with(
+                "cameras", index, [&](const json& camera) { return place_camera(camera, world_from_node); }));
         } catch (const Error& error) {
             scene_->warnings.push_back(std::format("leaving out a camera: {}", error.what()));
         }
@@ -151,8 +172,10 @@ private:
             const json& spot = member(source, "spot");
             light.type = LightType::spot;
             light.direction = -normalize(back);
-            light.outer_degrees = std::clamp(glm::degrees(spot.value("outerConeAngle", std::numbers::pi_v<float> / 4)), 0.0F, 180.0F);
-            light.inner_degrees = std::clamp(glm::degrees(spot.value("innerConeAngle", 0.0F)), 0.0F, light.outer_degrees);
+            light.outer_degrees =
+                std::clamp(glm::degrees(spot.value("outerConeAngle", std::numbers::pi_v<float> / 4)), 0.0F, 180.0F);
+            light.inner_degrees =
+                std::clamp(glm::degrees(spot.value("innerConeAngle", 0.0F)), 0.0F, light.outer_degrees);
         } else if (type != "point") {
             throw Error("there is no light type " + froxel::quoted(type));
         }
@@ -165,7 +188,8 @@ private:
         document_->with("meshes", index, [&](const json& source) {
             const json& primitives = source.at("primitives");
             for (std::size_t i = 0; i < primitives.size(); ++i) {
-                Mesh mesh = within(std::format("primitives[{}]", i), [&] { return read_primitive(*document_, primitives.at(i)); });
+                Mesh mesh = within(std::format("primitives[{}]", i),
+                                   [&] { return read_primitive(*document_, primitives.at(i)); });
                 skipped_ += mesh.positions.empty() ? 1 : 0;
                 if (mesh.indices.empty()) continue;
                 meshes->second.push_back(static_cast<std::uint32_t>(scene_->meshes.size()));
@@ -183,12 +207,14 @@ private:
         const std::vector<float> translations = read("TRANSLATION", 3);
         const std::vector<float> rotations = read("ROTATION", 4);
         const std::vector<float> scales = read("SCALE", 3);
-        const std::size_t count = std::max({translations.size() / 3, rotations.size() / 4, scales.size() / 3, std::size_t{1}});
+        const std::size_t count =
+            std::max({translations.size() / 3, rotations.size() / 4, scales.size() / 3, std::size_t{1}});
         std::vector<glm::dmat4> copies;
         for (std::size_t i = 0; i < std::min(count, most_instances + 1); ++i) {
-            copies.push_back(from_parts(3 * i < translations.size() ? glm::make_vec3(&translations[3 * i]) : glm::vec3(0),
-                                        4 * i < rotations.size() ? glm::make_vec4(&rotations[4 * i]) : glm::vec4(0, 0, 0, 1),
-                                        3 * i < scales.size() ? glm::make_vec3(&scales[3 * i]) : glm::vec3(1)));
+            copies.push_back(
+                from_parts(3 * i < translations.size() ? glm::make_vec3(&translations[3 * i]) : glm::vec3(0),
+                           4 * i < rotations.size() ? glm::make_vec4(&rotations[4 * i]) : glm::vec4(0, 0, 0, 1),
+                           3 * i < scales.size() ? glm::make_vec3(&scales[3 * i]) : glm::vec3(1)));
         }
         return copies;
     }

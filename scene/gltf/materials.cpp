@@ -38,12 +38,14 @@ public:
         material.specular_ior = ior == 0 ? 1000 : std::max(ior, 1.0F);  // glTF's 0 stands for infinity.
         material.specular_weight = is_unlit ? 0 : factor(specular, "specularFactor", 1);
         material.specular_color = vector(specular, "specularColorFactor", glm::dvec3(1));
-        material.emission_nits = glm::vec3(vector(source, "emissiveFactor", glm::dvec3(0))) *
-                                 factor(extension(source, "KHR_materials_emissive_strength"), "emissiveStrength", 1, 1e12);
+        material.emission_nits =
+            glm::vec3(vector(source, "emissiveFactor", glm::dvec3(0))) *
+            factor(extension(source, "KHR_materials_emissive_strength"), "emissiveStrength", 1, 1e12);
         material.opacity_cutoff = alpha_mode == "MASK" ? factor(source, "alphaCutoff", 0.5, 2) : 0;
         material.normal_scale = member(source, "normalTexture").value("scale", 1.0F);
         material.occlusion_strength = factor(member(source, "occlusionTexture"), "strength", 1);
-        material.flags = gpu::material_plain_metal | (source.value("doubleSided", false) ? gpu::material_two_sided : 0) |
+        material.flags = gpu::material_plain_metal |
+                         (source.value("doubleSided", false) ? gpu::material_two_sided : 0) |
                          (alpha_mode == "BLEND" ? gpu::material_blended : 0) | (is_unlit ? gpu::material_unlit : 0);
 
         use(material.textures[gpu::base_color_texture], pbr, "baseColorTexture", true);
@@ -69,11 +71,14 @@ public:
         };
         for (std::size_t i = 0; i < files.size(); ++i) {
             attempt(i, [&](const json& image) {
-                files[i] = image.contains("uri") ? document_->resource(image["uri"]) : document_->buffer_view(whole(image, "bufferView"));
+                files[i] = image.contains("uri") ? document_->resource(image["uri"])
+                                                 : document_->buffer_view(whole(image, "bufferView"));
             });
         }
         scene_->images.resize(files.size(), {.size = {1, 1}, .rgba = {255, 255, 255, 255}});
-        parallel_for(files.size(), 1, [&](std::size_t i) { attempt(i, [&](const json&) { scene_->images[i] = decode_image(files[i]); }); });
+        parallel_for(files.size(), 1, [&](std::size_t i) {
+            attempt(i, [&](const json&) { scene_->images[i] = decode_image(files[i]); });
+        });
 
         for (const std::string& problem : problems) {
             if (!problem.empty()) scene_->warnings.push_back("leaving out a texture: " + problem);
@@ -90,7 +95,8 @@ private:
         if (!owner.contains(key)) return;
         within(key, [&] {
             const json& info = owner[key];
-            use.texture = document_->with("textures", whole(info, "index"), [&](const json& texture) { return add_texture(texture, is_srgb); });
+            use.texture = document_->with("textures", whole(info, "index"),
+                                          [&](const json& texture) { return add_texture(texture, is_srgb); });
             const json& transform = extension(info, "KHR_texture_transform");
             const glm::dvec2 offset = vector(transform, "offset", glm::dvec2(0));
             const glm::dvec2 scale = vector(transform, "scale", glm::dvec2(1));
@@ -108,7 +114,8 @@ private:
         const auto [known_image, is_new_image] = image_numbers_.emplace(image, image_sources_.size());
         if (is_new_image) image_sources_.push_back(image);
 
-        const json& sampler = source.contains("sampler") ? document_->item("samplers", whole(source, "sampler")) : member(source, "sampler");
+        const json& sampler = source.contains("sampler") ? document_->item("samplers", whole(source, "sampler"))
+                                                         : member(source, "sampler");
         const Texture texture{.image = known_image->second,
                               .is_srgb = is_srgb,
                               .is_pixelated = whole(sampler, "magFilter", 0) == 9728,
@@ -130,7 +137,8 @@ private:
 void read_materials(Document& document, Scene& scene) {
     MaterialReader reader(document, scene);
     for (std::size_t i = 0; i < member(document.root(), "materials").size(); ++i) {
-        scene.materials.push_back(document.with("materials", i, [&](const json& material) { return reader.read(material); }));
+        scene.materials.push_back(
+            document.with("materials", i, [&](const json& material) { return reader.read(material); }));
     }
     // glTF's own default is a rough metal, which shows a model's form badly.
     scene.materials.push_back(default_material());

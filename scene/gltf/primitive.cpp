@@ -18,7 +18,9 @@ constexpr std::size_t fan = 6;
 class Source {
 public:
     Source(Document& document, const json& primitive)
-        : document_(&document), primitive_(&primitive), compression_(&extension(primitive, "KHR_draco_mesh_compression")) {
+        : document_(&document),
+          primitive_(&primitive),
+          compression_(&extension(primitive, "KHR_draco_mesh_compression")) {
         if (compression_->empty()) return;
         const std::string_view bytes = document.buffer_view(whole(*compression_, "bufferView"));
         draco::DecoderBuffer buffer;
@@ -39,7 +41,8 @@ public:
     std::vector<std::uint32_t> indices(std::size_t vertices) {
         if (!draco_ && primitive_->contains("indices")) return document_->indices(whole(*primitive_, "indices"));
         std::vector<std::uint32_t> indices(draco_ ? std::size_t{3} * draco_->num_faces() : vertices);
-        for (std::uint32_t i = 0; i < indices.size(); ++i) indices[i] = draco_ ? draco_->face(draco::FaceIndex(i / 3))[i % 3].value() : i;
+        for (std::uint32_t i = 0; i < indices.size(); ++i)
+            indices[i] = draco_ ? draco_->face(draco::FaceIndex(i / 3))[i % 3].value() : i;
         return indices;
     }
 
@@ -49,18 +52,24 @@ private:
     std::vector<float> floats(const char* name, std::size_t width) {
         const std::size_t accessor = whole((*primitive_)["attributes"][name]);
         if (!member(*compression_, "attributes").contains(name)) return document_->floats(accessor, width);
-        const draco::PointAttribute* attribute = draco_->GetAttributeByUniqueId(whole((*compression_)["attributes"][name]));
+        const draco::PointAttribute* attribute =
+            draco_->GetAttributeByUniqueId(whole((*compression_)["attributes"][name]));
         if (attribute == nullptr) throw Error("its Draco data lacks the attribute");
         // Whether integers are normalised is the accessor's to say, and some encoders leave it out of the Draco data.
-        const bool must_normalise = document_->item("accessors", accessor).value("normalized", false) && !attribute->normalized() &&
-                                    draco::IsDataTypeIntegral(attribute->data_type());
+        const bool must_normalise = document_->item("accessors", accessor).value("normalized", false) &&
+                                    !attribute->normalized() && draco::IsDataTypeIntegral(attribute->data_type());
         const bool is_signed = attribute->data_type() == draco::DT_INT8 || attribute->data_type() == draco::DT_INT16;
-        const float scale = must_normalise ? 1 / (std::exp2(8.0F * static_cast<float>(draco::DataTypeLength(attribute->data_type())) - (is_signed ? 1 : 0)) - 1) : 1;
+        const float scale =
+            must_normalise ? 1 / (std::exp2(8.0F * static_cast<float>(draco::DataTypeLength(attribute->data_type())) -
+                                            (is_signed ? 1 : 0)) -
+                                  1)
+                           : 1;
         const std::size_t components = std::min<std::size_t>(attribute->num_components(), width);
         std::vector<float> values(draco_->num_points() * width, 1);
         for (std::uint32_t point = 0; point < draco_->num_points(); ++point) {
             float* value = &values[point * width];
-            if (!attribute->ConvertValue(attribute->mapped_index(draco::PointIndex(point)), static_cast<std::int8_t>(components), value)) {
+            if (!attribute->ConvertValue(attribute->mapped_index(draco::PointIndex(point)),
+                                         static_cast<std::int8_t>(components), value)) {
                 throw Error("its Draco data is damaged");
             }
             std::for_each_n(value, components, [scale](float& component) { component *= scale; });
@@ -89,12 +98,15 @@ std::vector<std::uint32_t> as_triangles(std::vector<std::uint32_t> indices, std:
 
 void check(const Mesh& mesh) {
     const std::size_t vertices = mesh.positions.size();
-    for (const std::size_t count : {mesh.normals.size(), mesh.tangents.size(), mesh.uvs[0].size(), mesh.uvs[1].size(), mesh.colors.size()}) {
+    for (const std::size_t count :
+         {mesh.normals.size(), mesh.tangents.size(), mesh.uvs[0].size(), mesh.uvs[1].size(), mesh.colors.size()}) {
         if (count != 0 && count != vertices) throw Error("its attributes differ in count");
     }
-    if (std::ranges::any_of(mesh.indices, [&](std::uint32_t index) { return index >= vertices; })) throw Error("an index is past its vertices");
+    if (std::ranges::any_of(mesh.indices, [&](std::uint32_t index) { return index >= vertices; }))
+        throw Error("an index is past its vertices");
     for (const glm::vec3& position : mesh.positions) {
-        if (!all(lessThanEqual(abs(position), glm::vec3(max_coordinate)))) throw Error("a position is NaN or too large");
+        if (!all(lessThanEqual(abs(position), glm::vec3(max_coordinate))))
+            throw Error("a position is NaN or too large");
     }
 }
 

@@ -33,10 +33,11 @@ struct Grid {
     float slice_size;  // In log2(depth) for a perspective view, else in depth.
     float slices_per_unit;
     float reach;  // No point of the grid is farther from the eye.
-    // Lights are binned as if they were larger by margin_floor + margin_share * (distance + range),
-    // which covers the rounding of binning and look-up together.
+    // Lights are binned as if their range were larger by the sum of these, the last two times their distance
+    // and their range. That covers the rounding of binning and look-up together, and axes that are not quite square.
     float margin_floor;
-    float margin_share;
+    float margin_per_distance;
+    float margin_per_range;
 };
 
 FROXEL_FN vec3 to_grid_space(Grid grid, vec3 direction) {
@@ -80,7 +81,9 @@ FROXEL_FN float in_slices(Grid grid, float depth) {
     return along * grid.slices_per_unit;
 }
 
-FROXEL_FN int slice_of(Grid grid, float depth) { return int(clamp(in_slices(grid, depth), 0.0f, float(grid.slices - 1))); }
+FROXEL_FN int slice_of(Grid grid, float depth) {
+    return int(clamp(in_slices(grid, depth), 0.0f, float(grid.slices - 1)));
+}
 
 // The cell of a point, given as its world-space offset from the eye.
 FROXEL_FN ivec3 cell_of(Grid grid, vec3 from_eye) {

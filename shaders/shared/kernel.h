@@ -43,10 +43,11 @@
 #define FROXEL_UNROLL _Pragma("unroll")
 #define FROXEL_UNROLL_BY(count) FROXEL_PRAGMA(unroll count)
 #define FROXEL_KEEP_LOOP _Pragma("unroll 1")
-#define FROXEL_KERNEL                                                                  \
-    extern "C" __global__ __launch_bounds__(froxel::gpu::threads) void FROXEL_KERNEL_NAME(const froxel::gpu::Args args) { \
-        froxel::gpu::await_previous_kernel();                                                       \
-        froxel::gpu::run(args);                                                                     \
+#define FROXEL_KERNEL                                                                      \
+    extern "C" __global__ __launch_bounds__(froxel::gpu::threads) void FROXEL_KERNEL_NAME( \
+        const froxel::gpu::Args args) {                                                    \
+        froxel::gpu::await_previous_kernel();                                              \
+        froxel::gpu::run(args);                                                            \
     }
 
 namespace froxel::gpu {
@@ -95,20 +96,16 @@ FROXEL_DEVICE uint64_t atomicAdd(uint64_t& word, uint64_t value) {
 #define FROXEL_UNROLL [[unroll]]
 #define FROXEL_UNROLL_BY(count) [[partial_count(count)]]
 #define FROXEL_KEEP_LOOP [[dont_unroll]]
-#define FROXEL_KERNEL                                  \
-    layout(binding = 0, scalar) uniform Arguments {    \
-        Args arguments;                                \
-    };                                                 \
-    void main() {                                      \
-        if (block_index() < block_count()) run(arguments); \
+#define FROXEL_KERNEL                                                  \
+    layout(binding = 0, scalar) uniform Arguments { Args arguments; }; \
+    void main() {                                                      \
+        if (block_index() < block_count()) run(arguments);             \
     }
 
 layout(local_size_x_id = 0) in;
 layout(constant_id = 1) const uint warp_size = 32;
 layout(constant_id = 2) const uint subgroup_size = 32;
-layout(push_constant) uniform Dispatch {
-    uint dispatched_blocks;
-};
+layout(push_constant) uniform Dispatch { uint dispatched_blocks; };
 
 uint thread_index() { return gl_SubgroupID * subgroup_size + gl_SubgroupInvocationID; }
 uint block_index() { return gl_WorkGroupID.y * gl_NumWorkGroups.x + gl_WorkGroupID.x; }

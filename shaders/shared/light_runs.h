@@ -33,7 +33,7 @@ FROXEL_FN Cone light_volume(Grid grid, LightSphere sphere, LightCone cone) {
     vec3 centre = to_grid_space(grid, sphere.position - grid.eye);
     float distance = abs(centre.x) + abs(centre.y) + abs(centre.z);
     float range = min(sphere.range, distance + grid.reach);
-    float margin = grid.margin_floor + grid.margin_share * (distance + range);
+    float margin = grid.margin_floor + grid.margin_per_distance * distance + grid.margin_per_range * range;
     float cosine = max(cone.cos_outer - 1e-6f, -1.0f);  // Covers the rounding of the shader's dot product.
     return Cone(Ball(centre, range > 0.0f ? range + margin : -1.0f), to_grid_space(grid, cone.direction), cosine,
                 sqrt((1.0f - cosine) * (1.0f + cosine)), margin);

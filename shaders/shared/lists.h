@@ -38,8 +38,9 @@ struct BinJob {
     uint light_count;
     uint index_capacity;
     uint entry_capacity;  // How many intermediate items the method should make room for, if it needs any.
-    uint cap;  // For methods with a fixed stride: if not 0, keep only this many lights a cell, and the true count.
+    uint cap;     // For methods with a fixed stride: if not 0, keep only this many lights a cell, and the true count.
     uint tuning;  // One of the method's own tunings, or 0 to let it choose.
+    uint unused;  // GLSL does not pad the end of a struct as C++ does.
 };
 
 // How a shader finds a point's lights.

@@ -14,7 +14,7 @@ struct TextureUse {
 };
 
 // Which of a material's textures; each multiplies the input of its name. The channels are glTF's.
-FROXEL_CONST int base_color_texture = 0;  // rgb, and opacity in a
+FROXEL_CONST int base_color_texture = 0;   // rgb, and opacity in a
 FROXEL_CONST int metal_rough_texture = 1;  // roughness in g, metalness in b
 FROXEL_CONST int normal_texture = 2;
 FROXEL_CONST int occlusion_texture = 3;  // r

@@ -77,13 +77,11 @@ FROXEL_FN float clamp(float x, float low, float high) { return min(max(x, low), 
 #define FROXEL_BEGIN
 #define FROXEL_END
 #define FROXEL_ALIGN(bytes)
-#define FROXEL_ARRAY(Name, Element, alignment)                                        \
-    layout(buffer_reference, scalar, buffer_reference_align = alignment) buffer Name { \
-        Element at[];                                                                 \
-    };
-#define FROXEL_INPUT_ARRAY(Name, Element, alignment) \
+#define FROXEL_ARRAY(Name, Element, alignment) \
+    layout(buffer_reference, scalar, buffer_reference_align = alignment) buffer Name { Element at[]; };
+#define FROXEL_INPUT_ARRAY(Name, Element, alignment)                                                     \
     layout(buffer_reference, scalar, buffer_reference_align = alignment) restrict readonly buffer Name { \
-        Element at[]; \
+        Element at[];                                                                                    \
     };
 
 #endif

@@ -36,7 +36,8 @@ TEST_P(Binning, WorkloadsAreCompleteAndTight) {
         for (const auto& [spec, count] : {std::pair{"16x9x24", 20000}, std::pair{"60x34x64", 1500}}) {
             SCOPED_TRACE(std::format("{} on {}", family, spec));
             const FroxelGrid grid = grid_of(workload_camera(), spec);
-            const Lights lights = make_workload({.family = std::string(family), .count = std::size_t(count), .size = 0.7});
+            const Lights lights =
+                make_workload({.family = std::string(family), .count = std::size_t(count), .size = 0.7});
             const ListReport report = expect_complete(grid, lights, bin(*binner, grid, lights));
             EXPECT_LE(report.listed_per_touching(), family == "spots" ? 1.25 : 1.01);
         }

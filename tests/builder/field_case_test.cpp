@@ -62,7 +62,8 @@ TEST_P(FieldCase, UnboundedLightIsInEveryCell) {
 
 TEST_P(FieldCase, LightAcrossTheEyePlaneOrAroundTheCamera) {
     EXPECT_LT(surplus(usual, {point_light({3, 0, -0.05}, 4)}), 1.01);
-    EXPECT_LT(surplus(usual, {point_light({3, 0, 0.05}, 2.99), point_light({0, 0, 0}, 1), point_light({0, 1, 2}, 3)}), 1.01);
+    EXPECT_LT(surplus(usual, {point_light({3, 0, 0.05}, 2.99), point_light({0, 0, 0}, 1), point_light({0, 1, 2}, 3)}),
+              1.01);
 }
 
 TEST_P(FieldCase, LightAcrossTheLastSlice) {
@@ -97,7 +98,8 @@ TEST_P(FieldCase, PictureThatNoTileSizeDivides) {
 }
 
 TEST_P(FieldCase, OffCentreFrustum) {
-    const Camera camera = camera_from_matrices({.clip_from_view = glm::frustum(0.02, 0.1, -0.05, 0.01, 0.1, 200.0)}, 0.1, 200);
+    const Camera camera =
+        camera_from_matrices({.clip_from_view = glm::frustum(0.02, 0.1, -0.05, 0.01, 0.1, 200.0)}, 0.1, 200);
     EXPECT_LT(surplus(grid_of(camera, "16x9x24"), scattered), 1.01);
 }
 
@@ -107,9 +109,11 @@ TEST_P(FieldCase, EveryDepthConventionGivesTheSameLists) {
     glm::dmat4 vulkan = glm::perspectiveRH_ZO(fov, aspect, 0.1, 200.0);
     vulkan[1][1] *= -1;
     const LightLists expected = check(usual, scattered);
-    for (const glm::dmat4& projection : {glm::perspectiveRH_NO(fov, aspect, 0.1, 200.0), vulkan,
-                                         glm::perspectiveRH_ZO(fov, aspect, 200.0, 0.1), glm::infinitePerspective(fov, aspect, 0.1)}) {
-        EXPECT_TRUE(check(grid_of(camera_from_matrices({.clip_from_view = projection}, 0.1, 200), "16x9x24"), scattered) == expected);
+    for (const glm::dmat4& projection :
+         {glm::perspectiveRH_NO(fov, aspect, 0.1, 200.0), vulkan, glm::perspectiveRH_ZO(fov, aspect, 200.0, 0.1),
+          glm::infinitePerspective(fov, aspect, 0.1)}) {
+        EXPECT_TRUE(check(grid_of(camera_from_matrices({.clip_from_view = projection}, 0.1, 200), "16x9x24"),
+                          scattered) == expected);
     }
 }
 
@@ -124,7 +128,8 @@ TEST_P(FieldCase, FiveThousandKilometresFromTheOrigin) {
 TEST_P(FieldCase, NoLightsOrNoRangeGiveEmptyLists) {
     const auto binner = make_binner(GetParam());
     const std::vector<std::uint32_t> zeros(usual.cell_count() + 1);
-    for (const Lights& lights : {Lights{}, Lights(3, point_light({0, 0, -5}, 0)), Lights(6000, spot_light({0, 0, -5}, 0, {0, 0, 1}, 60))}) {
+    for (const Lights& lights :
+         {Lights{}, Lights(3, point_light({0, 0, -5}, 0)), Lights(6000, spot_light({0, 0, -5}, 0, {0, 0, 1}, 60))}) {
         const LightLists lists = bin(*binner, usual, lights);
         EXPECT_TRUE(lists.offsets == zeros);
         EXPECT_TRUE(lists.indices.empty());

@@ -41,7 +41,8 @@ TEST(Cap, KeepsTheFirstLightsOfACell) {
     const FroxelGrid grid = grid_of(workload_camera(), "4x3x2");
     DeviceBinner binner(vk::make_accelerator(device()), find_method("gather-warp"), {.cap = 3});
     const LightLists lists = bin(binner, grid, Lights(50, point_light({0, 0, 0}, 1000)));
-    for (int cell = 0; cell < grid.cell_count(); ++cell) EXPECT_TRUE(std::ranges::equal(lists.of(cell), std::array{0U, 1U, 2U}));
+    for (int cell = 0; cell < grid.cell_count(); ++cell)
+        EXPECT_TRUE(std::ranges::equal(lists.of(cell), std::array{0U, 1U, 2U}));
 }
 
 TEST(Method, RefusesBruteForceThatWouldTakeSeconds) {

@@ -44,18 +44,22 @@ const std::shared_ptr<vk::Device>& device() {
     if (!shared().device) {
         const auto instance = std::make_shared<vk::Instance>(validated());
         const std::vector<Gpu> gpus = list_gpus(instance.get());
-        const auto gpu = std::ranges::find_if(gpus, [](const Gpu& each) { return each.obstacle(Route::cpu, true).empty(); });
+        const auto gpu =
+            std::ranges::find_if(gpus, [](const Gpu& each) { return each.obstacle(Route::cpu, true).empty(); });
         if (gpu == gpus.end()) throw Error("the tests need a Vulkan device, such as lavapipe");
         const vk::Adapter& adapter = gpu->adapter.value();
         shared().gpu = *gpu;
-        shared().device = std::make_shared<vk::Device>(instance, adapter, vk::DeviceOptions{.launches_cuda_kernels = adapter.launches_cuda_kernels});
+        shared().device = std::make_shared<vk::Device>(
+            instance, adapter, vk::DeviceOptions{.launches_cuda_kernels = adapter.launches_cuda_kernels});
     }
     return shared().device;
 }
 
 std::string test_name(Route route) { return identifier(std::string(name_of(route))); }
 
-std::string test_name(const MethodOnRoute& each) { return identifier(std::string(each.method->name)) + "_on_" + test_name(each.route); }
+std::string test_name(const MethodOnRoute& each) {
+    return identifier(std::string(each.method->name)) + "_on_" + test_name(each.route);
+}
 
 std::vector<MethodOnRoute> methods_on_routes() {
     std::vector<MethodOnRoute> all;

@@ -28,8 +28,9 @@ protected:
     }
 };
 
-#define FROXEL_ON_EVERY_ROUTE(Suite) \
-    INSTANTIATE_TEST_SUITE_P(, Suite, testing::ValuesIn(all_routes), [](const auto& each) { return test_name(each.param); })
+#define FROXEL_ON_EVERY_ROUTE(Suite)                                 \
+    INSTANTIATE_TEST_SUITE_P(, Suite, testing::ValuesIn(all_routes), \
+                             [](const auto& each) { return test_name(each.param); })
 
 struct MethodOnRoute {
     const Method* method;
@@ -48,7 +49,8 @@ protected:
     }
 };
 
-#define FROXEL_FOR_EVERY_METHOD(Suite) \
-    INSTANTIATE_TEST_SUITE_P(, Suite, testing::ValuesIn(methods_on_routes()), [](const auto& each) { return test_name(each.param); })
+#define FROXEL_FOR_EVERY_METHOD(Suite)                                        \
+    INSTANTIATE_TEST_SUITE_P(, Suite, testing::ValuesIn(methods_on_routes()), \
+                             [](const auto& each) { return test_name(each.param); })
 
 }  // namespace froxel::test

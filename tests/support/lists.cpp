@@ -26,7 +26,8 @@ glm::dvec3 probe(Random& random, const ReferenceGrid& grid, const Light& light) 
         direction = axis * std::cos(angle) + normalize(cross(axis, direction)) * std::sin(angle);
     }
     const double range = std::min(light.range, std::abs(grid.edges().depths.back()));
-    glm::dvec3 place = grid.place_of(grid.from_world(light.position + direction * range * std::min(2 * random.unit(), 1 - 1e-9)));
+    glm::dvec3 place =
+        grid.place_of(grid.from_world(light.position + direction * range * std::min(2 * random.unit(), 1 - 1e-9)));
     const std::array edges{&grid.edges().x, &grid.edges().y, &grid.edges().depths};
     for (int axis = 0; axis < 3; ++axis) {
         const auto above = std::ranges::lower_bound(*edges[axis], place[axis]);
@@ -42,10 +43,16 @@ glm::dvec3 probe(Random& random, const ReferenceGrid& grid, const Light& light) 
 Light point_light(const glm::dvec3& position, double range) { return {.position = position, .range = range}; }
 
 Light spot_light(const glm::dvec3& position, double range, const glm::vec3& direction, float outer_degrees) {
-    return {.position = position, .range = range, .direction = direction, .outer_degrees = outer_degrees, .type = LightType::spot};
+    return {.position = position,
+            .range = range,
+            .direction = direction,
+            .outer_degrees = outer_degrees,
+            .type = LightType::spot};
 }
 
-FroxelGrid grid_of(const Camera& camera, std::string_view spec, glm::ivec2 picture) { return {camera, picture, GridSpec::parse(spec)}; }
+FroxelGrid grid_of(const Camera& camera, std::string_view spec, glm::ivec2 picture) {
+    return {camera, picture, GridSpec::parse(spec)};
+}
 
 ReferenceGrid reference_of(const FroxelGrid& grid) { return {grid.camera(), grid.picture(), grid.edges()}; }
 
@@ -61,7 +68,8 @@ ListReport expect_complete(const FroxelGrid& grid, const Lights& lights, const L
     const ReferenceGrid reference = reference_of(grid);
     const ListReport report = check_lists(reference, lights, lists);
     const Pair first = report.first_missed.value_or(Pair{});
-    EXPECT_EQ(report.missed, 0) << std::format("light {} in cell {},{},{} of {}", first.light, first.cell.x, first.cell.y, first.cell.z, grid.name());
+    EXPECT_EQ(report.missed, 0) << std::format("light {} in cell {},{},{} of {}", first.light, first.cell.x,
+                                               first.cell.y, first.cell.z, grid.name());
     EXPECT_EQ(report.unordered, 0);
     EXPECT_TRUE(std::ranges::all_of(lists.indices, [&](std::uint32_t index) { return index < lights.size(); }));
 
@@ -82,7 +90,8 @@ FroxelGrid random_grid(Random& random) {
     const double scale = random.log_between(1e-3, 1e3);
     const glm::dvec3 position = random.direction() * scale * std::array{0.0, 10.0, 1e6}[random.below(3)];
     const bool orthographic = random.below(3) == 0;
-    Lens lens = orthographic ? Lens::parallel(scale * random.log_between(1, 100)) : Lens::perspective(random.between(2, 160));
+    Lens lens =
+        orthographic ? Lens::parallel(scale * random.log_between(1, 100)) : Lens::perspective(random.between(2, 160));
     if (random.below(2) == 0) {
         lens.half_width = lens.half_height * random.log_between(0.3, 3);
         lens.slope = glm::dvec2(random.normal3()) * (orthographic ? 0.5 : lens.half_height);

@@ -8,7 +8,8 @@ namespace froxel {
 namespace {
 
 vk::Owned<VkSemaphore> make_semaphore(VkDevice device) {
-    return {device, vkCreateSemaphore, vkDestroySemaphore, VkSemaphoreCreateInfo{.sType = VK_STRUCTURE_TYPE_SEMAPHORE_CREATE_INFO}};
+    return {device, vkCreateSemaphore, vkDestroySemaphore,
+            VkSemaphoreCreateInfo{.sType = VK_STRUCTURE_TYPE_SEMAPHORE_CREATE_INFO}};
 }
 
 bool is_bgra(VkFormat format) { return format == VK_FORMAT_B8G8R8A8_UNORM || format == VK_FORMAT_B8G8R8A8_SRGB; }
@@ -35,25 +36,29 @@ PictureFormat Swapchain::rebuild(glm::ivec2 window_size) {
     VkPhysicalDevice adapter = device_->adapter().handle;
     VkSurfaceCapabilitiesKHR able{};
     vk::check(vkGetPhysicalDeviceSurfaceCapabilitiesKHR(adapter, surface_, &able), "measuring the window");
-    const glm::uvec2 size = clamp(glm::uvec2(window_size), std::bit_cast<glm::uvec2>(able.minImageExtent), std::bit_cast<glm::uvec2>(able.maxImageExtent));
+    const glm::uvec2 size = clamp(glm::uvec2(window_size), std::bit_cast<glm::uvec2>(able.minImageExtent),
+                                  std::bit_cast<glm::uvec2>(able.maxImageExtent));
     if (size.x == 0 || size.y == 0) return {};
 
     const VkSurfaceFormatKHR format = choose_format(adapter, surface_);
-    const auto first_alpha_mode = static_cast<VkCompositeAlphaFlagBitsKHR>(1U << std::countr_zero(able.supportedCompositeAlpha));
-    swapchain_ = {*device_, vkCreateSwapchainKHR, vkDestroySwapchainKHR,
-                  VkSwapchainCreateInfoKHR{.sType = VK_STRUCTURE_TYPE_SWAPCHAIN_CREATE_INFO_KHR,
-                                           .surface = surface_,
-                                           .minImageCount = std::clamp(3U, able.minImageCount, able.maxImageCount == 0 ? UINT32_MAX : able.maxImageCount),
-                                           .imageFormat = format.format,
-                                           .imageColorSpace = format.colorSpace,
-                                           .imageExtent = {size.x, size.y},
-                                           .imageArrayLayers = 1,
-                                           .imageUsage = VK_IMAGE_USAGE_TRANSFER_DST_BIT,
-                                           .preTransform = able.currentTransform,
-                                           .compositeAlpha = first_alpha_mode,
-                                           .presentMode = VK_PRESENT_MODE_FIFO_KHR,
-                                           .clipped = VK_TRUE,
-                                           .oldSwapchain = swapchain_}};
+    const auto first_alpha_mode =
+        static_cast<VkCompositeAlphaFlagBitsKHR>(1U << std::countr_zero(able.supportedCompositeAlpha));
+    swapchain_ = {
+        *device_, vkCreateSwapchainKHR, vkDestroySwapchainKHR,
+        VkSwapchainCreateInfoKHR{.sType = VK_STRUCTURE_TYPE_SWAPCHAIN_CREATE_INFO_KHR,
+                                 .surface = surface_,
+                                 .minImageCount = std::clamp(3U, able.minImageCount,
+                                                             able.maxImageCount == 0 ? UINT32_MAX : able.maxImageCount),
+                                 .imageFormat = format.format,
+                                 .imageColorSpace = format.colorSpace,
+                                 .imageExtent = {size.x, size.y},
+                                 .imageArrayLayers = 1,
+                                 .imageUsage = VK_IMAGE_USAGE_TRANSFER_DST_BIT,
+                                 .preTransform = able.currentTransform,
+                                 .compositeAlpha = first_alpha_mode,
+                                 .presentMode = VK_PRESENT_MODE_FIFO_KHR,
+                                 .clipped = VK_TRUE,
+                                 .oldSwapchain = swapchain_}};
     images_ = vk::enumerate<VkImage>(vkGetSwapchainImagesKHR, VkDevice(*device_), VkSwapchainKHR(swapchain_));
     copied_.resize(images_.size());
     std::ranges::generate(copied_, [this] { return make_semaphore(*device_); });
@@ -64,7 +69,8 @@ bool Swapchain::present(const Picture& picture) {
     Acquisition& acquisition = acquisitions_[presented_++ % acquisitions_.size()];
     device_->wait(acquisition.ticket);
     std::uint32_t image = 0;
-    const VkResult acquired = vkAcquireNextImageKHR(*device_, swapchain_, UINT64_MAX, acquisition.semaphore, VK_NULL_HANDLE, &image);
+    const VkResult acquired =
+        vkAcquireNextImageKHR(*device_, swapchain_, UINT64_MAX, acquisition.semaphore, VK_NULL_HANDLE, &image);
     if (acquired == VK_ERROR_OUT_OF_DATE_KHR) return false;
     vk::check(acquired, "getting an image to show");
 
@@ -74,7 +80,8 @@ bool Swapchain::present(const Picture& picture) {
     VkCommandBuffer commands = device_->begin();
     vk::change_layout(commands, images_[image], whole, VK_IMAGE_LAYOUT_UNDEFINED, VK_IMAGE_LAYOUT_TRANSFER_DST_OPTIMAL);
     vkCmdCopyBufferToImage(commands, *picture.pixels, images_[image], VK_IMAGE_LAYOUT_TRANSFER_DST_OPTIMAL, 1, &region);
-    vk::change_layout(commands, images_[image], whole, VK_IMAGE_LAYOUT_TRANSFER_DST_OPTIMAL, VK_IMAGE_LAYOUT_PRESENT_SRC_KHR);
+    vk::change_layout(commands, images_[image], whole, VK_IMAGE_LAYOUT_TRANSFER_DST_OPTIMAL,
+                      VK_IMAGE_LAYOUT_PRESENT_SRC_KHR);
     VkSemaphore copied = copied_[image];
     acquisition.ticket = device_->submit(commands, {.wait = {acquisition.semaphore}, .signal = {copied}});
 

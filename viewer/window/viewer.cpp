@@ -19,7 +19,8 @@ constexpr std::uint32_t debug_view_count = gpu::debug_normals + 1;
 
 class Viewer {
 public:
-    Viewer(Controls& controls, VkSurfaceKHR surface, vk::Device& device, const Scene& scene, std::unique_ptr<LightFeed> feed, const Show& show)
+    Viewer(Controls& controls, VkSurfaceKHR surface, vk::Device& device, const Scene& scene,
+           std::unique_ptr<LightFeed> feed, const Show& show)
         : controls_(&controls),
           show_(&show),
           scene_(&scene),
@@ -73,8 +74,10 @@ private:
         if (is_hidden_) return false;
         const double light_pixels = double(request_.lights->size()) * size.x * size.y;
         if (shades_every_light_ && fitted_size_ == glm::ivec2(0) && light_pixels > most_light_pixels) {
-            throw Error(std::format("shading all {} lights at each of {}x{} pixels is too slow for a window; use `froxel render`, or a smaller --size",
-                                    request_.lights->size(), size.x, size.y));
+            throw Error(
+                std::format("shading all {} lights at each of {}x{} pixels is too slow for a window; use `froxel "
+                            "render`, or a smaller --size",
+                            request_.lights->size(), size.x, size.y));
         }
         renderer_.set_format(format);
         fitted_size_ = size;
@@ -104,7 +107,8 @@ private:
     void adapt(float metered) {
         if (metered == 0 || debug_view_ != gpu::debug_none) return;
         const float current = adapted_exposure_.value_or(metered);
-        adapted_exposure_ = current * std::pow(metered / current, static_cast<float>(1 - std::exp(-step_seconds_ / adaptation_seconds)));
+        adapted_exposure_ = current * std::pow(metered / current,
+                                               static_cast<float>(1 - std::exp(-step_seconds_ / adaptation_seconds)));
         is_stale_ |= std::abs(std::log2(metered / current)) > 0.05F;
     }
 
@@ -112,7 +116,9 @@ private:
         ++counted_frames_;
         const double seconds = std::chrono::duration<double>(last_step_ - count_start_).count();
         if (seconds < 1) return;
-        controls_->set_title(is_playing_ ? std::format("{} - {:.1f} frames a second", show_->title, counted_frames_ / seconds) : show_->title);
+        controls_->set_title(is_playing_
+                                 ? std::format("{} - {:.1f} frames a second", show_->title, counted_frames_ / seconds)
+                                 : show_->title);
         counted_frames_ = 0;
         count_start_ = last_step_;
     }
@@ -141,7 +147,8 @@ private:
 
 }  // namespace
 
-void run_viewer(Controls& controls, VkSurfaceKHR surface, vk::Device& device, const Scene& scene, std::unique_ptr<LightFeed> feed, const Show& show) {
+void run_viewer(Controls& controls, VkSurfaceKHR surface, vk::Device& device, const Scene& scene,
+                std::unique_ptr<LightFeed> feed, const Show& show) {
     Viewer(controls, surface, device, scene, std::move(feed), show).run();
 }
 

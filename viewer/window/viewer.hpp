@@ -14,6 +14,7 @@ struct Show {
 };
 
 /// Runs until the window closes. Throws Error if shading every light at every pixel would be too slow to watch.
-void run_viewer(Controls& controls, VkSurfaceKHR surface, vk::Device& device, const Scene& scene, std::unique_ptr<LightFeed> feed, const Show& show);
+void run_viewer(Controls& controls, VkSurfaceKHR surface, vk::Device& device, const Scene& scene,
+                std::unique_ptr<LightFeed> feed, const Show& show);
 
 }  // namespace froxel

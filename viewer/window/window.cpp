@@ -3,6 +3,7 @@
 #define GLFW_INCLUDE_NONE
 #include <GLFW/glfw3.h>
 
+#include <cstdlib>
 #include <format>
 
 #include "builder/error.hpp"
@@ -13,13 +14,17 @@ namespace {
 [[noreturn]] void fail(std::string_view doing) {
     const char* cause = nullptr;
     glfwGetError(&cause);
-    throw Error(std::format("cannot {}: {}. `froxel render` needs no display", doing, cause != nullptr ? cause : "unknown cause"));
+    throw Error(std::format("cannot {}: {}. `froxel render` needs no display", doing,
+                            cause != nullptr ? cause : "unknown cause"));
 }
 
 }  // namespace
 
 Window::Library::Library() {
     glfwInitVulkanLoader(vkGetInstanceProcAddr);  // Or GLFW would load a second loader.
+    // libwayland would print a complaint of its own about a display that nobody named.
+    const char* wayland = std::getenv("WAYLAND_DISPLAY");
+    if (wayland == nullptr || *wayland == '\0') glfwInitHint(GLFW_PLATFORM, GLFW_PLATFORM_X11);
     if (glfwInit() == GLFW_FALSE) fail("open a display");
 }
 
@@ -53,7 +58,8 @@ Window::~Window() { vkDestroySurfaceKHR(*instance_, surface_, nullptr); }
 
 bool Window::can_present(const vk::Adapter& adapter) const {
     VkBool32 can = VK_FALSE;
-    return vkGetPhysicalDeviceSurfaceSupportKHR(adapter.handle, adapter.queue_family, surface_, &can) == VK_SUCCESS && can == VK_TRUE;
+    return vkGetPhysicalDeviceSurfaceSupportKHR(adapter.handle, adapter.queue_family, surface_, &can) == VK_SUCCESS &&
+           can == VK_TRUE;
 }
 
 glm::ivec2 Window::size() const {

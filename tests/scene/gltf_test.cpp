@@ -1,0 +1,161 @@
+#include "scene/gltf/gltf.hpp"
+
+#include <draco/compression/encode.h>
+#include <draco/mesh/triangle_soup_mesh_builder.h>
+#include <meshoptimizer.h>
+
+#include <nlohmann/json.hpp>
+
+#include "scene/image_file.hpp"
+#include "tests/support/files.hpp"
+
+namespace froxel::test {
+namespace {
+
+using nlohmann::json;
+using testing::ElementsAre;
+
+constexpr std::array<glm::vec3, 3> corners{{{0, 0, 0}, {1, 0, 0}, {0, 2, 0}}};
+
+// A file with one triangle, which each test alters.
+class Gltf : public testing::Test {
+protected:
+    Scene read() { return read_gltf(folder.write("scene.gltf", root.dump())); }
+    std::string refusal() {
+        return error_of([this] { read(); });
+    }
+    void set_buffer(const void* bytes, std::size_t size) {
+        folder.write("the data.bin", {static_cast<const char*>(bytes), size});
+        root["bufferViews"][0]["byteLength"] = size;
+    }
+    void SetUp() override { set_buffer(corners.data(), sizeof(corners)); }
+
+    const Folder folder;
+    json root = json::parse(R"({
+        "asset": {"version": "2.0"},
+        "buffers": [{"uri": "the%20data.bin"}],
+        "bufferViews": [{"buffer": 0}],
+        "accessors": [{"bufferView": 0, "componentType": 5126, "type": "VEC3", "count": 3}],
+        "meshes": [{"primitives": [{"attributes": {"POSITION": 0}}]}],
+        "nodes": [{"translation": [10, 0, 0], "children": [1]}, {"mesh": 0, "scale": [2, 2, 2]}],
+        "scenes": [{"nodes": [0]}]})");
+};
+
+TEST_F(Gltf, PlacesMeshesThroughTheirParents) {
+    const Scene scene = read();
+    EXPECT_EQ(scene.triangle_count(), 1);
+    EXPECT_EQ(scene.bounds().high, glm::dvec3(12, 4, 0));
+}
+
+TEST_F(Gltf, ReadsLightsAndCameras) {
+    root["extensions"]["KHR_lights_punctual"]["lights"] = json::parse(R"([
+        {"type": "point", "intensity": 5}, {"type": "spot", "range": 3, "spot": {"outerConeAngle": 0.5}}, {"type": "directional", "color": [1, 0, 0]}])");
+    root["cameras"] = json::parse(R"([{"type": "perspective", "perspective": {"yfov": 1, "znear": 0.5}}])");
+    for (const int light : {0, 1, 1, 2}) {
+        root["nodes"][0]["children"].push_back(root["nodes"].size());
+        root["nodes"].push_back(
+            {{"rotation", {0, 1, 0, 0}}, {"extensions", {{"KHR_lights_punctual", {{"light", light}}}}}});
+    }
+    root["nodes"].back()["camera"] = 0;
+    const Scene scene = read();
+    ASSERT_EQ(scene.lights.size(), 3) << "two nodes that share a light are two lights";
+    EXPECT_EQ(scene.lights[0], (Light{.position = {10, 0, 0}, .range = HUGE_VAL, .intensity_candela = 5}));
+    EXPECT_EQ(scene.lights[1].direction, glm::vec3(0, 0, 1));
+    EXPECT_NEAR(scene.lights[1].outer_degrees, 28.648, 1e-3);
+    EXPECT_EQ(scene.distant_lights.at(0).toward, glm::dvec3(0, 0, -1));
+    EXPECT_EQ(scene.cameras.at(0).forward(), glm::dvec3(0, 0, 1));
+    EXPECT_DOUBLE_EQ(scene.cameras[0].lens.half_height, std::tan(0.5));
+}
+
+TEST_F(Gltf, ReadsTexturesAndDoesWithoutMissingOnes) {
+    write_png(folder / "red.png", {1, 1}, std::array{0x800000ffU});
+    root["images"] = json::parse(R"([{"uri": ".\\red.png"}, {"uri": "gone.png"}])");
+    root["textures"] = json::parse(R"([{"source": 0}, {"source": 1}])");
+    root["materials"] =
+        json::parse(R"([{"pbrMetallicRoughness": {"baseColorTexture": {"index": 0}}, "normalTexture": {"index": 1}}])");
+    const Scene scene = read();
+    const Texture& texture = scene.textures.at(scene.materials[0].textures[gpu::base_color_texture].texture);
+    EXPECT_TRUE(texture.is_srgb);
+    EXPECT_THAT(scene.images.at(texture.image).rgba, ElementsAre(255, 0, 0, 128));
+    EXPECT_EQ(scene.materials[0].textures[gpu::normal_texture].texture, -1);
+    EXPECT_THAT(scene.warnings, ElementsAre(HasSubstr("gone.png")));
+}
+
+TEST_F(Gltf, DecodesDataUris) {
+    root["buffers"][0]["uri"] = "data:application/octet-stream;base64,AAAAAAAAAAAAAAAAAACAPwAAAAAAAAAAAAAAAAAAAEAAAAAA";
+    EXPECT_THAT(read().meshes.at(0).positions, testing::ElementsAreArray(corners));
+}
+
+TEST_F(Gltf, DecodesMeshopt) {
+    std::vector<unsigned char> packed(meshopt_encodeVertexBufferBound(3, 12));
+    packed.resize(meshopt_encodeVertexBuffer(packed.data(), packed.size(), corners.data(), 3, 12));
+    set_buffer(packed.data(), packed.size());
+    root["bufferViews"][0]["extensions"]["KHR_meshopt_compression"] = {
+        {"buffer", 0}, {"byteLength", packed.size()}, {"byteStride", 12}, {"count", 3}, {"mode", "ATTRIBUTES"}};
+    EXPECT_THAT(read().meshes.at(0).positions, testing::ElementsAreArray(corners));
+}
+
+TEST_F(Gltf, DecodesDraco) {
+    draco::TriangleSoupMeshBuilder builder;
+    builder.Start(1);
+    const int attribute = builder.AddAttribute(draco::GeometryAttribute::POSITION, 3, draco::DT_FLOAT32);
+    builder.SetAttributeValuesForFace(attribute, draco::FaceIndex(0), corners.data(), &corners[1], &corners[2]);
+    draco::EncoderBuffer packed;
+    ASSERT_TRUE(draco::Encoder().EncodeMeshToBuffer(*builder.Finalize(), &packed).ok());
+    set_buffer(packed.data(), packed.size());
+    root["accessors"][0].erase("bufferView");
+    root["meshes"][0]["primitives"][0]["extensions"]["KHR_draco_mesh_compression"] = {
+        {"bufferView", 0}, {"attributes", {{"POSITION", 0}}}};
+    EXPECT_THAT(read().meshes.at(0).positions, testing::UnorderedElementsAreArray(corners));
+}
+
+TEST_F(Gltf, BadFilesNameThePlace) {
+    const auto refusal_with = [this](const char* pointer, const json& value) {
+        const json sound = root;
+        root[json::json_pointer(pointer)] = value;
+        const std::string message = refusal();
+        root = sound;
+        return message;
+    };
+    EXPECT_THAT(refusal_with("/accessors/0/count", 4'000'000'000),
+                HasSubstr("accessors[0]: it reaches past its buffer view"));
+    EXPECT_THAT(refusal_with("/bufferViews/0/byteOffset", 4), HasSubstr("bufferViews[0]: it reaches past"));
+    EXPECT_THAT(refusal_with("/nodes/1/children", json::array({0})), HasSubstr("nodes[0]: it is its own ancestor"));
+    EXPECT_THAT(refusal_with("/nodes/1/mesh", 5), HasSubstr("there is no meshes[5]"));
+    EXPECT_THAT(refusal_with("/buffers/0/uri", "https://example.invalid/a.bin"), HasSubstr("only files are read"));
+    EXPECT_THAT(refusal_with("/buffers/0/uri", "gone.bin"), HasSubstr("gone.bin"));
+    EXPECT_THAT(refusal_with("/extensionsRequired", json::array({"KHR_texture_basisu"})),
+                HasSubstr("KHR_texture_basisu"));
+}
+
+TEST_F(Gltf, AnyOneWrongValueIsReadOrRefused) {
+    const json sound = root;
+    const json flat = sound.flatten();
+    int refused = 0;
+    for (const auto& [pointer, value] : flat.items()) {
+        for (const json& wrong : {json(-1), json(1e30), json(7), json("text"), json(), json::array(), json::object()}) {
+            root = sound;
+            root[json::json_pointer(pointer)] = wrong;
+            const std::string message = refusal();
+            refused += message == "(no error)" ? 0 : 1;
+            EXPECT_TRUE(message == "(no error)" || message.starts_with((folder / "scene.gltf").string())) << message;
+        }
+    }
+    EXPECT_GT(refused, 50);
+}
+
+TEST(GltfCorpus, EveryFileOpens) {
+    FROXEL_NEED_CORPUS();
+    int opened = 0;
+    for (const auto& entry : std::filesystem::recursive_directory_iterator(corpus_file(""))) {
+        if (extension_of(entry) != ".glb" && extension_of(entry) != ".gltf") continue;
+        const Scene scene = read_gltf(entry);
+        EXPECT_THAT(scene.warnings, testing::Each(testing::Not(HasSubstr("leaving out a"))));
+        EXPECT_TRUE(scene.triangle_count() > 0 || !scene.warnings.empty()) << entry;
+        ++opened;
+    }
+    EXPECT_GT(opened, 0);
+}
+
+}  // namespace
+}  // namespace froxel::test

@@ -35,4 +35,5 @@ dependencies:
   - gtest=1.17
   - gmock=1.17
   - clang-tools=22
+  - clang-22  # The headers that clang-tidy needs.
   - shellcheck

@@ -11,17 +11,6 @@ namespace {
 constexpr int handover_rounds = 101;
 constexpr double slow_shading_us = 10e3;  // One sample of so long a pass is steady enough.
 
-template <class Work>
-double median_wall_us(const Work& work) {
-    std::vector<double> samples;
-    for (int round = 0; round < handover_rounds; ++round) {
-        const auto start = std::chrono::steady_clock::now();
-        work();
-        samples.push_back(std::chrono::duration<double, std::micro>(std::chrono::steady_clock::now() - start).count());
-    }
-    return summarise(samples).median;
-}
-
 // From 20 m away at the bottom of the picture to 180 m at its top.
 Scene make_sheet() {
     constexpr std::uint32_t side = 64;
@@ -50,20 +39,29 @@ Handover measure_handover(vk::Device& device, BenchBackend& backend, std::uint32
     const double kernel_us =
         measure(request.grid, *request.lights, {&backend, 1}, methods, {}).front().kernel_us().median;
     const auto feed = make_feed(device, backend.route, methods.front(), {.slots = batch});
-    const auto frames = [&](bool with_lights) {
+    const vk::Timestamps timestamps(device, 2);
+    const auto frames_us = [&](bool with_lights) {
+        const auto start = std::chrono::steady_clock::now();
         for (std::uint32_t slot = 0; slot < batch && with_lights; ++slot) feed->fill(slot, request);
         if (with_lights) feed->hand_over();
         vk::Device::Ticket last = 0;
         for (std::uint32_t slot = 0; slot < batch; ++slot) {
             VkCommandBuffer commands = device.begin();
             vk::Sync sync;
+            timestamps.reset(commands);
+            timestamps.mark(commands, 0);
             if (with_lights) sync = {.wait = feed->acquire(commands, slot), .signal = feed->release(commands, slot)};
+            timestamps.mark(commands, 1);
             last = device.submit(commands, sync);
         }
         device.wait(last);
+        const std::chrono::duration<double, std::micro> wall = std::chrono::steady_clock::now() - start;
         for (std::uint32_t slot = 0; slot < batch && with_lights; ++slot) static_cast<void>(feed->settle(slot));
+        // A switch of context happens between command buffers, where their timestamps cannot see it.
+        return backend.route == Route::cuda ? wall.count() : timestamps.microseconds_between(0, 1) * batch;
     };
-    const double extra_us = median_wall_us([&] { frames(true); }) - median_wall_us([&] { frames(false); });
+    const double extra_us = median_of(handover_rounds, [&] { return frames_us(true); }) -
+                            median_of(handover_rounds, [&] { return frames_us(false); });
     return {.route = backend.route,
             .batch = batch,
             .us_per_frame = extra_us / batch - (kernel_us - backend.empty_launch_us)};

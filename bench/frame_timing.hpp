@@ -12,7 +12,8 @@ struct Handover {
     double us_per_frame = 0;
 };
 
-/// What a small frame's wall time exceeds its kernel time by, less what submitting nothing takes.
+/// What a small frame's lists cost beyond the work of its kernel: in wall time from CUDA's stream, and on the device
+/// within Vulkan's queue.
 Handover measure_handover(vk::Device& device, BenchBackend& backend, std::uint32_t batch);
 
 /// Times the forward pass over a rolling sheet that fills the picture and crosses the depths of the workloads.

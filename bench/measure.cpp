@@ -21,12 +21,6 @@ constexpr double warm_up_limit_us = 2000;                    // A longer run war
 
 using Clock = std::function<double()>;
 
-double median_of(int count, const Clock& clock) {
-    std::vector<double> samples(count);
-    std::ranges::generate(samples, clock);
-    return summarise(samples).median;
-}
-
 // Writes so much memory that nothing else stays in the caches.
 class Sweep {
 public:
@@ -155,6 +149,12 @@ void BenchBackend::calibrate() {
         empty_launch_us = median_of(101, [&] { return stopwatch->run_microseconds(); });
     }
     bytes_per_us = (accelerator ? 1.0 : 2.0) * sweep_bytes / std::max(sweep_us - empty_launch_us, 1.0);
+}
+
+double median_of(int count, const std::function<double()>& clock) {
+    std::vector<double> samples(count);
+    std::ranges::generate(samples, clock);
+    return summarise(samples).median;
 }
 
 Summary summarise(std::vector<double> samples) {

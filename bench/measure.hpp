@@ -1,6 +1,7 @@
 // Times methods against each other on one frame. docs/benchmarks.md states the method of measurement.
 #pragma once
 
+#include <functional>
 #include <map>
 #include <optional>
 
@@ -28,6 +29,7 @@ struct Summary {
 };
 
 Summary summarise(std::vector<double> samples);
+double median_of(int count, const std::function<double()>& clock);
 
 /// One method on one back end.
 struct Measurement {

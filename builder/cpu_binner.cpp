@@ -3,21 +3,15 @@
 #include <numeric>
 
 #include "builder/binner.hpp"
+#include "builder/light_batch.hpp"
 #include "builder/parallel.hpp"
-#include "shaders/shared/light_runs.h"
 
 namespace froxel {
 namespace {
 
-// A light's run in one row.
-struct Entry {
-    std::uint32_t light;
-    std::uint16_t first;
-    std::uint16_t end;
-};
-
-constexpr std::size_t least_chunk_lights = 256;
+constexpr std::size_t least_chunk_lights = 512;
 constexpr std::size_t chunks_per_thread = 8;  // Slack for lights of uneven size.
+constexpr std::size_t least_parallel_entries = 16384;
 
 class CpuBinner final : public Binner {
 public:
@@ -25,123 +19,117 @@ public:
         grid_ = grid.device();
         lights_ = &lights;
         rows_ = static_cast<std::size_t>(grid_.y.count) * grid_.slices;
-        const std::size_t most_chunks = chunks_per_thread * thread_count();
-        chunks_ = std::clamp<std::size_t>(lights.spheres.size() / least_chunk_lights, 1, most_chunks);
-
-        count_rows();
+        chunks_.resize(
+            std::clamp<std::size_t>(lights.spheres.size() / least_chunk_lights, 1, chunks_per_thread * thread_count()));
+        parallel_for(chunks_.size(), 1, [this](std::size_t chunk) { count_rows(chunk); });
         place_rows();
-        find_runs();
+        parallel_for(chunks_.size(), 1, [this](std::size_t chunk) { scatter_rows(chunks_[chunk]); });
+
+        const std::size_t rows_per_task = members_.size() < least_parallel_entries ? rows_ : 1;
         LightLists lists;
-        count_cells(lists);
-        fill_cells(lists);
+        lists.offsets.resize(rows_ * grid_.x.count + 1);
+        parallel_for(rows_, rows_per_task, [&](std::size_t row) { count_cells(row, lists); });
+        std::uint64_t total = 0;
+        for (std::uint32_t& offset : lists.offsets) total += std::exchange(offset, static_cast<std::uint32_t>(total));
+        check_pair_count(total);
+        lists.indices.resize(total);
+        parallel_for(rows_, rows_per_task, [&](std::size_t row) { fill_cells(row, lists); });
         return lists;
     }
 
 private:
-    [[nodiscard]] gpu::Cone volume(std::size_t light) const {
-        const gpu::LightCone cone = lights_->cones.empty() ? gpu::LightCone{{}, -1} : lights_->cones[light];
-        return light_volume(grid_, lights_->spheres[light], cone);
-    }
+    struct Chunk {
+        std::size_t first_light = 0;
+        std::vector<gpu::RowBox> boxes;
+        std::vector<std::uint32_t> cursors;  // For each row: first a count, and then where the chunk continues it.
+    };
 
-    [[nodiscard]] std::size_t chunk_start(std::size_t chunk) const { return lights_->spheres.size() * chunk / chunks_; }
-
-    [[nodiscard]] std::span<const Entry> entries_of(std::size_t row) const {
-        return {entries_.data() + row_starts_[row], entries_.data() + row_starts_[row + 1]};
-    }
-
-    // Leaves in cursors_ how many lights each chunk has in each row.
-    void count_rows() {
-        boxes_.resize(lights_->spheres.size());
-        cursors_.assign(chunks_ * (rows_ + 1), 0);
-        parallel_for(chunks_, 1, [&](std::size_t chunk) {
-            const auto counts = std::span(cursors_).subspan(chunk * (rows_ + 1), rows_ + 1);
-            for (std::size_t light = chunk_start(chunk), end = chunk_start(chunk + 1); light < end; ++light) {
-                const gpu::RowBox box = boxes_[light] = light_rows(grid_, volume(light));
-                for (int slice = box.slices.first; slice < box.slices.end; ++slice) {
-                    ++counts[slice * grid_.y.count + box.y.first];
-                    --counts[slice * grid_.y.count + box.y.end];
-                }
+    void count_rows(std::size_t number) {
+        Chunk& chunk = chunks_[number];
+        const std::size_t count = lights_->spheres.size();
+        chunk.first_light = count * number / chunks_.size();
+        chunk.boxes.resize(count * (number + 1) / chunks_.size() - chunk.first_light);
+        LightBatch batch(grid_, *lights_);
+        for (std::size_t first = 0; first < chunk.boxes.size(); first += batch.size()) {
+            batch.clear();
+            for (std::size_t i = first; i < chunk.boxes.size() && !batch.is_full(); ++i)
+                batch.add(chunk.first_light + i);
+            batch.find_rows(&chunk.boxes[first]);
+        }
+        chunk.cursors.assign(rows_ + 1, 0);
+        const int lines = grid_.y.count;
+        for (const gpu::RowBox box : chunk.boxes) {
+            for (int slice = box.slices.first; slice < box.slices.end; ++slice) {
+                ++chunk.cursors[slice * lines + box.y.first];
+                --chunk.cursors[slice * lines + box.y.end];
             }
-            std::partial_sum(counts.begin(), counts.end(), counts.begin());
-        });
+        }
+        std::partial_sum(chunk.cursors.begin(), chunk.cursors.end(), chunk.cursors.begin());
     }
 
-    // Turns those counts into the place in entries_ where each chunk continues each row.
     void place_rows() {
         row_starts_.resize(rows_ + 1);
         std::uint64_t total = 0;
         for (std::size_t row = 0; row <= rows_; ++row) {
             row_starts_[row] = static_cast<std::uint32_t>(total);
-            for (std::size_t chunk = 0; chunk < chunks_; ++chunk) {
-                total += std::exchange(cursors_[chunk * (rows_ + 1) + row], static_cast<std::uint32_t>(total));
-            }
+            for (Chunk& chunk : chunks_) total += std::exchange(chunk.cursors[row], static_cast<std::uint32_t>(total));
         }
         check_pair_count(total);
-        entries_.resize(total);
+        members_.resize(total);
+        runs_.resize(total);
     }
 
-    void find_runs() {
-        std::vector<gpu::Row> rows;
-        rows.reserve(rows_);
-        for (int slice = 0; slice < grid_.slices; ++slice) {
-            for (int y = 0; y < grid_.y.count; ++y) rows.push_back(row_at(grid_, y, slice));
+    void scatter_rows(Chunk& chunk) {
+        const int lines = grid_.y.count;
+        auto light = static_cast<std::uint32_t>(chunk.first_light);
+        for (const gpu::RowBox box : chunk.boxes) {
+            for (int slice = box.slices.first; slice < box.slices.end; ++slice) {
+                for (int y = box.y.first; y < box.y.end; ++y) members_[chunk.cursors[slice * lines + y]++] = light;
+            }
+            ++light;
         }
-        parallel_for(chunks_, 1, [&](std::size_t chunk) {
-            std::uint32_t* cursors = &cursors_[chunk * (rows_ + 1)];
-            for (std::size_t light = chunk_start(chunk), end = chunk_start(chunk + 1); light < end; ++light) {
-                const gpu::RowBox box = boxes_[light];
-                if (box.y.end == 0) continue;
-                const gpu::Cone shape = volume(light);
-                for (int slice = box.slices.first; slice < box.slices.end; ++slice) {
-                    for (int y = box.y.first; y < box.y.end; ++y) {
-                        const int row = slice * grid_.y.count + y;
-                        const gpu::Run run = light_run(grid_, shape, rows[row]);
-                        entries_[cursors[row]++] = {.light = static_cast<std::uint32_t>(light),
-                                                    .first = static_cast<std::uint16_t>(run.first),
-                                                    .end = static_cast<std::uint16_t>(run.end)};
-                    }
-                }
-            }
-        });
     }
 
-    [[nodiscard]] std::size_t rows_per_task() const { return entries_.size() < 16384 ? rows_ : 1; }
-
-    void count_cells(LightLists& lists) const {
+    void count_cells(std::size_t row, LightLists& lists) {
         const std::size_t columns = grid_.x.count;
-        lists.offsets.resize(rows_ * columns + 1);
-        parallel_for(rows_, rows_per_task(), [&](std::size_t row) {
-            std::vector<std::uint32_t> steps(columns + 1);
-            for (const Entry& entry : entries_of(row)) {
-                ++steps[entry.first];
-                --steps[entry.end];
+        if (row_starts_[row] == row_starts_[row + 1]) return;
+        std::vector<std::uint32_t> steps(columns + 1);
+        LightBatch batch(grid_, *lights_);
+        const gpu::Row bounds =
+            row_at(grid_, static_cast<int>(row % grid_.y.count), static_cast<int>(row / grid_.y.count));
+        for (std::size_t first = row_starts_[row], end = row_starts_[row + 1]; first < end; first += batch.size()) {
+            batch.clear();
+            for (std::size_t i = first; i < end && !batch.is_full(); ++i) batch.add(members_[i]);
+            std::array<gpu::Run, LightBatch::capacity> found;
+            batch.find_runs(bounds, found.data());
+            for (std::size_t i = 0; i < batch.size(); ++i) {
+                const gpu::Run run = found[i];
+                runs_[first + i] = {static_cast<std::uint16_t>(run.first), static_cast<std::uint16_t>(run.end)};
+                ++steps[run.first];
+                --steps[run.end];
             }
-            std::partial_sum(steps.begin(), steps.end() - 1, &lists.offsets[row * columns]);
-        });
-        std::uint64_t total = 0;
-        for (std::uint32_t& offset : lists.offsets) total += std::exchange(offset, static_cast<std::uint32_t>(total));
-        check_pair_count(total);
-        lists.indices.resize(total);
+        }
+        std::partial_sum(steps.begin(), steps.end() - 1, &lists.offsets[row * columns]);
     }
 
-    void fill_cells(LightLists& lists) const {
+    void fill_cells(std::size_t row, LightLists& lists) const {
         const std::size_t columns = grid_.x.count;
-        parallel_for(rows_, rows_per_task(), [&](std::size_t row) {
-            std::vector<std::uint32_t> cursors(&lists.offsets[row * columns], &lists.offsets[(row + 1) * columns]);
-            for (const Entry& entry : entries_of(row)) {
-                for (int x = entry.first; x < entry.end; ++x) lists.indices[cursors[x]++] = entry.light;
-            }
-        });
+        if (row_starts_[row] == row_starts_[row + 1]) return;
+        std::vector<std::uint32_t> cursors(&lists.offsets[row * columns], &lists.offsets[(row + 1) * columns]);
+        for (std::size_t i = row_starts_[row], end = row_starts_[row + 1]; i < end; ++i) {
+            const std::uint32_t light = members_[i];
+            const auto [first_column, end_column] = runs_[i];
+            for (int x = first_column; x < end_column; ++x) lists.indices[cursors[x]++] = light;
+        }
     }
 
     gpu::Grid grid_{};
     const LightGeometry* lights_ = nullptr;
     std::size_t rows_ = 0;
-    std::size_t chunks_ = 0;
-    std::vector<gpu::RowBox> boxes_;
-    std::vector<std::uint32_t> cursors_;  // [chunk][rows_ + 1]
+    std::vector<Chunk> chunks_;
     std::vector<std::uint32_t> row_starts_;
-    std::vector<Entry> entries_;
+    std::vector<std::uint32_t> members_;  // The lights of each row, ascending, and their runs.
+    std::vector<std::array<std::uint16_t, 2>> runs_;
 };
 
 }  // namespace

@@ -75,10 +75,18 @@ GridSpec GridSpec::parse(std::string_view text) {
 
 GridSpec GridSpec::resolved(glm::ivec2 picture, std::size_t light_count) const {
     if (!is_auto()) return *this;
-    // More lights are smaller lights, which finer cells tell apart. Tiles under 8 pixels gain nothing.
-    const int across = light_count <= 256 ? 30 : 60;
-    const int longer_side = std::max(picture.x, picture.y);
-    return {.tile_pixels = std::max(8, (longer_side + across - 1) / across), .slices = light_count <= 256 ? 24 : 64};
+    // More lights are smaller lights, which finer cells tell apart; docs/performance.md has the measurements.
+    struct Step {
+        std::size_t most_lights;
+        int across;
+        int slices;
+    };
+    constexpr std::array<Step, 4> steps{{{1'000, 30, 32}, {30'000, 60, 64}, {400'000, 60, 128}, {SIZE_MAX, 120, 128}}};
+    const Step& step = *std::ranges::find_if(steps, [&](const Step& each) { return light_count <= each.most_lights; });
+    constexpr int least_tile_pixels = 8;  // A GPU shades about that square in lock-step.
+    return {
+        .tile_pixels = std::max(least_tile_pixels, (std::max(picture.x, picture.y) + step.across - 1) / step.across),
+        .slices = step.slices};
 }
 
 FroxelGrid::FroxelGrid(const Camera& camera, glm::ivec2 picture, const GridSpec& spec)
@@ -101,6 +109,9 @@ FroxelGrid::FroxelGrid(const Camera& camera, glm::ivec2 picture, const GridSpec&
     const double spread = length(lens.slope) + (lens.orthographic ? 0 : length(half_size));
     const double reach = deepest * (1 + spread) + (lens.orthographic ? length(half_size) : 0);
     const double share = rounding_share + 2 * float_steps * spread;
+    const auto side_cosine = [&](double side) {
+        return static_cast<float>(1 / std::hypot(1, lens.slope.x + (lens.orthographic ? 0 : side * half_size.x)));
+    };
     device_ = {.right = row(axes, 0),
                .down = row(axes, 1),
                .forward = row(axes, 2),
@@ -113,6 +124,8 @@ FroxelGrid::FroxelGrid(const Camera& camera, glm::ivec2 picture, const GridSpec&
                .far_depth = static_cast<float>(far_),
                .slice_size = static_cast<float>(slice_size),
                .slices_per_unit = static_cast<float>(1 / slice_size),
+               .left_cosine = side_cosine(-1),
+               .right_cosine = side_cosine(1),
                .reach = static_cast<float>(1.01 * reach),
                .margin_floor = static_cast<float>(float_steps * (length(eye) + (lens.orthographic ? 2 * reach : 0))),
                .margin_per_distance = static_cast<float>(share),

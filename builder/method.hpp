@@ -29,7 +29,8 @@ struct Kernel {
 struct Target {
     std::uint32_t processors = 1;        ///< Multiprocessors, or the nearest thing to them.
     std::uint32_t shared_bytes = 32768;  ///< Shared memory that a block may use.
-    Address scratch;                     ///< Its first Plan::counter_bytes are 0 between frames.
+    std::uint32_t warp_size = 32;
+    Address scratch;  ///< Its first Plan::counter_bytes are 0 between frames.
 };
 
 /// A frame's binning as a fixed list of steps, with no allocation, read-back or host wait among them.

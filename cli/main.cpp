@@ -5,7 +5,8 @@
 
 int main(int argc, char** argv) {
     using namespace froxel;
-    std::signal(SIGXFSZ, SIG_IGN);  // A file that outgrows its limit is then an error like a full disk.
+    static_cast<void>(
+        std::signal(SIGXFSZ, SIG_IGN));  // A file that outgrows its limit is then an error like a full disk.
     try {
         vk::search_beside_loader();
         cli::Options options;

@@ -78,7 +78,8 @@ function(froxel_shaders target)
 endfunction()
 
 # froxel_kernels(TARGET NAME SOURCE KERNEL...) compiles SOURCE once for each kernel: as GLSL, and unless it is
-# a .comp file as CUDA. For the kernel a.b it defines KERNEL_a and KERNEL_b. TARGET gets NAME_kernels().
+# a .comp file as CUDA. For the kernel a.b it defines KERNEL_a and KERNEL_b, and for a.64 KERNEL_THREADS=64.
+# TARGET gets NAME_kernels().
 function(froxel_kernels target name source)
   cmake_path(ABSOLUTE_PATH source)
   set(folder "${CMAKE_CURRENT_BINARY_DIR}/kernels")
@@ -86,6 +87,7 @@ function(froxel_kernels target name source)
   foreach(kernel IN LISTS ARGN)
     string(MAKE_C_IDENTIFIER "${name}_${kernel}" entry)
     string(REPLACE "." ";" defines "${kernel}")
+    list(TRANSFORM defines REPLACE "^([0-9]+)$" "THREADS=\\1")
     list(TRANSFORM defines PREPEND "-DKERNEL_")
     _froxel_spirv("${folder}/${entry}.spv" "${source}" -fshader-stage=compute ${defines})
     _froxel_embed(embedded "${entry}_spirv" "${folder}/${entry}.spv")

@@ -40,8 +40,9 @@ void read_properties(Adapter& adapter, bool tells_processors) {
                                    (v13.requiredSubgroupSizeStages & VK_SHADER_STAGE_COMPUTE_BIT) != 0;
     adapter.subgroup_size =
         adapter.subgroup_size_varies ? std::clamp(32U, v13.minSubgroupSize, v13.maxSubgroupSize) : v11.subgroupSize;
-    constexpr VkSubgroupFeatureFlags operations =
-        VK_SUBGROUP_FEATURE_BALLOT_BIT | VK_SUBGROUP_FEATURE_SHUFFLE_BIT | VK_SUBGROUP_FEATURE_SHUFFLE_RELATIVE_BIT;
+    constexpr VkSubgroupFeatureFlags operations = VK_SUBGROUP_FEATURE_VOTE_BIT | VK_SUBGROUP_FEATURE_ARITHMETIC_BIT |
+                                                  VK_SUBGROUP_FEATURE_BALLOT_BIT | VK_SUBGROUP_FEATURE_SHUFFLE_BIT |
+                                                  VK_SUBGROUP_FEATURE_SHUFFLE_RELATIVE_BIT;
     adapter.can_bin = (v11.subgroupSupportedOperations & operations) == operations && adapter.subgroup_size >= 4 &&
                       adapter.subgroup_size <= 64 && adapter.limits.maxComputeWorkGroupInvocations >= 1024 &&
                       adapter.limits.maxComputeSharedMemorySize >= 32768;

@@ -27,7 +27,8 @@ PlanRecorder::PlanRecorder(const Device& device, KernelForm form, std::uint32_t 
 
 Target PlanRecorder::target() const {
     return {.processors = device_->adapter().processors,
-            .shared_bytes = device_->adapter().limits.maxComputeSharedMemorySize};
+            .shared_bytes = device_->adapter().limits.maxComputeSharedMemorySize,
+            .warp_size = warp_size_};
 }
 
 bool PlanRecorder::can_run(const Method& method) const {

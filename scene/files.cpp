@@ -15,7 +15,7 @@ namespace {
 
 constexpr std::uintmax_t most_file_bytes = std::uintmax_t{16} << 30;
 
-void close_file(std::FILE* file) { std::fclose(file); }
+void close_file(std::FILE* file) { static_cast<void>(std::fclose(file)); }
 using File = Handle<std::FILE*, close_file>;
 
 std::string system_cause() { return std::generic_category().message(errno); }

@@ -3,13 +3,14 @@
 
 FROXEL_METHOD_BEGIN
 
-FROXEL_CONST uint threads = 256u;
+FROXEL_CONST uint threads = 512u;  // One huge light is a single block's work.
 
 struct Args {
     BinJob job;
     Counters total;
     Uints counts;
-    uint sharers;  // Threads a light.
+    uint block_lights;
+    uint spacing;  // Between counters, as atomics on one cache line queue behind each other.
 };
 
 #if defined(FROXEL_HOST)
@@ -18,11 +19,13 @@ constexpr MethodTraits traits{
     .summary = "Count, scan and fill, with an atomic for each pair", .ascending = false, .tunings = {1, 8, 32, 256}};
 
 void add_steps(Plan& plan, const BinJob& job) {
-    const Address zeros = plan.zeroed_scratch(2 + cell_count(job.grid));
-    const Args args{job, zeros, zeros + sizeof(uint64_t), threads_per_light(job)};
-    plan.launch("count", divide_up(job.light_count * args.sharers, threads), threads, args);
-    plan.launch("place", divide_up(cell_count(job.grid), threads), threads, args);
-    plan.launch("fill", divide_up(job.light_count * args.sharers, threads), threads, args);
+    const uint cells = cell_count(job.grid);
+    const uint spacing = clamp(int((1U << 17) / cells), 1, 32);
+    const Address zeros = plan.zeroed_scratch(2 + std::size_t{cells} * spacing);
+    const Args args{job, zeros, zeros + sizeof(uint64_t), lights_per_block(job), spacing};
+    plan.launch("count", divide_up(job.light_count, args.block_lights), threads, args);
+    plan.launch("place", divide_up(cells, threads), threads, args);
+    plan.launch("fill", divide_up(job.light_count, args.block_lights), threads, args);
 }
 
 #elif defined(KERNEL_place)
@@ -34,7 +37,7 @@ FROXEL_SHARED uint block_start;
 FROXEL_DEVICE void run(Args args) {
     uint cell = block_index() * threads + thread_index();
     bool has_cell = cell < cell_count(args.job.grid);
-    uint count = has_cell ? args.counts.at[cell] : 0u;
+    uint count = has_cell ? args.counts.at[cell * args.spacing] : 0u;
     uint through = warp_running_sum(count);
     if (lane_index() == warp_size - 1u) warp_sums[warp_index()] = through;
     barrier();
@@ -48,24 +51,34 @@ FROXEL_DEVICE void run(Args args) {
     if (!has_cell) return;
     uint offset = block_start == ~0u ? args.job.index_capacity : block_start + uint(end) - count;
     args.job.cells.at[cell] = Cell(offset, count);
-    args.counts.at[cell] = offset;
+    args.counts.at[cell * args.spacing] = offset;
 }
 
 #else
 
+#include "builder/rivals/pair_walk.h"
+
 FROXEL_DEVICE void run(Args args) {
     BinJob job = args.job;
-    uint thread = block_index() * threads + thread_index();
-    uint light = thread / args.sharers;
-    if (light >= job.light_count) return;
-    StoredBall ball = ball_of(job, light);
-    Extent extent = extent_of(job.grid, ball);
-    for (uint i = thread % args.sharers; i < extent.cells; i += args.sharers) {
-        ivec3 cell = cell_in(extent, i);
-        if (!touches(ball, view_box(job.grid, cell))) continue;
-        FROXEL_UNUSED uint place = atomicAdd(args.counts.at[cell_index(job.grid, cell)], 1u);
+    uint pairs = stage_pairs(job, args.block_lights);
+    const uint batch = 4u;  // Atomics in flight.
+    for (uint first = thread_index(); first < pairs; first += batch * threads) {
+        FROXEL_UNUSED uint lights[batch];
+        FROXEL_UNUSED uint places[batch];
+        FROXEL_UNROLL
+        for (uint k = 0u; k < batch; ++k) {
+            places[k] = ~0u;
+            if (first + k * threads >= pairs) continue;
+            BlockPair pair = pair_at(first + k * threads, args.block_lights);
+            lights[k] = block_index() * args.block_lights + pair.light;
+            if (!touches(block_balls[pair.light], view_box(job.grid, pair.cell))) continue;
+            places[k] = atomicAdd(args.counts.at[uint(cell_index(job.grid, pair.cell)) * args.spacing], 1u);
+        }
 #ifdef KERNEL_fill
-        if (place < job.index_capacity) job.indices.at[place] = light;
+        FROXEL_UNROLL
+        for (uint k = 0u; k < batch; ++k) {
+            if (places[k] < job.index_capacity) job.indices.at[places[k]] = lights[k];
+        }
 #endif
     }
 }

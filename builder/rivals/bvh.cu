@@ -84,23 +84,39 @@ struct Walk {
     uint count;
 };
 
-// Tests the 32 children of `parent` at `level`, where level -1 is the lights themselves.
+// Tests the lights of the leaves `first_leaf + i` for each bit i, several leaves at a time to keep loads in flight.
+__device__ void visit_leaves(const Tree& tree, uint first_leaf, uint leaves, Walk& walk) {
+    constexpr int batch = 2;
+    while (leaves != 0) {
+        uint numbers[batch];
+        StoredBall balls[batch];
+        for (int i = 0; i < batch; ++i, leaves &= leaves - 1) {
+            numbers[i] = leaves != 0 ? (first_leaf + lowest_bit(leaves)) * 32 + lane_index() : ~0U;
+            if (numbers[i] < walk.light_count) balls[i] = tree.balls[numbers[i]];
+        }
+        for (int i = 0; i < batch; ++i) {
+            const bool hit = numbers[i] < walk.light_count && touches(balls[i], walk.box);
+            const uint hits = warp_ballot(hit);
+            const uint place = walk.count + count_bits_below_lane(hits);
+            if (hit && place < walk.room) walk.out[place] = numbers[i];
+            walk.count += count_bits(hits);
+        }
+    }
+}
+
+// Tests the 32 nodes of `level` that are the children of `parent`.
 template <int level>
 __device__ void visit(const Tree& tree, uint parent, Walk& walk) {
-    const uint child = parent * 32 + lane_index();
-    if constexpr (level < 0) {
-        const bool hit = child < walk.light_count && touches(tree.balls[child], walk.box);
-        const uint hits = warp_ballot(hit);
-        const uint place = walk.count + count_bits_below_lane(hits);
-        if (hit && place < walk.room) walk.out[place] = child;
-        walk.count += count_bits(hits);
+    uint hits = 1;  // Above the tree's top, the only way is down.
+    if (level < tree.levels) {
+        const uint child = parent * 32 + lane_index();
+        const Node node = tree.nodes[level][min(child, tree.counts[level] - 1)];
+        hits = warp_ballot(child < tree.counts[level] && all(lessThanEqual(vec3(node.low), walk.box.high)) &&
+                           all(greaterThanEqual(vec3(node.high), walk.box.low)));
+    }
+    if constexpr (level == 0) {
+        visit_leaves(tree, parent * 32, hits, walk);
     } else {
-        uint hits = 1;  // Above the tree's top, the only way is down.
-        if (level < tree.levels) {
-            const Node node = tree.nodes[level][min(child, tree.counts[level] - 1)];
-            hits = warp_ballot(child < tree.counts[level] && all(lessThanEqual(vec3(node.low), walk.box.high)) &&
-                               all(greaterThanEqual(vec3(node.high), walk.box.low)));
-        }
         for (; hits != 0; hits &= hits - 1) visit<level - 1>(tree, parent * 32 + lowest_bit(hits), walk);
     }
 }
@@ -132,7 +148,14 @@ __global__ void __launch_bounds__(threads) walk_tree(BinJob job, const __grid_co
         visit<most_levels - 1>(tree, 0, walk);
         warp_barrier();
     }
-    for (uint i = lane_index(); i < walk.count; i += 32) job.indices.at[offset + i] = tree.lights[walk.out[i]];
+    constexpr uint batch = 4;
+    for (uint first = lane_index(); first < walk.count; first += 32 * batch) {
+        uint lights[batch];
+        for (uint k = 0; k < batch; ++k)
+            lights[k] = first + 32 * k < walk.count ? tree.lights[walk.out[first + 32 * k]] : 0;
+        for (uint k = 0; k < batch && first + 32 * k < walk.count; ++k)
+            job.indices.at[offset + first + 32 * k] = lights[k];
+    }
 }
 
 Aabb bounds_of(const Grid& grid) {

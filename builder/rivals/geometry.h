@@ -39,7 +39,7 @@ FROXEL_FN Span tile_offsets(Grid grid, TileAxis axis, int tile, Span depth) {
 
 // A cell's box in grid space, which has view space's axes.
 FROXEL_FN Aabb view_box(Grid grid, ivec3 cell) {
-    Span depth = Span(slice_edge(grid, cell.z), slice_edge(grid, cell.z + 1));
+    Span depth = slice_depths(grid, cell.z);
     Span x = tile_offsets(grid, grid.x, cell.x, depth);
     Span y = tile_offsets(grid, grid.y, cell.y, depth);
     return Aabb(vec3(x.low, y.low, depth.low), vec3(x.high, y.high, depth.high));
@@ -75,6 +75,11 @@ FROXEL_FN uint threads_per_light(BinJob job) {
                  : job.light_count <= 262144u ? 8u
                                               : 1u;
     return job.tuning != 0u && job.light_count < (1u << 30) / job.tuning ? job.tuning : usual;
+}
+
+// The same as a number of lights for each block, few enough that their pairs can be counted in 32 bits.
+FROXEL_FN uint lights_per_block(BinJob job) {
+    return min(256u / threads_per_light(job), cell_count(job.grid) > 1u << 23 ? 32u : 256u);
 }
 
 // For the methods with a fixed stride.

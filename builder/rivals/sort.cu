@@ -1,4 +1,5 @@
-// As Gaussian-splat tilers do: emit a (cell, light) pair for each contact, in light order, and sort them by cell.
+// As Gaussian-splat tilers do: emit a (cell, light) pair for each cell of a light's extent, in light order, and sort
+// them by cell.
 #include <cub/device/device_scan.cuh>
 
 #include "builder/rivals/cub_steps.cuh"
@@ -14,26 +15,24 @@ struct SaturatingSum {
     __device__ uint operator()(uint a, uint b) const { return saturate_to_uint(uint64_t{a} + b); }
 };
 
-// Counts this thread's pairs or, once `ends` is their running sum, writes them.
-template <bool write>
-__global__ void visit_pairs(BinJob job, uint sharers, uint* ends, Pairs pairs) {
-    const uint thread = grid_thread();
-    const uint light = thread / sharers;
-    if (light >= job.light_count) return;
-    if (write && !entries_fit(job, ends[job.light_count * sharers - 1])) return;
-    const StoredBall ball = ball_of(job, light);
-    const Extent extent = extent_of(job.grid, ball);
-    uint place = write && thread > 0 ? ends[thread - 1] : 0;
-    for (uint i = thread % sharers; i < extent.cells; i += sharers) {
-        const ivec3 cell = cell_in(extent, i);
-        if (!touches(ball, view_box(job.grid, cell))) continue;
-        if (write) {
-            pairs.keys[place] = cell_index(job.grid, cell);
-            pairs.values[place] = light;
-        }
-        ++place;
+#include "builder/rivals/pair_walk.h"
+
+// One kernel both counts a block's pairs and, once `ends` is the running sum of those counts, writes them.
+// Two kernels might round a grazing contact differently.
+__global__ void __launch_bounds__(threads)
+    visit_pairs(BinJob job, uint block_lights, uint* ends, Pairs pairs, bool writes) {
+    if (writes && !entries_fit(job, ends[block_count() - 1])) return;
+    const uint count = stage_pairs(job, block_lights);
+    if (!writes) {
+        if (thread_index() == 0) ends[block_index()] = count;
+        return;
     }
-    if (!write) ends[thread] = place;
+    const uint first = ends[block_index()] - count;
+    for (uint number = thread_index(); number < count; number += threads) {
+        const BlockPair pair = pair_at(number, block_lights);
+        pairs.keys[first + number] = cell_index(job.grid, pair.cell);
+        pairs.values[first + number] = block_index() * block_lights + pair.light;
+    }
 }
 
 // The sort's length must be known to the host, so the unused room gets keys that sort last.
@@ -58,19 +57,19 @@ __global__ void find_lists(BinJob job, const uint* keys) {
 }
 
 void add_steps(Plan& plan, const BinJob& job) {
-    const uint sharers = threads_per_light(job);
-    const uint visitors = job.light_count * sharers;
+    const uint block_lights = lights_per_block(job);
+    const uint blocks = divide_up(job.light_count, block_lights);
     const uint cells = cell_count(job.grid);
-    uint* ends = plan.scratch<uint>(visitors).at;
+    uint* ends = plan.scratch<uint>(blocks).at;
     const Pairs pairs = scratch_pairs(plan, job.entry_capacity);
     const Pairs sorted{plan.scratch<uint>(job.entry_capacity).at, job.indices.at};
 
-    add_kernel(plan, visit_pairs<false>, visitors, threads, job, sharers, ends, pairs);
+    add_kernel(plan, visit_pairs, uint64_t{blocks} * threads, threads, job, block_lights, ends, pairs, false);
     add_cub_step(plan, [=](void* storage, std::size_t& bytes, cudaStream_t stream) {
-        return cub::DeviceScan::InclusiveScan(storage, bytes, ends, ends, SaturatingSum{}, visitors, stream);
+        return cub::DeviceScan::InclusiveScan(storage, bytes, ends, ends, SaturatingSum{}, blocks, stream);
     });
-    add_kernel(plan, visit_pairs<true>, visitors, threads, job, sharers, ends, pairs);
-    add_kernel(plan, pad_and_clear, max(cells, 65536U), threads, job, visitors > 0 ? ends + visitors - 1 : nullptr,
+    add_kernel(plan, visit_pairs, uint64_t{blocks} * threads, threads, job, block_lights, ends, pairs, true);
+    add_kernel(plan, pad_and_clear, max(cells, 65536U), threads, job, blocks > 0 ? ends + blocks - 1 : nullptr,
                pairs.keys);
     add_sort(plan, pairs, sorted, job.entry_capacity, static_cast<int>(std::bit_width(cells)));
     add_kernel(plan, find_lists, job.entry_capacity, threads, job, sorted.keys);

@@ -1,4 +1,6 @@
 // The scratch memory of the row-span kernels, and the sizes that host and kernels must agree on.
+//
+// An *entry* is a light's run in one row. A *word* is one warp's worth of lights or entries, or a mask of them.
 #ifndef FROXEL_ROW_SPANS_ARGS_H
 #define FROXEL_ROW_SPANS_ARGS_H
 
@@ -7,11 +9,26 @@
 
 FROXEL_METHOD_BEGIN
 
+FROXEL_CONST uint tests_per_thread = 4u;  // Of bin_rows, at most.
+FROXEL_CONST uint mark_threads = 256u;
+FROXEL_CONST uint block_words = 8u;  // Of mark_planes, so that a block writes a whole sector of each plane.
+FROXEL_CONST uint most_planes = 256u;
+
 FROXEL_CONST uint sort_threads = 256u;  // Of every kernel of the six but the two place_* ones.
 FROXEL_CONST uint place_threads = 512u;
 FROXEL_CONST uint most_chunk_lights = 1024u;  // A *chunk* of lights is one block's share.
 FROXEL_CONST uint segment_entries = 1024u;    // A row with more entries is *long*, and is cut into *segments*.
 FROXEL_CONST uint rows_per_tile = 8u;         // place_rows reads whole 32-byte sectors.
+
+// Four words, which one instruction loads.
+struct FROXEL_ALIGN(16) Quad {
+    uvec4 words;
+};
+
+struct FROXEL_ALIGN(8) Entry {
+    uint light;
+    uint run;  // Packed.
+};
 
 // Two packed runs.
 struct FROXEL_ALIGN(8) PackedBox {
@@ -33,6 +50,8 @@ struct Totals {
     uint64_t indices;
 };
 
+FROXEL_INPUT_ARRAY(Quads, Quad, 16)
+FROXEL_ARRAY(Entries, Entry, 8)
 FROXEL_ARRAY(PackedBoxes, PackedBox, 8)
 FROXEL_ARRAY(Stretches, Stretch, 16)
 FROXEL_ARRAY(TotalsArray, Totals, 8)
@@ -41,13 +60,23 @@ struct Args {
     BinJob job;
     Counters counters;
     TotalsArray totals;
-    PackedBoxes boxes;  // [light]: the rows it may touch.
+    Entries
+        entries;  // A row's lie together, ascending. bin_windows keeps here only those that shared memory cannot hold.
+
+    // For gather/. A block takes one *window* of a row's columns.
+    Uints planes;  // [plane][word]: the lights that may touch each slice, then each y, then each window.
+    uint plane_words;
+    uint holds_all;  // For a tiny job: bin_rows saves latency by culling nothing and giving each block fixed room.
+    float per_line;  // 1 / Y and 1 / windows, which spare each warp two integer divisions.
+    float per_window;
+    uint window_shift;  // The logarithm of a window's width.
+
+    // For scatter/.
+    PackedBoxes boxes;  // [light]: the rows that it may touch.
     Uints row_cursors;  // [chunk][row]: first how many entries the chunk has in the row, then where they go.
-    Stretches rows;     // [row]
+    Stretches rows;
     Stretches segments;
     Stretches long_rows;
-    Uints entry_lights;  // An *entry* is a light's run in one row. A row's entries lie together, ascending.
-    Uints entry_runs;
     Uints cell_cursors;  // [segment][x]: first how many indices the segment has in the cell, then where they go.
     uint chunk_lights;
     uint chunks;
@@ -55,25 +84,10 @@ struct Args {
     uint columns_per_tile;  // Of place_cells; a power of two.
 };
 
-#ifndef FROXEL_HOST
-
-FROXEL_DEVICE uint pack_run(Run run) { return uint(run.first) | (uint(run.end) << 16); }
-FROXEL_DEVICE Run unpack_run(uint run) { return Run(int(run & 0xffffu), int(run >> 16)); }
-
-FROXEL_DEVICE Cone volume_of(BinJob job, uint light) {
-#ifdef KERNEL_cones
-    return light_volume(job.grid, job.spheres.at[light], job.cones.at[light]);
-#else
-    return light_volume(job.grid, job.spheres.at[light], LightCone(vec3(0.0f), -1.0f));
-#endif
+FROXEL_FN uint window_count(Args args) { return ((uint(args.job.grid.x.count) - 1u) >> args.window_shift) + 1u; }
+FROXEL_FN uint plane_count(Args args) {
+    return uint(args.job.grid.slices + args.job.grid.y.count) + window_count(args);
 }
-
-// From scatter_rows on. False means that the host must grow the scratch, and the kernel must do nothing.
-FROXEL_DEVICE bool rows_are_placed(Args args) { return entries_fit(args.job, args.totals.at[0].entries); }
-FROXEL_DEVICE uint segment_count(Args args) { return uint(args.totals.at[0].segments_and_long_rows >> 32); }
-FROXEL_DEVICE uint long_row_count(Args args) { return uint(args.totals.at[0].segments_and_long_rows); }
-
-#endif
 
 FROXEL_METHOD_END
 #endif

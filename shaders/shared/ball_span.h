@@ -29,9 +29,10 @@ struct Row {
 
 FROXEL_FN Span overlap(Span a, Span b) { return Span(max(a.low, b.low), min(a.high, b.high)); }
 
+FROXEL_FN Span slice_depths(Grid grid, int slice) { return Span(slice_edge(grid, slice), slice_edge(grid, slice + 1)); }
+
 FROXEL_FN Row row_at(Grid grid, int y, int slice) {
-    return Row(tile_edge(grid, grid.y, y), tile_edge(grid, grid.y, y + 1),
-               Span(slice_edge(grid, slice), slice_edge(grid, slice + 1)));
+    return Row(tile_edge(grid, grid.y, y), tile_edge(grid, grid.y, y + 1), slice_depths(grid, slice));
 }
 
 // The squared half-length of the ball's longest chord along x in the row at this depth; negative if there is none.
@@ -41,15 +42,22 @@ FROXEL_FN float half_chord_squared(Ball ball, Row row, float depth) {
     return ball.radius * ball.radius - dy * dy - dz * dz;
 }
 
+// The nearer of the row's two planes, for a point at this depth.
+FROXEL_FN Edge nearer_edge(Row row, float y, float depth) {
+    bool below = y > offset_at(row.bottom, depth);
+    return Edge(below ? row.bottom.slope : row.top.slope, below ? row.bottom.shift : row.top.shift);
+}
+
+FROXEL_FN bool is_between(Row row, float y, float depth) {
+    return y == clamp(y, offset_at(row.top, depth), offset_at(row.bottom, depth));
+}
+
 FROXEL_FN bool touches_row(Ball ball, Row row) {
-    // The nearest point is straight above or below the centre, or at its foot on one of the two planes.
-    float depth = clamp(ball.centre.z, row.depth.low, row.depth.high);
-    bool below = ball.centre.y > offset_at(row.bottom, depth);
-    if (below || ball.centre.y < offset_at(row.top, depth)) {
-        Edge edge = below ? row.bottom : row.top;
-        float foot = (ball.centre.z + edge.slope * (ball.centre.y - edge.shift)) / (1.0f + edge.slope * edge.slope);
-        depth = clamp(foot, row.depth.low, row.depth.high);
-    }
+    // The nearest point is level with the centre, or at its foot on one of the two planes.
+    float level = clamp(ball.centre.z, row.depth.low, row.depth.high);
+    Edge edge = nearer_edge(row, ball.centre.y, level);
+    float foot = (ball.centre.z + edge.slope * (ball.centre.y - edge.shift)) / (1.0f + edge.slope * edge.slope);
+    float depth = is_between(row, ball.centre.y, level) ? level : clamp(foot, row.depth.low, row.depth.high);
     return half_chord_squared(ball, row, depth) >= 0.0f;
 }
 
@@ -71,29 +79,31 @@ FROXEL_FN Span disc_span(Grid grid, TileAxis axis, float offset, float z, float 
                 lateral_at(grid, axis, offset + high_chord, high_depth));
 }
 
-// The right (side = 1) or left (side = -1) end of a ball that touches the row.
-FROXEL_FN float ball_end(Grid grid, Ball ball, Row row, float side) {
+// The depth of the right (side = 1) or left (side = -1) end of a ball in a row.
+FROXEL_FN float end_depth(Grid grid, Ball ball, Row row, float side) {
     float x = side * ball.centre.x;
     float shear = side * grid.x.shear;
-    float depth = peak_depth(grid, x, ball.centre.z, ball.radius, shear);
-    bool below = ball.centre.y > offset_at(row.bottom, depth);
-    if (below || ball.centre.y < offset_at(row.top, depth)) {
-        // The free peak lies outside the row, so the peak is on the circle that the nearer plane cuts.
-        Edge edge = below ? row.bottom : row.top;
-        float y = ball.centre.y - edge.shift;
-        float cosine = 1.0f / sqrt(1.0f + edge.slope * edge.slope);
-        float height = (y - edge.slope * ball.centre.z) * cosine;
-        float radius = sqrt(max(ball.radius * ball.radius - height * height, 0.0f));
-        depth = cosine * peak_depth(grid, x, (ball.centre.z + edge.slope * y) * cosine, radius, shear * cosine);
-    }
-    depth = clamp(depth, row.depth.low, row.depth.high);  // There is a single peak along depth.
-    float half_chord = sqrt(max(half_chord_squared(ball, row, depth), 0.0f));
-    return lateral_at(grid, grid.x, ball.centre.x + side * half_chord, depth);
+    float free_peak = peak_depth(grid, x, ball.centre.z, ball.radius, shear);
+    // If that lies outside the row, the peak is on the circle that the nearer plane cuts.
+    Edge edge = nearer_edge(row, ball.centre.y, free_peak);
+    float y = ball.centre.y - edge.shift;
+    float cosine = 1.0f / sqrt(1.0f + edge.slope * edge.slope);
+    float height = (y - edge.slope * ball.centre.z) * cosine;
+    float radius = sqrt(max(ball.radius * ball.radius - height * height, 0.0f));
+    float cut_peak = cosine * peak_depth(grid, x, (ball.centre.z + edge.slope * y) * cosine, radius, shear * cosine);
+    // There is a single peak along depth, so the slice's own is the nearest to it.
+    return clamp(is_between(row, ball.centre.y, free_peak) ? free_peak : cut_peak, row.depth.low, row.depth.high);
 }
 
-FROXEL_FN Span ball_span(Grid grid, Ball ball, Row row) {
-    if (!touches_row(ball, row)) return Span(1.0f, 0.0f);
-    return Span(ball_end(grid, ball, row, -1.0f), ball_end(grid, ball, row, 1.0f));
+// A ball that misses the row has no chord at any depth. One that misses by under half of `margin` counts as touching.
+FROXEL_FN Span ball_span(Grid grid, Ball ball, Row row, float margin) {
+    float left_depth = end_depth(grid, ball, row, -1.0f);
+    float right_depth = end_depth(grid, ball, row, 1.0f);
+    float left_squared = half_chord_squared(ball, row, left_depth);
+    float right_squared = half_chord_squared(ball, row, right_depth);
+    float left = lateral_at(grid, grid.x, ball.centre.x - sqrt(max(left_squared, 0.0f)), left_depth);
+    float right = lateral_at(grid, grid.x, ball.centre.x + sqrt(max(right_squared, 0.0f)), right_depth);
+    return Span(max(left_squared, right_squared) >= -margin * ball.radius ? min(left, right) : 3e38f, right);
 }
 
 FROXEL_END

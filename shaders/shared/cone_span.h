@@ -94,7 +94,8 @@ FROXEL_FN Span cut_by_outline(Grid grid, Cone cone, Row row, Span span, vec3 dir
 FROXEL_FN Span cone_span(Grid grid, Cone cone, Row row) {
     row.depth = overlap(row.depth, cone_depths(cone));
     if (row.depth.low > row.depth.high) return Span(1.0f, 0.0f);
-    Span span = overlap(ball_span(grid, cone.ball, row), ball_span(grid, bounding_ball(cone), row));
+    Span span =
+        overlap(ball_span(grid, cone.ball, row, cone.margin), ball_span(grid, bounding_ball(cone), row, cone.margin));
     if (span.low > span.high) return span;
     if (cone.cosine <= 1e-3f) {
         span = cut_row(grid, cone, row, span, -cone.axis);

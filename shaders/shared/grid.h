@@ -32,6 +32,8 @@ struct Grid {
     float far_depth;
     float slice_size;  // In log2(depth) for a perspective view, else in depth.
     float slices_per_unit;
+    float left_cosine;  // Of the angle between each side of the view and the depth axis.
+    float right_cosine;
     float reach;  // No point of the grid is farther from the eye.
     // Lights are binned as if their range were larger by the sum of these, the last two times their distance
     // and their range. That covers the rounding of binning and look-up together, and axes that are not quite square.
@@ -39,6 +41,12 @@ struct Grid {
     float margin_per_distance;
     float margin_per_range;
 };
+
+// Lets the compiler know the projection, for a hot loop that is compiled once for each.
+FROXEL_FN Grid with_perspective(Grid grid, uint perspective) {
+    grid.perspective = perspective;
+    return grid;
+}
 
 FROXEL_FN vec3 to_grid_space(Grid grid, vec3 direction) {
     return vec3(dot(grid.right, direction), dot(grid.down, direction), dot(grid.forward, direction));

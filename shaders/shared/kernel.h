@@ -13,7 +13,10 @@
 #extension GL_EXT_control_flow_attributes2 : require
 #extension GL_EXT_shader_atomic_int64 : require
 #extension GL_EXT_shader_explicit_arithmetic_types_int64 : require
+#extension GL_KHR_memory_scope_semantics : require
+#extension GL_KHR_shader_subgroup_arithmetic : require
 #extension GL_KHR_shader_subgroup_ballot : require
+#extension GL_KHR_shader_subgroup_vote : require
 #extension GL_KHR_shader_subgroup_shuffle : require
 #extension GL_KHR_shader_subgroup_shuffle_relative : require
 #endif
@@ -35,19 +38,23 @@
 
 #if defined(__CUDACC__)
 
+// A kernel may define this before its includes, to have its registers limited so that so many blocks fit a processor.
+#ifndef FROXEL_RESIDENT_BLOCKS
+#define FROXEL_RESIDENT_BLOCKS 0
+#endif
 #define FROXEL_DEVICE __device__ __forceinline__
 #define FROXEL_SHARED __shared__
-#define FROXEL_INOUT(Type) Type&
+#define FROXEL_CAST(To, array) cast_array<To>(array)
 #define FROXEL_UNUSED [[maybe_unused]]
 #define FROXEL_PRAGMA(text) _Pragma(#text)
 #define FROXEL_UNROLL _Pragma("unroll")
 #define FROXEL_UNROLL_BY(count) FROXEL_PRAGMA(unroll count)
 #define FROXEL_KEEP_LOOP _Pragma("unroll 1")
-#define FROXEL_KERNEL                                                                      \
-    extern "C" __global__ __launch_bounds__(froxel::gpu::threads) void FROXEL_KERNEL_NAME( \
-        const froxel::gpu::Args args) {                                                    \
-        froxel::gpu::await_previous_kernel();                                              \
-        froxel::gpu::run(args);                                                            \
+#define FROXEL_KERNEL                                                                                         \
+    extern "C" __global__ __launch_bounds__(                                                                  \
+        froxel::gpu::threads, FROXEL_RESIDENT_BLOCKS) void FROXEL_KERNEL_NAME(const froxel::gpu::Args args) { \
+        froxel::gpu::await_previous_kernel();                                                                 \
+        froxel::gpu::run(args);                                                                               \
     }
 
 namespace froxel::gpu {
@@ -66,18 +73,33 @@ FROXEL_DEVICE uint block_index() { return blockIdx.x; }
 FROXEL_DEVICE uint block_count() { return gridDim.x; }
 FROXEL_DEVICE void barrier() { __syncthreads(); }
 FROXEL_DEVICE void warp_barrier() { __syncwarp(); }
+// Orders the block's use of device memory too, which in CUDA every barrier does.
+FROXEL_DEVICE void memory_barrier() { __syncthreads(); }
 FROXEL_DEVICE uint warp_ballot(bool vote) { return __ballot_sync(~0U, vote ? 1 : 0); }
+// The lane wraps round.
 FROXEL_DEVICE uint warp_read(uint value, uint lane) { return __shfl_sync(~0U, value, int(lane)); }
 FROXEL_DEVICE uint warp_read_xor(uint value, uint mask) { return __shfl_xor_sync(~0U, value, int(mask)); }
 FROXEL_DEVICE uint warp_read_below(uint value, uint lanes) { return __shfl_up_sync(~0U, value, lanes); }
 FROXEL_DEVICE uint count_bits(uint bits) { return __popc(bits); }
 FROXEL_DEVICE uint highest_bit(uint bits) { return 31 - __clz(int(bits)); }
 FROXEL_DEVICE uint lowest_bit(uint bits) { return __ffs(int(bits)) - 1; }
-FROXEL_DEVICE uint rotate_left(uint bits, uint by) { return __funnelshift_l(bits, bits, by); }
+FROXEL_DEVICE uint reverse_bits(uint bits) { return __brev(bits); }
+// Within the lowest warp_size bits, by less than that.
+FROXEL_DEVICE uint rotate_word_right(uint bits, uint by) { return __funnelshift_r(bits, bits, by); }
+// Takes `ones` where the mask is set. Written as C++, the compiler makes three instructions of it.
+FROXEL_DEVICE uint select_bits(uint mask, uint ones, uint zeros) {
+    uint bits = 0;
+    asm("lop3.b32 %0, %1, %2, %3, 0xca;" : "=r"(bits) : "r"(mask), "r"(ones), "r"(zeros));
+    return bits;
+}
 // The lowest `count` bits, for any count from 0 up.
 FROXEL_DEVICE uint low_bits(uint count) { return __funnelshift_lc(~0U, 0, count); }
 // Reaches past 2^32 words, which an index cannot.
 FROXEL_DEVICE Uints advanced(Uints words, uint64_t count) { return {words.at + count}; }
+template <class To, class From>
+FROXEL_DEVICE To cast_array(From array) {
+    return {reinterpret_cast<decltype(To::at)>(array.at)};
+}
 FROXEL_DEVICE uint atomicAdd(uint& word, uint value) { return ::atomicAdd(&word, value); }
 FROXEL_DEVICE uint atomicMax(uint& word, uint value) { return ::atomicMax(&word, value); }
 FROXEL_DEVICE uint atomicOr(uint& word, uint value) { return ::atomicOr(&word, value); }
@@ -91,7 +113,7 @@ FROXEL_DEVICE uint64_t atomicAdd(uint64_t& word, uint64_t value) {
 
 #define FROXEL_DEVICE
 #define FROXEL_SHARED shared
-#define FROXEL_INOUT(Type) inout Type
+#define FROXEL_CAST(To, array) To(array)
 #define FROXEL_UNUSED
 #define FROXEL_UNROLL [[unroll]]
 #define FROXEL_UNROLL_BY(count) [[partial_count(count)]]
@@ -113,19 +135,27 @@ uint block_count() { return dispatched_blocks; }
 uint count_bits(uint bits) { return uint(bitCount(bits)); }
 uint highest_bit(uint bits) { return uint(findMSB(bits)); }
 uint lowest_bit(uint bits) { return uint(findLSB(bits)); }
-uint rotate_left(uint bits, uint by) { return (bits << by) | (bits >> (32u - by)); }
-uint low_bits(uint count) { return count < 32u ? (1u << count) - 1u : ~0u; }
+uint reverse_bits(uint bits) { return bitfieldReverse(bits); }
+uint select_bits(uint mask, uint ones, uint zeros) { return zeros ^ ((zeros ^ ones) & mask); }
+uint low_bits(uint count) { return bitfieldInsert(0u, ~0u, 0, int(min(count, 32u))); }
+uint rotate_word_right(uint bits, uint by) {
+    return ((bits >> by) | (bits << ((warp_size - by) % warp_size))) & low_bits(warp_size);
+}
 Uints advanced(Uints words, uint64_t count) { return Uints(uint64_t(words) + 4u * count); }
 
 uint warp_start() { return subgroup_size == warp_size ? 0u : gl_SubgroupInvocationID & ~(warp_size - 1u); }
+// A vote brings the lanes together. subgroupBarrier would too, but lavapipe takes it for a barrier of the block.
 void warp_barrier() {
-    subgroupMemoryBarrierShared();
-    subgroupBarrier();
+    if (subgroupAny(true)) subgroupMemoryBarrierShared();
+}
+void memory_barrier() {
+    controlBarrier(gl_ScopeWorkgroup, gl_ScopeWorkgroup, gl_StorageSemanticsShared | gl_StorageSemanticsBuffer,
+                   gl_SemanticsAcquireRelease);
 }
 uint warp_ballot(bool vote) {
     return (subgroupBallot(vote)[warp_start() / 32u] >> (warp_start() % 32u)) & low_bits(warp_size);
 }
-uint warp_read(uint value, uint lane) { return subgroupShuffle(value, warp_start() + lane); }
+uint warp_read(uint value, uint lane) { return subgroupShuffle(value, warp_start() + lane % warp_size); }
 uint warp_read_xor(uint value, uint mask) { return subgroupShuffleXor(value, mask); }
 uint warp_read_below(uint value, uint lanes) { return subgroupShuffleUp(value, lanes); }
 
@@ -156,6 +186,25 @@ FROXEL_DEVICE uint warp_running_sum(uint value) {
     }
     return value;
 }
+
+// Where the hardware has an instruction for it, one that spans exactly a warp.
+FROXEL_DEVICE uint warp_reduce(uint value, bool takes_max) {
+#if defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 800
+    return takes_max ? __reduce_max_sync(~0U, value) : __reduce_add_sync(~0U, value);
+#else
+#ifndef __cplusplus
+    if (warp_size == subgroup_size) return takes_max ? subgroupMax(value) : subgroupAdd(value);
+#endif
+    for (uint step = 1u; step < warp_size; step *= 2u) {
+        uint other = warp_read_xor(value, step);
+        value = takes_max ? max(value, other) : value + other;
+    }
+    return value;
+#endif
+}
+
+FROXEL_DEVICE uint warp_sum(uint value) { return warp_reduce(value, false); }
+FROXEL_DEVICE uint warp_max(uint value) { return warp_reduce(value, true); }
 
 FROXEL_DEVICE uint saturate_to_uint(uint64_t count) { return count > uint64_t(~0u) ? ~0u : uint(count); }
 

@@ -41,23 +41,41 @@ FROXEL_FN Cone light_volume(Grid grid, LightSphere sphere, LightCone cone) {
 
 FROXEL_FN bool is_point(Cone light) { return light.cosine <= -1.0f; }
 
-FROXEL_FN RowBox light_rows(Grid grid, Cone light) {
-    Ball ball = light.ball;
-    Span depth = is_point(light) ? Span(ball.centre.z - ball.radius, ball.centre.z + ball.radius) : cone_depths(light);
-    depth = overlap(depth, Span(grid.near_depth, grid.far_depth));
-    if (ball.radius < 0.0f || depth.low > depth.high) return RowBox(Run(0, 0), Run(0, 0));
-
-    Run x = tile_run(grid.x, is_point(light) ? disc_span(grid, grid.x, ball.centre.x, ball.centre.z, ball.radius, depth)
-                                             : cone_extent(grid, grid.x, vec3(1.0f, 0.0f, 0.0f), light, depth));
-    Run y = tile_run(grid.y, is_point(light) ? disc_span(grid, grid.y, ball.centre.y, ball.centre.z, ball.radius, depth)
-                                             : cone_extent(grid, grid.y, vec3(0.0f, 1.0f, 0.0f), light, depth));
-    if (x.end == 0 || y.end == 0) return RowBox(Run(0, 0), Run(0, 0));
-    return RowBox(y, Run(slice_of(grid, depth.low), slice_of(grid, depth.high) + 1));
+// Whether a ball lies wholly to the left or to the right of the picture.
+FROXEL_FN bool is_beside(Grid grid, Ball ball) {
+    float left = offset_at(tile_edge(grid, grid.x, 0), ball.centre.z) - ball.centre.x;
+    float right = ball.centre.x - offset_at(tile_edge(grid, grid.x, grid.x.count), ball.centre.z);
+    return max(left * grid.left_cosine, right * grid.right_cosine) > ball.radius;
 }
 
-// For a light of positive range.
+// Of the light, within the grid.
+FROXEL_FN Span light_depths(Grid grid, Cone light) {
+    Ball ball = light.ball;
+    Span depth = is_point(light) ? Span(ball.centre.z - ball.radius, ball.centre.z + ball.radius) : cone_depths(light);
+    return overlap(depth, Span(grid.near_depth, grid.far_depth));
+}
+
+FROXEL_FN RowBox light_rows(Grid grid, Cone light) {
+    Ball ball = light.ball;
+    Span depth = light_depths(grid, light);
+    Run y = tile_run(grid.y, is_point(light) ? disc_span(grid, grid.y, ball.centre.y, ball.centre.z, ball.radius, depth)
+                                             : cone_extent(grid, grid.y, vec3(0.0f, 1.0f, 0.0f), light, depth));
+    bool is_aside = is_beside(grid, bounding_ball(light));
+    bool is_out = ball.radius < 0.0f || depth.low > depth.high || y.end == 0 || is_aside;
+    return is_out ? RowBox(Run(0, 0), Run(0, 0))
+                  : RowBox(y, Run(slice_of(grid, depth.low), slice_of(grid, depth.high) + 1));
+}
+
+// Columns that hold all of the light's runs, for a light that has rows.
+FROXEL_FN Run light_columns(Grid grid, Cone light) {
+    Ball ball = bounding_ball(light);
+    return tile_run(grid.x,
+                    disc_span(grid, grid.x, ball.centre.x, ball.centre.z, ball.radius, light_depths(grid, light)));
+}
+
 FROXEL_FN Run light_run(Grid grid, Cone light, Row row) {
-    return tile_run(grid.x, is_point(light) ? ball_span(grid, light.ball, row) : cone_span(grid, light, row));
+    Span span = is_point(light) ? ball_span(grid, light.ball, row, light.margin) : cone_span(grid, light, row);
+    return tile_run(grid.x, Span(light.ball.radius > 0.0f ? span.low : 3e38f, span.high));
 }
 
 FROXEL_END

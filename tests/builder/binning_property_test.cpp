@@ -2,7 +2,6 @@
 #include <format>
 
 #include "bench/workloads.hpp"
-#include "builder/device_binner.hpp"
 #include "interop/accelerator.hpp"
 #include "tests/support/devices.hpp"
 #include "tests/support/lists.hpp"
@@ -10,15 +9,17 @@
 namespace froxel::test {
 namespace {
 
-// One binner serves all seeds, so that what a frame leaves behind would spoil the next.
-void check_seeds(Binner& binner, std::uint64_t first, std::uint64_t count, double most_lights) {
+// Each binner serves all seeds, so that what a frame leaves behind would spoil the next.
+void check_seeds(const std::vector<std::unique_ptr<Binner>>& binners, std::uint64_t first, std::uint64_t count,
+                 double most_lights) {
     std::uint64_t touching = 0;
     for (std::uint64_t seed = first; seed < first + count && !testing::Test::HasFailure(); ++seed) {
         SCOPED_TRACE(std::format("seed {}", seed));
         Random random(seed);
         const FroxelGrid grid = random_grid(random);
         const Lights lights = random_lights(random, grid, static_cast<std::size_t>(random.log_between(1, most_lights)));
-        touching += expect_complete(grid, lights, bin(binner, grid, lights)).touching;
+        for (const auto& binner : binners)
+            touching += expect_complete(grid, lights, bin(*binner, grid, lights)).touching;
     }
     EXPECT_GT(touching, 100 * count) << "the random lights must be in view";
 }
@@ -26,9 +27,9 @@ void check_seeds(Binner& binner, std::uint64_t first, std::uint64_t count, doubl
 class Binning : public EveryRoute {};
 FROXEL_ON_EVERY_ROUTE(Binning);
 
-TEST_P(Binning, EveryLitPointFindsItsLightAmongFew) { check_seeds(*make_binner(GetParam()), 0, 300, 300); }
+TEST_P(Binning, EveryLitPointFindsItsLightAmongFew) { check_seeds(make_every_form(GetParam()), 0, 300, 300); }
 
-TEST_P(Binning, EveryLitPointFindsItsLightAmongMany) { check_seeds(*make_binner(GetParam()), 1000, 60, 30000); }
+TEST_P(Binning, EveryLitPointFindsItsLightAmongMany) { check_seeds(make_every_form(GetParam()), 1000, 60, 30000); }
 
 TEST_P(Binning, WorkloadsAreCompleteAndTight) {
     const auto binner = make_binner(GetParam());
@@ -64,16 +65,18 @@ TEST_P(Binning, AFrameDoesNotDependOnEarlierOnes) {
     EXPECT_TRUE(bin(*used, grid, lights) == bin(*make_binner(GetParam()), grid, lights));
 }
 
-TEST_P(Binning, AgreesWithTheCpuButForGrazingContacts) {
-    const FroxelGrid grid = grid_of(workload_camera(), "16x9x24");
-    const Lights lights = make_workload({.family = "spots", .count = 10000});
-    const LightLists own = bin(*make_binner(GetParam()), grid, lights);
+TEST_P(Binning, EveryFormAgreesWithTheCpuButForGrazingContacts) {
+    const FroxelGrid grid = grid_of(workload_camera(), "32x18x24");
+    const Lights lights = make_workload({.family = "spots", .count = 2000});
     const LightLists cpu = bin(*make_cpu_binner(), grid, lights);
-    std::vector<std::uint32_t> differing;
-    for (int cell = 0; cell < grid.cell_count(); ++cell) {
-        std::ranges::set_symmetric_difference(own.of(cell), cpu.of(cell), std::back_inserter(differing));
+    for (const auto& binner : make_every_form(GetParam())) {
+        const LightLists own = bin(*binner, grid, lights);
+        std::vector<std::uint32_t> differing;
+        for (int cell = 0; cell < grid.cell_count(); ++cell) {
+            std::ranges::set_symmetric_difference(own.of(cell), cpu.of(cell), std::back_inserter(differing));
+        }
+        EXPECT_LT(differing.size(), cpu.indices.size() / 5000);
     }
-    EXPECT_LT(differing.size(), cpu.indices.size() / 5000);
 }
 
 // Warps narrower than the subgroup are how cards with 64 lanes run, and stand in for cards with fewer.
@@ -81,8 +84,8 @@ TEST(VulkanBinning, IsRightAtEveryWarpSize) {
     if (const std::string why = why_unavailable(Route::vulkan); !why.empty()) GTEST_SKIP() << why;
     for (std::uint32_t size = 4; size < device()->adapter().subgroup_size; size *= 2) {
         SCOPED_TRACE(std::format("warps of {}", size));
-        DeviceBinner binner(vk::make_accelerator(device(), vk::KernelForm::compute_shader, size), froxel_method());
-        check_seeds(binner, 2000, 25, 30000);
+        check_seeds(make_every_form(vk::make_accelerator(device(), vk::KernelForm::compute_shader, size)), 2000, 25,
+                    30000);
     }
 }
 

@@ -13,13 +13,11 @@ namespace {
 
 class FieldCase : public EveryRoute {
 protected:
-    // Checks the lights alone and behind enough dark ones to take the six-launch path. Returns the first lists.
+    // Checks every form of the method, and returns the lists of the one that it chooses.
     static LightLists check(const FroxelGrid& grid, const Lights& lights) {
-        const auto binner = make_binner(GetParam());
-        Lights crowd(5000, point_light(grid.camera().position, 0));
-        crowd.insert(crowd.end(), lights.begin(), lights.end());
-        expect_complete(grid, crowd, bin(*binner, grid, crowd));
-        LightLists lists = bin(*binner, grid, lights);
+        for (const auto& binner : make_every_form(GetParam()))
+            expect_complete(grid, lights, bin(*binner, grid, lights));
+        LightLists lists = bin(*make_binner(GetParam()), grid, lights);
         EXPECT_GT(expect_complete(grid, lights, lists).touching, 0);
         return lists;
     }

@@ -27,6 +27,12 @@ class DeviceEnvironment : public testing::Environment {
     }
 };
 
+const std::shared_ptr<Accelerator>& accelerator_of(Route route) {
+    std::shared_ptr<Accelerator>& accelerator = shared().accelerators[static_cast<std::size_t>(route)];
+    if (!accelerator) accelerator = make_accelerator(route, shared().gpu, device());
+    return accelerator;
+}
+
 std::string identifier(std::string name) {
     std::ranges::replace(name, '-', '_');
     return name;
@@ -79,9 +85,24 @@ std::string why_unavailable(Route route) {
 
 std::unique_ptr<Binner> make_binner(Route route, const Method& method) {
     if (route == Route::cpu) return make_cpu_binner(method);
-    std::shared_ptr<Accelerator>& accelerator = shared().accelerators[static_cast<std::size_t>(route)];
-    if (!accelerator) accelerator = make_accelerator(route, shared().gpu, device());
-    return std::make_unique<DeviceBinner>(accelerator, method);
+    return std::make_unique<DeviceBinner>(accelerator_of(route), method);
+}
+
+std::vector<std::unique_ptr<Binner>> make_every_form(Route route) {
+    if (route != Route::cpu) return make_every_form(accelerator_of(route));
+    std::vector<std::unique_ptr<Binner>> binners;
+    binners.push_back(make_cpu_binner());
+    return binners;
+}
+
+std::vector<std::unique_ptr<Binner>> make_every_form(const std::shared_ptr<Accelerator>& accelerator) {
+    std::vector<std::unique_ptr<Binner>> binners;
+    for (const std::uint32_t launches : {1, 2, 6}) {
+        auto binner = std::make_unique<DeviceBinner>(accelerator, froxel_method());
+        binner->set_tuning(launches);
+        binners.push_back(std::move(binner));
+    }
+    return binners;
 }
 
 }  // namespace froxel::test

@@ -1,7 +1,4 @@
 // Writes all the lists of a row whose entries fit one block. Include it after run_sort.h.
-//
-// The including file defines claim_indices(args, count, ends_row), which one thread calls to get the
-// start of `count` free indices.
 
 FROXEL_SHARED uint window_offset;
 
@@ -11,7 +8,7 @@ FROXEL_DEVICE void fill_row(Args args, uint row, Items entries) {
         Window window = count_window(entries, first, columns, stage_size);
         first += window.bins;
         uint64_t claimed = uint64_t(0);
-        if (thread_index() == 0u) claimed = claim_indices(args, window.size, first == columns);
+        if (thread_index() == 0u) claimed = atomicAdd(args.totals.at[0].indices, uint64_t(window.size));
         stage_window(entries, window, 0u);  // Hides the claim's latency.
         if (thread_index() == 0u) window_offset = indices_fit(args.job, claimed + window.size) ? uint(claimed) : ~0u;
         barrier();

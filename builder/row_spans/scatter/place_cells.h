@@ -1,9 +1,11 @@
 // 5 of 6. A block a tile of a long row's cells: claims room for their lists and shares it among the segments.
-#include "builder/row_spans/args.h"
+#include "builder/row_spans/words.h"
 
 FROXEL_METHOD_BEGIN
 
-#include "builder/row_spans/column_scan.h"
+#include "builder/row_spans/scatter/placed.h"
+
+#include "builder/row_spans/scatter/column_scan.h"
 
 // Done by one warp. A tile's 64 cells of under 2^26 lights cannot overflow the sum.
 FROXEL_DEVICE void claim_cells(Args args, uint columns) {

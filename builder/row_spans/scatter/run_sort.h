@@ -1,9 +1,5 @@
 // A block's stable counting sort of items that each belong in a whole run of bins. All three axes use it.
 //
-// A warp takes one *word* of items at a time, a lane an item. Each lane writes its run as bits, and a
-// bit transpose leaves lane b with the set of the word's items that are in bin b. An item's rank in
-// a bin is then a population count, with no atomics and so no disorder.
-//
 // Output is staged in shared memory, so that it leaves in whole sectors. One round handles a *window*
 // of bins: two for each lane, or fewer if their items would not fit the stage.
 //
@@ -12,11 +8,6 @@
 FROXEL_CONST uint warps = threads / warp_size;
 FROXEL_CONST uint window_bins = 2u * warp_size;
 FROXEL_CONST uint bin_shift = 26u;  // A staged word is an item's payload, and above it its bin in the window.
-
-struct FROXEL_ALIGN(8) BinWord {
-    uint members;
-    uint first_place;
-};
 
 FROXEL_SHARED uint stage[stage_size];
 FROXEL_SHARED uint warp_counts[threads];        // [warp][lane]: 16 bits for each of the lane's two bins.
@@ -48,28 +39,6 @@ struct Window {
     uvec2 members[items_per_thread];
 };
 
-// Bit j of lane i becomes bit i of lane j.
-FROXEL_DEVICE uint transpose_bits(uint bits) {
-    FROXEL_UNROLL
-    for (uint step = 16u; step > 0u; step /= 2u) {
-        if (step >= warp_size) continue;
-        bool upper = (lane_index() & step) != 0u;
-        uint lower_bits = ~0u / ((1u << step) + 1u);  // 0x0000ffff, 0x00ff00ff, ... 0x55555555
-        uint kept = upper ? ~lower_bits : lower_bits;
-        uint other = rotate_left(warp_read_xor(bits, step), upper ? 32u - step : step);
-        bits = (bits & kept) | (other & ~kept);
-    }
-    return bits;
-}
-
-// For lane b: which of the warp's runs hold the bin `first_bin + b`.
-FROXEL_DEVICE uint members_of_bins(uint packed_run, uint first_bin) {
-    Run run = unpack_run(packed_run);
-    uint before = low_bits(uint(max(run.first - int(first_bin), 0)));
-    uint through = low_bits(uint(max(run.end - int(first_bin), 0)));
-    return transpose_bits(through & ~before & low_bits(warp_size));
-}
-
 // Chooses the window that starts at `first_bin`, of the `all_bins`, and holds up to `room` items, which
 // must be at least the number of input items. Holds a barrier, after which the stage may be written again.
 FROXEL_DEVICE Window count_window(Items items, uint first_bin, uint all_bins, uint room) {
@@ -79,8 +48,9 @@ FROXEL_DEVICE Window count_window(Items items, uint first_bin, uint all_bins, ui
     FROXEL_UNROLL
     for (uint word = 0u; word < items_per_thread; ++word) {
         if (word >= items.words) break;
-        window.members[word] = uvec2(members_of_bins(items.run[word], first_bin), 0u);
-        if (wide) window.members[word].y = members_of_bins(items.run[word], first_bin + warp_size);
+        window.members[word] = uvec2(transpose_bits(bits_of(unpack_run(items.run[word]), int(first_bin))), 0u);
+        if (wide)
+            window.members[word].y = transpose_bits(bits_of(unpack_run(items.run[word]), int(first_bin + warp_size)));
         own += count_bits(window.members[word].x) + (count_bits(window.members[word].y) << 16);
     }
     warp_counts[thread_index()] = own;
@@ -107,10 +77,33 @@ FROXEL_DEVICE Window count_window(Items items, uint first_bin, uint all_bins, ui
     return window;
 }
 
+// For a few long runs: a lane a bin, which writes its items from the last to the first.
+FROXEL_DEVICE void stage_by_bin(Window window, uint payload, uint bin, uint members, uint place) {
+    if (bin >= window.bins) members = 0u;
+    place += count_bits(members);
+    FROXEL_KEEP_LOOP
+    while (warp_ballot(members != 0u) != 0u) {
+        uint lane = highest_bit(members);
+        uint found = warp_read(payload, lane);
+        if (members != 0u) stage[--place] = found | (bin << bin_shift);
+        members &= low_bits(lane);
+    }
+}
+
 // Writes the window's items to the stage from `base` on, by bin and then in input order. A barrier must follow.
 FROXEL_DEVICE void stage_window(Items items, Window window, uint base) {
     uint table = warp_index() * window_bins;
+    uint lanes_below = low_bits(lane_index());
     uvec2 place = window.warp_start + uvec2(base);
+    if (items.words == 1u) {
+        Run run = unpack_run(items.run[0]);
+        uvec2 members = window.members[0];
+        if (warp_max(count_bits(members.x) + count_bits(members.y)) * 2u < warp_max(uint(run.end - run.first))) {
+            stage_by_bin(window, items.payload[0], lane_index(), members.x, place.x);
+            stage_by_bin(window, items.payload[0], lane_index() + warp_size, members.y, place.y);
+            return;
+        }
+    }
     FROXEL_UNROLL
     for (uint word = 0u; word < items_per_thread; ++word) {
         if (word >= items.words) break;
@@ -121,12 +114,14 @@ FROXEL_DEVICE void stage_window(Items items, Window window, uint base) {
         warp_barrier();
 
         Run run = unpack_run(items.run[word]);
-        int end = min(run.end - int(window.first_bin), int(window.bins));
+        int first = max(run.first - int(window.first_bin), 0);
+        uint end = table + uint(clamp(run.end - int(window.first_bin), 0, int(window.bins)));
+        uint staged = items.payload[word] | (uint(first) << bin_shift);
         FROXEL_KEEP_LOOP
-        for (int bin = max(run.first - int(window.first_bin), 0); bin < end; ++bin) {
-            BinWord found = bin_words[table + uint(bin)];
-            stage[found.first_place + count_bits_below_lane(found.members)] =
-                items.payload[word] | (uint(bin) << bin_shift);
+        for (uint bin = table + uint(first); bin < end; ++bin) {
+            BinWord found = bin_words[bin];
+            stage[found.first_place + count_bits(found.members & lanes_below)] = staged;
+            staged += 1u << bin_shift;
         }
         warp_barrier();
     }

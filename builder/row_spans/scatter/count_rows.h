@@ -1,26 +1,29 @@
 // 1 of 6. A block a chunk: finds each light's box of rows, and counts the chunk's lights in every row.
-#include "builder/row_spans/args.h"
+#include "builder/row_spans/words.h"
 
 FROXEL_METHOD_BEGIN
 
 FROXEL_CONST uint threads = sort_threads;
 FROXEL_CONST uint lights_per_thread = most_chunk_lights / threads;
-FROXEL_CONST uint page_rows = 4096u;
+FROXEL_CONST uint page_rows = 2304u;
 
 // A box adds 1 where it starts in a slice and takes 1 away where it ends, so the counts are a running sum.
-FROXEL_SHARED uint steps[page_rows];
+FROXEL_SHARED uint steps[page_rows + 1u];
 FROXEL_SHARED uint warp_sums[threads / warp_size];
+
+FROXEL_DEVICE PackedBox box_of(Grid grid, Cone light) {
+    RowBox box = light_rows(grid, light);
+    return PackedBox(pack_run(box.y), pack_run(box.slices));
+}
 
 FROXEL_DEVICE void add_steps(Grid grid, PackedBox box, int first_row, int rows) {
     Run y = unpack_run(box.y);
     Run slices = unpack_run(box.slices);
+    int end_start = slices.end * grid.y.count - first_row;
     FROXEL_KEEP_LOOP
-    for (int slice = slices.first; slice < slices.end; ++slice) {
-        int first = max(slice * grid.y.count + y.first - first_row, 0);
-        int end = slice * grid.y.count + y.end - first_row;
-        if (first >= min(end, rows)) continue;
-        atomicAdd(steps[first], 1u);
-        if (end < rows) atomicAdd(steps[end], ~0u);
+    for (int start = slices.first * grid.y.count - first_row; start < end_start; start += grid.y.count) {
+        atomicAdd(steps[clamp(start + y.first, 0, rows)], 1u);
+        atomicAdd(steps[clamp(start + y.end, 0, rows)], ~0u);
     }
 }
 
@@ -48,20 +51,19 @@ FROXEL_DEVICE void run(Args args) {
     uint first_light = block_index() * args.chunk_lights;
     uint end_light = min(first_light + args.chunk_lights, args.job.light_count);
 
-    Cone volumes[lights_per_thread];
+    LightSphere spheres[lights_per_thread];
     FROXEL_UNROLL
-    for (uint i = 0u; i < lights_per_thread; ++i) {
-        uint light = first_light + i * threads + thread_index();
-        if (light < end_light) volumes[i] = volume_of(args.job, light);
-    }
+    for (uint i = 0u; i < lights_per_thread; ++i)
+        spheres[i] = args.job.spheres.at[min(first_light + i * threads + thread_index(), end_light - 1u)];
     PackedBox boxes[lights_per_thread];
     FROXEL_UNROLL
     for (uint i = 0u; i < lights_per_thread; ++i) {
         uint light = first_light + i * threads + thread_index();
         boxes[i] = PackedBox(0u, 0u);
         if (light >= end_light) continue;
-        RowBox box = light_rows(grid, volumes[i]);
-        boxes[i] = PackedBox(pack_run(box.y), pack_run(box.slices));
+        Cone volume = light_volume(grid, spheres[i], cone_of(args.job, light));
+        boxes[i] = grid.perspective != 0u ? box_of(with_perspective(grid, 1u), volume)
+                                          : box_of(with_perspective(grid, 0u), volume);
         args.boxes.at[light] = boxes[i];
     }
 

@@ -1,18 +1,21 @@
 // 3 of 6. A block a chunk: sorts its lights by slice and then by y, which groups them by row, and writes
 // each light's run in each of its rows to where place_rows made room.
-#include "builder/row_spans/args.h"
+#define FROXEL_RESIDENT_BLOCKS 4
+#include "builder/row_spans/words.h"
 
 FROXEL_METHOD_BEGIN
+
+#include "builder/row_spans/scatter/placed.h"
 
 FROXEL_CONST uint threads = sort_threads;
 FROXEL_CONST uint items_per_thread = 6u;  // Small lights reach about 1.3 slices each.
 FROXEL_CONST uint slice_stage_size = threads * items_per_thread;
-FROXEL_CONST uint row_stage_size = 4096u;
+FROXEL_CONST uint row_stage_size = 2944u;  // Two blocks then fit the 48 KiB that NVIDIA's Vulkan driver allows.
 FROXEL_CONST uint stage_size = slice_stage_size + row_stage_size;
 FROXEL_CONST uint light_bits =
     16u;  // Sorting by y, a payload is a light of the chunk and above it a slice of the window.
 
-#include "builder/row_spans/run_sort.h"
+#include "builder/row_spans/scatter/run_sort.h"
 
 FROXEL_DEVICE Items lights_by_index(Args args, uint first_light) {
     uint count = min(args.chunk_lights, args.job.light_count - first_light);
@@ -55,28 +58,40 @@ FROXEL_DEVICE uint find_row_start(uint i) {
     return i - lowest_bit(starts);
 }
 
-FROXEL_DEVICE void write_entries(Args args, uint first_light, uint first_y, uint first_slice, uint count) {
-    Grid grid = args.job.grid;
+// What an entry needs from device memory, which is loaded a round ahead.
+struct Fetched {
+    uint staged;
+    uint cursor;
+    LightSphere sphere;
+};
+
+FROXEL_DEVICE Fetched fetch(Args args, uint first_light, uint first_y, uint first_slice, uint i) {
+    uint staged = stage[slice_stage_size + i];
+    uint row = (first_slice + (staged_payload(staged) >> light_bits)) * uint(args.job.grid.y.count) + first_y +
+               staged_bin(staged);
+    return Fetched(staged, args.row_cursors.at[block_index() * row_count(args.job.grid) + row],
+                   args.job.spheres.at[first_light + (staged & low_bits(light_bits))]);
+}
+
+FROXEL_DEVICE void write_entries(Args args, Grid grid, uint first_light, uint first_y, uint first_slice, uint count) {
     uint share = words_per_warp(count) * warp_size;
     uint first = warp_index() * share;
     uint end = min(first + share, count);
     if (first >= end) return;
     uint row_start = find_row_start(first);
+    Fetched next = fetch(args, first_light, first_y, first_slice, min(first + lane_index(), end - 1u));
     FROXEL_KEEP_LOOP
     for (; first < end; first += warp_size) {
         uint i = first + lane_index();
-        uint starts = warp_ballot(i < end && starts_row(i)) & low_bits(lane_index() + 1u);
+        Fetched own = next;
+        next = fetch(args, first_light, first_y, first_slice, min(i + warp_size, end - 1u));
+        uint starts = warp_ballot(starts_row(min(i, end - 1u))) & low_bits(lane_index() + 1u);
         if (starts != 0u) row_start = first + highest_bit(starts);
-        if (i < end) {
-            uint staged = stage[slice_stage_size + i];
-            uint light = first_light + (staged & low_bits(light_bits));
-            uint slice = first_slice + (staged_payload(staged) >> light_bits);
-            uint y = first_y + staged_bin(staged);
-            uint cursor = args.row_cursors.at[block_index() * row_count(grid) + slice * uint(grid.y.count) + y];
-            Run cells = light_run(grid, volume_of(args.job, light), row_at(grid, int(y), int(slice)));
-            args.entry_lights.at[cursor + i - row_start] = light;
-            args.entry_runs.at[cursor + i - row_start] = pack_run(cells);
-        }
+        uint light = first_light + (own.staged & low_bits(light_bits));
+        Row row = row_at(grid, int(first_y + staged_bin(own.staged)),
+                         int(first_slice + (staged_payload(own.staged) >> light_bits)));
+        Run cells = light_run(grid, light_volume(grid, own.sphere, cone_of(args.job, light)), row);
+        if (i < end) args.entries.at[own.cursor + i - row_start] = Entry(light, pack_run(cells));
         row_start = warp_last(row_start);
     }
 }
@@ -97,7 +112,11 @@ FROXEL_DEVICE void run(Args args) {
             Window ys = count_window(by_slice, first_y, all_ys, row_stage_size);
             stage_window(by_slice, ys, slice_stage_size);
             barrier();
-            write_entries(args, first_light, first_y, first_slice, ys.size);
+            if (args.job.grid.perspective != 0u) {
+                write_entries(args, with_perspective(args.job.grid, 1u), first_light, first_y, first_slice, ys.size);
+            } else {
+                write_entries(args, with_perspective(args.job.grid, 0u), first_light, first_y, first_slice, ys.size);
+            }
             first_y += ys.bins;
         }
         first_slice += slices.bins;

@@ -1,19 +1,18 @@
 // 6 of 6. A block a segment or a short row: sorts its entries into cells and writes the lists.
-#include "builder/row_spans/args.h"
+#define FROXEL_RESIDENT_BLOCKS 6
+#include "builder/row_spans/words.h"
 
 FROXEL_METHOD_BEGIN
 
+#include "builder/row_spans/scatter/placed.h"
+
 FROXEL_CONST uint threads = sort_threads;
 FROXEL_CONST uint items_per_thread = segment_entries / threads;
-FROXEL_CONST uint stage_size = 4096u;
+FROXEL_CONST uint stage_size = 2432u;  // Three blocks then fit the 48 KiB that NVIDIA's Vulkan driver allows.
 
-#include "builder/row_spans/run_sort.h"
+#include "builder/row_spans/scatter/run_sort.h"
 
-FROXEL_DEVICE uint64_t claim_indices(Args args, uint count, FROXEL_UNUSED bool ends_row) {
-    return atomicAdd(args.totals.at[0].indices, uint64_t(count));
-}
-
-#include "builder/row_spans/fill_row.h"
+#include "builder/row_spans/scatter/fill_row.h"
 
 FROXEL_SHARED uint bin_offsets[64];  // From a place on the stage to a place among the indices.
 
@@ -24,8 +23,9 @@ FROXEL_DEVICE Items load_entries(Args args, Stretch stretch) {
     for (uint word = 0u; word < items_per_thread; ++word) {
         uint i = item_index(entries.words, word);
         bool present = word < entries.words && i < stretch.count;
-        entries.payload[word] = present ? args.entry_lights.at[stretch.first + i] : 0u;
-        entries.run[word] = present ? args.entry_runs.at[stretch.first + i] : 0u;
+        Entry entry = present ? args.entries.at[stretch.first + i] : Entry(0u, 0u);
+        entries.payload[word] = entry.light;
+        entries.run[word] = entry.run;
     }
     return entries;
 }

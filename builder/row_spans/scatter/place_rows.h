@@ -1,9 +1,9 @@
 // 2 of 6. A block a tile of rows: claims room for each row's entries, and cuts long rows into segments.
-#include "builder/row_spans/args.h"
+#include "builder/row_spans/words.h"
 
 FROXEL_METHOD_BEGIN
 
-#include "builder/row_spans/column_scan.h"
+#include "builder/row_spans/scatter/column_scan.h"
 
 FROXEL_SHARED uint first_segments[rows_per_tile];
 

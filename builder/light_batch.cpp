@@ -1,0 +1,47 @@
+#include "builder/light_batch.hpp"
+
+// Each function is compiled for three generations of processor, and the loader picks one. Contraction
+// is off for this file, so all three give the same bits.
+#if defined(__x86_64__) && !defined(__clang__)
+#define FROXEL_VECTORISED [[gnu::target_clones("arch=x86-64-v4", "arch=x86-64-v3", "default"), gnu::flatten]]
+#else
+#define FROXEL_VECTORISED
+#endif
+
+namespace froxel {
+
+// Points take a loop with no branches, compiled once for each projection. Cones branch too much for that.
+template <class Visit>
+inline void LightBatch::for_each(const Visit& visit) const {
+    const std::size_t count = size_;
+    const auto loop = [&](const gpu::Grid grid, const auto& cone_of) {
+#pragma GCC ivdep
+        for (std::size_t i = 0; i < count; ++i) {
+            const gpu::LightSphere& sphere = spheres_[i];
+            visit(i, grid,
+                  light_volume(grid, {{sphere.position.x, sphere.position.y, sphere.position.z}, sphere.range},
+                               cone_of(i)));
+        }
+    };
+    const auto no_cone = [](std::size_t /*i*/) { return gpu::LightCone{glm::vec3(0), -1}; };
+    if (!all_->cones.empty()) {
+        loop(*grid_, [this](std::size_t i) { return all_->cones[lights_[i]]; });
+    } else if (grid_->perspective != 0) {
+        loop(with_perspective(*grid_, 1), no_cone);
+    } else {
+        loop(with_perspective(*grid_, 0), no_cone);
+    }
+}
+
+FROXEL_VECTORISED void LightBatch::find_rows(gpu::RowBox* boxes) const {
+    for_each(
+        [boxes](std::size_t i, const gpu::Grid& grid, const gpu::Cone& light) { boxes[i] = light_rows(grid, light); });
+}
+
+FROXEL_VECTORISED void LightBatch::find_runs(const gpu::Row& row, gpu::Run* runs) const {
+    for_each([row, runs](std::size_t i, const gpu::Grid& grid, const gpu::Cone& light) {
+        runs[i] = light_run(grid, light, row);
+    });
+}
+
+}  // namespace froxel

@@ -119,7 +119,7 @@ private:
         for (std::size_t i = row_starts_[row], end = row_starts_[row + 1]; i < end; ++i) {
             const std::uint32_t light = members_[i];
             const auto [first_column, end_column] = runs_[i];
-            for (int x = first_column; x < end_column; ++x) lists.indices[cursors[x]++] = light;
+            for (std::size_t x = first_column; x < end_column; ++x) lists.indices[cursors[x]++] = light;
         }
     }
 

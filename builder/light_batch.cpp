@@ -15,7 +15,9 @@ template <class Visit>
 inline void LightBatch::for_each(const Visit& visit) const {
     const std::size_t count = size_;
     const auto loop = [&](const gpu::Grid grid, const auto& cone_of) {
+#ifndef __clang__
 #pragma GCC ivdep
+#endif
         for (std::size_t i = 0; i < count; ++i) {
             const gpu::LightSphere& sphere = spheres_[i];
             visit(i, grid,

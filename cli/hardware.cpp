@@ -48,6 +48,13 @@ Hardware open(Hardware hardware, const Machine& machine, bool presents) {
     return hardware;
 }
 
+std::string obstacle_on(const Gpu& gpu, Route route, bool to_shade, const CanPresent& can_present) {
+    std::string obstacle = gpu.obstacle(route, to_shade);
+    return obstacle.empty() && can_present && !can_present(gpu.adapter.value())
+               ? gpu.name() + " cannot draw on this display"
+               : obstacle;
+}
+
 Hardware choose(const BinningOptions& options, const Machine& machine, bool to_shade, const CanPresent& can_present) {
     const std::vector<Route> routes = candidates(options);
     const std::vector<Gpu> gpus = machine.named(options.device);
@@ -58,9 +65,7 @@ Hardware choose(const BinningOptions& options, const Machine& machine, bool to_s
         for (const Gpu& gpu : gpus) {
             // A software driver runs compute shaders on the CPU too, only more slowly.
             if (route == Route::vulkan && gpu.is_software() && routes.back() == Route::cpu) continue;
-            std::string obstacle = gpu.obstacle(route, to_shade);
-            if (obstacle.empty() && can_present && !can_present(gpu.adapter.value()))
-                obstacle = gpu.name() + " cannot draw on this display";
+            const std::string obstacle = obstacle_on(gpu, route, to_shade, can_present);
             if (obstacle.empty())
                 return {.route = route, .gpu = gpu, .why_not_cuda = route > Route::cuda_in_queue ? first_obstacle : ""};
             if (first_obstacle.empty()) first_obstacle = obstacle;

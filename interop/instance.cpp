@@ -3,7 +3,6 @@
 #include <dlfcn.h>
 
 #include <algorithm>
-#include <bit>
 #include <filesystem>
 #include <format>
 
@@ -157,14 +156,14 @@ Instance::Instance(InstanceOptions options) : options_(std::move(options)) {
         .messageType = VK_DEBUG_UTILS_MESSAGE_TYPE_VALIDATION_BIT_EXT | VK_DEBUG_UTILS_MESSAGE_TYPE_PERFORMANCE_BIT_EXT,
         .pfnUserCallback = forward_message,
         .pUserData = &options_};
-    const auto create = std::bit_cast<PFN_vkCreateDebugUtilsMessengerEXT>(
+    const auto create = reinterpret_cast<PFN_vkCreateDebugUtilsMessengerEXT>(
         vkGetInstanceProcAddr(instance, "vkCreateDebugUtilsMessengerEXT"));
     check(create(instance, &messenger, nullptr, &messenger_), "starting validation");
 }
 
 Instance::~Instance() {
     if (messenger_ == VK_NULL_HANDLE) return;
-    const auto destroy_messenger = std::bit_cast<PFN_vkDestroyDebugUtilsMessengerEXT>(
+    const auto destroy_messenger = reinterpret_cast<PFN_vkDestroyDebugUtilsMessengerEXT>(
         vkGetInstanceProcAddr(*this, "vkDestroyDebugUtilsMessengerEXT"));
     destroy_messenger(*this, messenger_, nullptr);
 }

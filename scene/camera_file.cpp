@@ -22,8 +22,7 @@ std::optional<double> number(const json& camera, const char* key) {
 std::vector<double> numbers(const json& camera, const char* key, std::size_t count) {
     if (!camera.contains(key)) throw Error(std::format("'{}' is missing", key));
     const json& list = camera[key];
-    if (!list.is_array() || list.size() != count ||
-        !std::all_of(list.begin(), list.end(), std::mem_fn(&json::is_number))) {
+    if (!list.is_array() || list.size() != count || !std::ranges::all_of(list, &json::is_number)) {
         throw Error(std::format("'{}' must be one flat list of {} numbers", key, count));
     }
     return list;

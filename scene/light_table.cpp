@@ -33,6 +33,19 @@ void read_value(const NpyArray& array, std::size_t element, const NpyField& fiel
     }
 }
 
+void read_structured_row(const NpyArray& array, std::size_t row, LightRows& rows) {
+    for (std::size_t i = 0; i < array.fields().size(); ++i) {
+        if (const auto column = rows.column(i)) read_value(array, row, array.fields()[i], *column, rows);
+    }
+}
+
+void read_plain_row(const NpyArray& array, std::size_t row, LightRows& rows) {
+    for (std::size_t i = 0; i < 4; ++i) {
+        read_value(array, array.is_column_major() ? i * array.shape()[0] + row : row * 4 + i, array.fields().front(),
+                   static_cast<Column>(i), rows);
+    }
+}
+
 }  // namespace
 
 LightTable parse_light_npy(std::string_view file) {
@@ -48,11 +61,7 @@ LightTable parse_light_npy(std::string_view file) {
     const std::size_t count = is_plain ? array.shape()[0] : array.size();
     for (std::size_t row = 0; row < count; ++row) {
         try {
-            for (std::size_t i = 0; i < headings.size(); ++i) {
-                const std::size_t plain_element = array.is_column_major() ? i * count + row : row * 4 + i;
-                if (const auto column = rows.column(i))
-                    read_value(array, is_plain ? plain_element : row, array.fields()[is_plain ? 0 : i], *column, rows);
-            }
+            (is_plain ? read_plain_row : read_structured_row)(array, row, rows);
             rows.end_row();
         } catch (const Error& error) {
             throw Error(std::format("row {} (from 0): {}", row, error.what()));

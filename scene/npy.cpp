@@ -33,7 +33,7 @@ nlohmann::json parse_literal(std::string_view literal) {
     std::string json;
     bool in_string = false;
     for (const char letter : literal) {
-        in_string ^= letter == '\'';
+        in_string = in_string != (letter == '\'');
         if (in_string || letter == '\'') {
             json += letter == '\'' ? '"' : letter;
         } else if (letter == ')' || letter == ']' || letter == '}') {

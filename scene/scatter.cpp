@@ -44,9 +44,11 @@ std::vector<SurfacePoint> sample_surface(const Scene& scene, double area, std::s
     double mark = next_mark();
     double passed = 0;
     for_each_triangle(scene, [&](const std::array<glm::dvec3, 3>& corners, const glm::dvec3& area_normal) {
-        for (passed += length(area_normal); mark < passed && points.size() < count; mark = next_mark()) {
+        passed += length(area_normal);
+        while (mark < passed && points.size() < count) {
             const glm::dvec3 on_edge = mix(corners[1], corners[2], random.unit());
             points.push_back({mix(corners[0], on_edge, std::sqrt(random.unit())), normalize(area_normal)});
+            mark = next_mark();
         }
     });
     for (std::size_t i = points.size(); i > 1; --i) std::swap(points[i - 1], points[random.below(i)]);

@@ -20,8 +20,8 @@ public:
             const gpu::Aabb box = view_box(job.grid, cell_at(job.grid, static_cast<int>(cell)));
             const std::span balls(balls_);
             cells_[cell].clear();
-            for (std::uint32_t light = 0; light < balls.size(); ++light) {
-                if (touches(balls[light], box)) cells_[cell].push_back(std::uint32_t{light});
+            for (std::size_t light = 0; light < balls.size(); ++light) {
+                if (touches(balls[light], box)) cells_[cell].push_back(static_cast<std::uint32_t>(light));
             }
         });
         return concatenate(cells_);

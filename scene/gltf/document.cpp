@@ -21,17 +21,18 @@ Number load(const char* bytes) {
 
 // Takes one chunk of a GLB off the front of `rest`.
 std::string_view take_chunk(std::string_view& rest) {
-    if (rest.size() < 8 || load<std::uint32_t>(rest.data()) > rest.size() - 8) throw Error("the GLB is cut short");
-    const std::string_view chunk = rest.substr(8, load<std::uint32_t>(rest.data()));
+    const std::size_t length = rest.size() < 8 ? 0 : load<std::uint32_t>(&rest.front());
+    if (8 + length > rest.size()) throw Error("the GLB is cut short");
+    const std::string_view chunk = rest.substr(8, length);
     rest.remove_prefix(8 + chunk.size());
     return chunk;
 }
 
 std::string decode_base64(std::string_view text) {
     constexpr std::string_view alphabet = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
-    std::array<std::int8_t, 256> values{};
+    std::array<int, 256> values{};
     values.fill(-1);
-    for (std::size_t i = 0; i < alphabet.size(); ++i) values[alphabet[i]] = static_cast<std::int8_t>(i);
+    for (std::size_t i = 0; i < alphabet.size(); ++i) values[alphabet[i]] = static_cast<int>(i);
     std::string bytes;
     std::uint32_t bits = 0;
     int count = 0;

@@ -26,7 +26,7 @@ Outcome Program::run(const std::string& arguments, const std::string& before) co
     const std::string command =
         std::format("cd {} && {} {} {} > {} 2> {}", shell_word(folder.path()), before, shell_word(program_path()),
                     arguments, shell_word(logs / "out"), shell_word(logs / "err"));
-    const int status = std::system(command.c_str());
+    const int status = std::system(command.c_str());  // NOLINT(bugprone-command-processor): as a user runs it
     return {WEXITSTATUS(status), read_file(logs / "out"), read_file(logs / "err")};
 }
 

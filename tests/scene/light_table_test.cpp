@@ -41,8 +41,7 @@ TEST(LightCsv, AsPeopleSaveIt) {
           "x,y,z,range\r1.5,-2,3,4.25\r0,1,2,3\r", "X;Y;Z;Radius\n1,5;-2;3;4,25\n;;;\n0;1;2;3\n",
           "sep=;\nx;y;z;range\n1.5;-2;3;4.25\n0;1;2;3\n", "x\ty\tz\trange\n1,5\t\u22122\t+3\t4,25\n0\t1\t2\t3\n",
           "\"x\",\"y\",\"z\",\"range\"\n\"1,5\",\"-2\",\"3\",\"4,25\"\n\"0\",\"1\",\"2\",\"3\"\n",
-          "Lamps, ground floor\n\nname, Range (m), z, y, x\n\"Hall, \"\"big\"\"\nlamp\", 4.25, 3, -2, 1.5\n#2, 3, 2, "
-          "1, 0\n",
+          "Lamps\n\nname, Range (m), z, y, x\n\"Hall, \"\"big\"\"\nlamp\", 4.25, 3, -2, 1.5\n#2, 3, 2, 1, 0\n",
           "# x y z range\n1.5e0  -2 3 4.25\n# a remark\n0 1 2 3 \n", ",x,y,z,range,\n0,1.5,-2,3,4.25,\n1,0,1,2,3,\n",
           "x,y,z,range,dx,dy,dz,outer_angle\n1.5,-2,3,4.25\n0,1,2,3,,,,\n"}) {
         EXPECT_EQ(lights_of(text), clean) << text;

@@ -21,6 +21,7 @@ Shared& shared() {
 }
 
 class DeviceEnvironment : public testing::Environment {
+public:
     void TearDown() override {
         shared().accelerators = {};
         shared().device.reset();

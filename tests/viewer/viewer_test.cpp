@@ -65,8 +65,8 @@ protected:
     std::vector<std::size_t> play(Script& script, const Method* method, std::size_t light_count = 20) {
         vk::Device gpu(instance_, gpu_.value().adapter.value(), {.presents = true});
         std::vector<std::size_t> frames;
-        const FrameRequest request{.camera = from_above(10),
-                                   .lights = shared(Lights(light_count, point_light({0, 1, 0}, 3)))};
+        FrameRequest request{.camera = from_above(10),
+                             .lights = shared(Lights(light_count, point_light({0, 1, 0}, 3)))};
         const Show show{.frame_at = [&](double /*seconds*/) {
             frames.push_back(script.waits.size());
             return request;

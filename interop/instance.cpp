@@ -32,6 +32,7 @@ void read_properties(Adapter& adapter, bool tells_processors) {
     vkGetPhysicalDeviceProperties2(adapter.handle, &core);
 
     adapter.driver = std::format("{} {}", std::data(v12.driverName), std::data(v12.driverInfo));
+    adapter.has_nvidia_driver = v12.driverID == VK_DRIVER_ID_NVIDIA_PROPRIETARY;
     adapter.uuid = std::to_array(v11.deviceUUID);
     adapter.largest_buffer = std::min(v11.maxMemoryAllocationSize, v13.maxBufferSize);
     adapter.processors = processors.shaderSMCount;

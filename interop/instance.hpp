@@ -27,6 +27,7 @@ struct Adapter {
     std::uint32_t subgroup_size = 0;
     bool subgroup_size_varies = false;
     std::string lacks;  ///< Why it cannot render; empty if it can.
+    bool has_nvidia_driver = false;
     bool can_bin = false;
     bool has_anisotropy = false;
     bool exports_to_cuda = false;

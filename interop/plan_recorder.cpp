@@ -70,7 +70,7 @@ VkPipeline PlanRecorder::pipeline(const Plan::Launch& launch) {
     if (pipeline != VK_NULL_HANDLE) return pipeline;
     const Adapter& adapter = device_->adapter();
     Stage stage(*device_, VK_SHADER_STAGE_COMPUTE_BIT, launch.kernel->spirv,
-                {launch.threads, warp_size_, adapter.subgroup_size});
+                {launch.threads, warp_size_, adapter.subgroup_size, adapter.has_nvidia_driver ? 1U : 0U});
     const VkPipelineShaderStageRequiredSubgroupSizeCreateInfo size{
         .sType = VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_REQUIRED_SUBGROUP_SIZE_CREATE_INFO,
         .requiredSubgroupSize = adapter.subgroup_size};

@@ -127,9 +127,13 @@ FROXEL_DEVICE uint64_t atomicAdd(uint64_t& word, uint64_t value) {
 layout(local_size_x_id = 0) in;
 layout(constant_id = 1) const uint warp_size = 32;
 layout(constant_id = 2) const uint subgroup_size = 32;
+// Vulkan does not promise it. Where the driver keeps it, using it makes scatter_rows 1.6 times as fast.
+layout(constant_id = 3) const bool subgroups_are_in_order = false;
 layout(push_constant) uniform Dispatch { uint dispatched_blocks; };
 
-uint thread_index() { return gl_SubgroupID * subgroup_size + gl_SubgroupInvocationID; }
+uint thread_index() {
+    return subgroups_are_in_order ? gl_LocalInvocationID.x : gl_SubgroupID * subgroup_size + gl_SubgroupInvocationID;
+}
 uint block_index() { return gl_WorkGroupID.y * gl_NumWorkGroups.x + gl_WorkGroupID.x; }
 uint block_count() { return dispatched_blocks; }
 uint count_bits(uint bits) { return uint(bitCount(bits)); }

@@ -12,6 +12,7 @@ namespace {
 constexpr std::size_t least_chunk_lights = 512;
 constexpr std::size_t chunks_per_thread = 8;  // Slack for lights of uneven size.
 constexpr std::size_t least_parallel_entries = 16384;
+constexpr std::size_t cone_cost = 16;  // Of an entry, against a point light's.
 
 class CpuBinner final : public Binner {
 public:
@@ -25,7 +26,8 @@ public:
         place_rows();
         parallel_for(chunks_.size(), 1, [this](std::size_t chunk) { scatter_rows(chunks_[chunk]); });
 
-        const std::size_t rows_per_task = members_.size() < least_parallel_entries ? rows_ : 1;
+        const std::size_t rows_per_task =
+            members_.size() * (lights.cones.empty() ? 1 : cone_cost) < least_parallel_entries ? rows_ : 1;
         LightLists lists;
         lists.offsets.resize(rows_ * grid_.x.count + 1);
         parallel_for(rows_, rows_per_task, [&](std::size_t row) { count_cells(row, lists); });

@@ -9,7 +9,7 @@ namespace froxel {
 namespace {
 
 constexpr std::size_t scratch_alignment = 256;
-constexpr double most_pair_tests = 3e11;  // gather-view does about 8e11 a second on an H100.
+constexpr double most_pair_tests = 3e11;  // gather-view does about 9e11 a second on an H100.
 
 }  // namespace
 

@@ -99,7 +99,7 @@ struct MethodTraits {
     ListLayout layout = ListLayout::packed;
     bool ascending = true;
     bool tests_every_pair = false;           ///< Its time grows with cells times lights, so huge jobs are refused.
-    std::array<std::uint32_t, 4> tunings{};  ///< Values of BinJob::tuning, of which the benchmark takes the fastest.
+    std::array<std::uint32_t, 5> tunings{};  ///< Values of BinJob::tuning, of which the benchmark takes the fastest.
 };
 
 struct Method {

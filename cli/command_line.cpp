@@ -27,7 +27,7 @@ CLI::Option* add(CLI::App& app, const std::string& name, const std::string& type
 
 void check_among(const Words& words, const std::string& word) {
     if (std::ranges::find(words, word) == words.end())
-        throw Error(std::format("{} is not one of {}", froxel::quoted(word), joined(words, ", ")));
+        throw Error(std::format("{} is not one of {}", in_quotes(word), joined(words, ", ")));
 }
 
 // The help ends with the words, of which the first is the default unless the help says otherwise.

@@ -102,7 +102,7 @@ Machine Machine::survey(const BinningOptions& options) {
 std::vector<Gpu> Machine::named(const std::string& device) const {
     std::vector<Gpu> found = matching(gpus, device);
     if (found.empty() && !device.empty())
-        throw Error(std::format("no GPU matches --device {}; `froxel devices` lists them", froxel::quoted(device)));
+        throw Error(std::format("no GPU matches --device {}; `froxel devices` lists them", in_quotes(device)));
     return found;
 }
 

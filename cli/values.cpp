@@ -17,7 +17,7 @@ double parse_number(std::string_view text, double least, double most) {
     double value = 0;
     const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value);
     if (error != std::errc() || end != text.data() + text.size() || !(value >= least && value <= most)) {
-        throw Error(std::format("{} is not a number from {:.10g} to {:.10g}", froxel::quoted(text), least, most));
+        throw Error(std::format("{} is not a number from {:.10g} to {:.10g}", in_quotes(text), least, most));
     }
     return value;
 }
@@ -27,7 +27,7 @@ std::size_t parse_count(std::string_view text, std::size_t most) {
     // 10.000 is ten thousand to many people.
     if (value != std::floor(value) ||
         (text.find('.') != std::string_view::npos && text.find('e') == std::string_view::npos)) {
-        throw Error(froxel::quoted(text) + " is not a whole number in plain digits");
+        throw Error(in_quotes(text) + " is not a whole number in plain digits");
     }
     return static_cast<std::size_t>(value);
 }
@@ -46,7 +46,7 @@ std::vector<std::string> split(std::string_view text, char separator) {
 
 glm::ivec2 parse_size(std::string_view text) {
     const auto sides = split(lower_case(text), 'x');
-    if (sides.size() != 2) throw Error(froxel::quoted(text) + " is not a size such as 1920x1080");
+    if (sides.size() != 2) throw Error(in_quotes(text) + " is not a size such as 1920x1080");
     const glm::ivec2 size(parse_count(sides[0], max_picture_side), parse_count(sides[1], max_picture_side));
     if (size.x == 0 || size.y == 0) throw Error(std::format("a {} picture has no pixels", text));
     return size;
@@ -54,7 +54,7 @@ glm::ivec2 parse_size(std::string_view text) {
 
 void parse_frames(std::string_view text, InputOptions& options) {
     const auto ends = split(text, ':');
-    if (ends.size() != 2) throw Error(froxel::quoted(text) + " is not a range such as 0:100");
+    if (ends.size() != 2) throw Error(in_quotes(text) + " is not a range such as 0:100");
     if (!ends[0].empty()) options.first_frame = parse_count(ends[0], max_frames);
     if (!ends[1].empty()) options.end_frame = parse_count(ends[1], max_frames);
     if (options.end_frame && *options.end_frame <= options.first_frame)
@@ -65,7 +65,7 @@ SunOption parse_sun(std::string_view text) {
     if (text == "off") return {.is_on = false};
     const auto parts = split(text, ',');
     if (parts.size() != 2 && parts.size() != 3)
-        throw Error(froxel::quoted(text) + " is not off, or AZIMUTH,ELEVATION[,LUX]");
+        throw Error(in_quotes(text) + " is not off, or AZIMUTH,ELEVATION[,LUX]");
     return {.azimuth_degrees = parse_number(parts[0], -720, 720),
             .elevation_degrees = parse_number(parts[1], -90, 90),
             .lux = parts.size() == 3 ? parse_number(parts[2], 0, 1e9) : default_sun_lux};

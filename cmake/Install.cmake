@@ -1,5 +1,8 @@
 # A folder that runs on any machine with glibc 2.34 or later: bin/, and in lib/ every library but the C library's own.
 # The graphics driver is the machine's.
+if(POLICY CMP0207)
+  cmake_policy(SET CMP0207 NEW) # Normalises the paths of libraries.
+endif()
 install(TARGETS froxel RUNTIME_DEPENDENCY_SET libraries DESTINATION bin)
 set(system_libraries "^ld-linux" "^lib(c|m|dl|rt|pthread|util)\\.so")
 install(RUNTIME_DEPENDENCY_SET libraries DESTINATION lib PRE_EXCLUDE_REGEXES ${system_libraries})

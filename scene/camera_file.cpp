@@ -38,11 +38,11 @@ void check_keys(const json& camera) {
         for (const std::string_view stem : {"fov", "ortho", "near", "far"}) {
             if (lower.find(stem) != std::string::npos && value.is_number()) {
                 throw Error(std::format("{} is not read; the keys are fov_y (in degrees), ortho_height, near and far",
-                                        froxel::quoted(key)));
+                                        in_quotes(key)));
             }
         }
         if (std::ranges::find(known, lower) != known.end())
-            throw Error(std::format("{} must be in lower case", froxel::quoted(key)));
+            throw Error(std::format("{} must be in lower case", in_quotes(key)));
     }
 }
 

@@ -52,7 +52,7 @@ std::string lower_case(std::string_view text) {
 
 std::string extension_of(const Path& path) { return lower_case(path.extension().string()); }
 
-std::string quoted(std::string_view text) {
+std::string in_quotes(std::string_view text) {
     constexpr std::size_t longest = 120;
     std::string shown(text.substr(0, longest));
     std::ranges::replace_if(shown, [](unsigned char letter) { return std::iscntrl(letter) != 0; }, '?');

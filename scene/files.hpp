@@ -34,7 +34,7 @@ std::string extension_of(const Path& path);
 std::string lower_case(std::string_view text);
 
 /// Text from a file, made fit for a one-line message: in quotes, cut short, and with no control characters.
-std::string quoted(std::string_view text);
+std::string in_quotes(std::string_view text);
 
 /// A file that appears under its name only once it is whole. Until then an older one stays as it was.
 class PendingFile {

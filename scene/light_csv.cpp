@@ -114,9 +114,8 @@ public:
         const auto [end, error] = std::from_chars(digits.data(), digits.data() + digits.size(), value);
         if (error != std::errc() || end != digits.data() + digits.size()) {
             const bool is_grouped = std::ranges::count(digits, '.') > 1;
-            LightRows::refuse(
-                column, std::format("must be a number{}, but is {}", is_grouped ? " without thousands separators" : "",
-                                    froxel::quoted(field)));
+            LightRows::refuse(column, std::format("must be a number{}, but is {}",
+                                                  is_grouped ? " without thousands separators" : "", in_quotes(field)));
         }
         if (comma != std::string_view::npos) {
             comma_is_decimal_ |= !could_group_thousands(field, comma);
@@ -150,7 +149,7 @@ private:
     }
     static std::string example(Column column, std::string_view field, std::size_t row) {
         return std::format("row {}: column '{}': {}", row, column_names[static_cast<std::size_t>(column)],
-                           froxel::quoted(field));
+                           in_quotes(field));
     }
     std::string_view respell(std::string_view field) {
         spelling_ =

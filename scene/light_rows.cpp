@@ -47,7 +47,7 @@ std::optional<Column> column_named(std::string_view heading) {
         if (!takes_unit(column, lower_case(unit))) {
             throw Error(std::format(
                 "column {}: values are read as scene units, candela and degrees; convert them or drop the unit",
-                froxel::quoted(heading)));
+                in_quotes(heading)));
         }
     }
     return column;
@@ -59,7 +59,7 @@ LightRows::LightRows(std::span<const std::string> headings) {
         const std::optional<Column> column = column_named(heading);
         if (column && std::ranges::find(columns_, column) != columns_.end()) refuse(*column, "appears twice");
         if (!column && !heading.empty() && ignored.size() < 200)
-            ignored += (ignored.empty() ? "" : ", ") + froxel::quoted(heading);
+            ignored += (ignored.empty() ? "" : ", ") + in_quotes(heading);
         columns_.push_back(column);
     }
     for (const Column column : {Column::x, Column::y, Column::z, Column::range}) {
@@ -89,8 +89,7 @@ bool LightRows::set_word(Column column, std::string_view word) {
     }
     constexpr std::array<std::string_view, 3> types{"point", "spot", "rect"};
     const auto* const type = std::ranges::find(types, lower);
-    if (type == types.end())
-        refuse(column, std::format("must be point, spot or rect, but is {}", froxel::quoted(word)));
+    if (type == types.end()) refuse(column, std::format("must be point, spot or rect, but is {}", in_quotes(word)));
     set(column, static_cast<double>(type - types.begin()));
     return true;
 }

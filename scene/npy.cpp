@@ -48,7 +48,7 @@ nlohmann::json parse_literal(std::string_view literal) {
 
 NpyField parse_type(const std::string& type) {
     if (type.size() < 3 || std::isdigit(static_cast<unsigned char>(type[2])) == 0)
-        throw Error("the type " + froxel::quoted(type) + " is not read");
+        throw Error("the type " + in_quotes(type) + " is not read");
     return {.kind = type[1],
             .is_big_endian = type[0] == '>',
             .bytes = product(std::stoul(type.substr(2)), type[1] == 'U' ? 4 : 1)};

@@ -9,9 +9,17 @@
 namespace froxel {
 namespace {
 
-// Depth is reversed: 1 at the near plane, where floats are coarse, and 0 at the far one.
-glm::dmat4 clip_from_eye(const FroxelGrid& grid) {
-    const Camera& camera = grid.camera();
+// With room to keep the scene's surfaces off the clip planes.
+glm::dvec2 depths_of(const Camera& camera, const Bounds& scene) {
+    if (scene.is_empty()) return glm::dvec2(camera.near);
+    const glm::dvec2 depths = depth_range(camera, scene);
+    return depths + glm::dvec2(-1e-3, 1e-3) * (scene.radius() + std::abs(depths.y));
+}
+
+// Depth is reversed: 1 at the near plane, where floats are coarse, and 0 at the far one. Both planes hug
+// the scene, so that every grid draws exactly the same pixels.
+glm::dmat4 clip_from_eye(const FroxelGrid& grid, const Bounds& scene) {
+    const Camera camera = narrowed(grid.camera(), depths_of(grid.camera(), scene));
     const glm::dvec2 half_size = camera.lens.half_size(grid.picture());
     const double near = camera.near;
     const double far = camera.far.value();
@@ -52,12 +60,7 @@ bool is_in_view(const glm::dmat4& clip_from_eye, const glm::dvec3& eye, const Bo
 
 FroxelGrid grid_for_scene(const Camera& camera, glm::ivec2 size, const GridSpec& spec, std::size_t light_count,
                           const Bounds& scene) {
-    glm::dvec2 depths(camera.near);
-    if (!scene.is_empty()) {
-        depths = depth_range(camera, scene);
-        depths +=
-            glm::dvec2(-1e-3, 1e-3) * (scene.radius() + std::abs(depths.y));  // Keeps surfaces off the clip planes.
-    }
+    const glm::dvec2 depths = depths_of(camera, scene);
     Camera bounded = camera;
     bounded.far = far_depth(camera, {}, depths.y);
     if (spec.is_auto()) bounded = narrowed(bounded, depths);
@@ -66,7 +69,7 @@ FroxelGrid grid_for_scene(const Camera& camera, glm::ivec2 size, const GridSpec&
 
 gpu::Frame frame_constants(const FroxelGrid& grid, const Look& look, const Bounds& scene) {
     const Lighting& lighting = look.lighting;
-    gpu::Frame frame{.clip_from_eye = clip_from_eye(grid),
+    gpu::Frame frame{.clip_from_eye = clip_from_eye(grid, scene),
                      .view_space = grid.aabb_space(AabbFrame::view),
                      .size = grid.picture(),
                      .up = lighting.up,
@@ -93,7 +96,7 @@ gpu::Frame frame_constants(const FroxelGrid& grid, const Look& look, const Bound
 }
 
 std::vector<const DeviceScene::Draw*> visible_draws(const FroxelGrid& grid, const DeviceScene& scene) {
-    const glm::dmat4 clip = clip_from_eye(grid);
+    const glm::dmat4 clip = clip_from_eye(grid, scene.bounds());
     const glm::dvec3 eye = grid.camera().eye();
     const glm::dvec3 forward = grid.camera().forward();
     std::vector<const DeviceScene::Draw*> draws;

@@ -3,29 +3,32 @@
 
 FROXEL_METHOD_BEGIN
 
-FROXEL_CONST uint threads = 512u;  // One huge light is a single block's work.
+FROXEL_CONST uint threads = 512u;
 
 struct Args {
     BinJob job;
     Counters total;
     Uints counts;
     uint block_lights;
+    uint parts;    // Blocks that share those lights' pairs.
     uint spacing;  // Between counters, as atomics on one cache line queue behind each other.
 };
 
 #if defined(FROXEL_HOST)
 
-constexpr MethodTraits traits{
-    .summary = "Count, scan and fill, with an atomic for each pair", .ascending = false, .tunings = {1, 8, 32, 256}};
+constexpr MethodTraits traits{.summary = "Count, scan and fill, with an atomic for each pair",
+                              .ascending = false,
+                              .tunings = {1, 8, 32, 256, 2048}};
 
 void add_steps(Plan& plan, const BinJob& job) {
     const uint cells = cell_count(job.grid);
     const uint spacing = clamp(int((1U << 17) / cells), 1, 32);
     const Address zeros = plan.zeroed_scratch(2 + std::size_t{cells} * spacing);
-    const Args args{job, zeros, zeros + sizeof(uint64_t), lights_per_block(job), spacing};
-    plan.launch("count", divide_up(job.light_count, args.block_lights), threads, args);
+    const Args args{
+        job, zeros, zeros + sizeof(uint64_t), lights_per_block(job), divide_up(threads_per_light(job), 512), spacing};
+    plan.launch("count", divide_up(job.light_count, args.block_lights) * args.parts, threads, args);
     plan.launch("place", divide_up(cells, threads), threads, args);
-    plan.launch("fill", divide_up(job.light_count, args.block_lights), threads, args);
+    plan.launch("fill", divide_up(job.light_count, args.block_lights) * args.parts, threads, args);
 }
 
 #elif defined(KERNEL_place)
@@ -60,9 +63,11 @@ FROXEL_DEVICE void run(Args args) {
 
 FROXEL_DEVICE void run(Args args) {
     BinJob job = args.job;
-    uint pairs = stage_pairs(job, args.block_lights);
+    uint first_light = block_index() / args.parts * args.block_lights;
+    uint pairs = stage_pairs(job, first_light, args.block_lights);
     const uint batch = 4u;  // Atomics in flight.
-    for (uint first = thread_index(); first < pairs; first += batch * threads) {
+    for (uint first = block_index() % args.parts * batch * threads + thread_index(); first < pairs;
+         first += args.parts * batch * threads) {
         FROXEL_UNUSED uint lights[batch];
         FROXEL_UNUSED uint places[batch];
         FROXEL_UNROLL
@@ -70,7 +75,7 @@ FROXEL_DEVICE void run(Args args) {
             places[k] = ~0u;
             if (first + k * threads >= pairs) continue;
             BlockPair pair = pair_at(first + k * threads, args.block_lights);
-            lights[k] = block_index() * args.block_lights + pair.light;
+            lights[k] = first_light + pair.light;
             if (!touches(block_balls[pair.light], view_box(job.grid, pair.cell))) continue;
             places[k] = atomicAdd(args.counts.at[uint(cell_index(job.grid, pair.cell)) * args.spacing], 1u);
         }

@@ -19,7 +19,7 @@ FROXEL_FN bool has_short_masks(Args args) { return args.words <= 16u; }  // Then
 constexpr MethodTraits traits{.summary = "Lights set bits in the cells of their extent; the masks become lists",
                               .layout = ListLayout::strided,
                               .tests_every_pair = true,
-                              .tunings = {1, 8, 32, 256}};
+                              .tunings = {1, 8, 32, 256, 2048}};
 
 void add_steps(Plan& plan, const BinJob& job) {
     const uint cells = cell_count(job.grid);

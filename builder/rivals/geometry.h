@@ -79,7 +79,7 @@ FROXEL_FN uint threads_per_light(BinJob job) {
 
 // The same as a number of lights for each block, few enough that their pairs can be counted in 32 bits.
 FROXEL_FN uint lights_per_block(BinJob job) {
-    return min(256u / threads_per_light(job), cell_count(job.grid) > 1u << 23 ? 32u : 256u);
+    return min(max(256u / threads_per_light(job), 1u), cell_count(job.grid) > 1u << 23 ? 32u : 256u);
 }
 
 // For the methods with a fixed stride.

@@ -12,8 +12,8 @@ struct BlockPair {
 };
 
 // Takes the block's lights, and returns the number of their pairs.
-FROXEL_DEVICE uint stage_pairs(BinJob job, uint block_lights) {
-    uint light = block_index() * block_lights + thread_index();
+FROXEL_DEVICE uint stage_pairs(BinJob job, uint first_light, uint block_lights) {
+    uint light = first_light + thread_index();
     uint cells = 0u;
     if (thread_index() < block_lights && light < job.light_count) {
         StoredBall ball = ball_of(job, light);

@@ -22,7 +22,7 @@ struct SaturatingSum {
 __global__ void __launch_bounds__(threads)
     visit_pairs(BinJob job, uint block_lights, uint* ends, Pairs pairs, bool writes) {
     if (writes && !entries_fit(job, ends[block_count() - 1])) return;
-    const uint count = stage_pairs(job, block_lights);
+    const uint count = stage_pairs(job, block_index() * block_lights, block_lights);
     if (!writes) {
         if (thread_index() == 0) ends[block_index()] = count;
         return;

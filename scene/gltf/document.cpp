@@ -155,9 +155,9 @@ const json& Document::item(const char* array, std::size_t index) const {
 std::string_view Document::resource(const std::string& uri) {
     if (uri.starts_with("data:"))
         return storage_.emplace_back(decode_base64(std::string_view(uri).substr(uri.find(',') + 1)));
-    if (uri.find("://") != std::string::npos) throw Error(froxel::quoted(uri) + " is a URL; only files are read");
+    if (uri.find("://") != std::string::npos) throw Error(in_quotes(uri) + " is a URL; only files are read");
     const Path path = folder_ / file_name_of(uri);
-    return storage_.emplace_back(within(froxel::quoted(path.string()), [&] { return read_file(path); }));
+    return storage_.emplace_back(within(in_quotes(path.string()), [&] { return read_file(path); }));
 }
 
 std::string_view Document::buffer_range(const json& range) {
@@ -179,7 +179,7 @@ std::string_view Document::decompress(const json& meshopt) {
     const std::string mode = meshopt.at("mode");
     const std::string filter = meshopt.value("filter", "NONE");
     if (mode != "ATTRIBUTES" && mode != "TRIANGLES" && mode != "INDICES")
-        throw Error("there is no mode " + froxel::quoted(mode));
+        throw Error("there is no mode " + in_quotes(mode));
     const bool stride_fits =
         mode == "ATTRIBUTES" ? stride > 0 && stride % 4 == 0 && stride <= 256 : stride == 2 || stride == 4;
     if (!stride_fits || (mode == "TRIANGLES" && count % 3 != 0) ||
@@ -202,7 +202,7 @@ std::string_view Document::decompress(const json& meshopt) {
     } else if (filter == "EXPONENTIAL" && stride % 4 == 0) {
         meshopt_decodeFilterExp(bytes.data(), count, stride);
     } else if (filter != "NONE") {
-        throw Error(std::format("the filter {} does not fit a stride of {}", froxel::quoted(filter), stride));
+        throw Error(std::format("the filter {} does not fit a stride of {}", in_quotes(filter), stride));
     }
     return bytes;
 }

@@ -35,10 +35,10 @@ void check_extensions(const json& root, Scene& scene) {
     const auto is_unread = [&](const std::string& name) { return std::ranges::find(read, name) == read.end(); };
     for (const std::string name : member(root, "extensionsRequired")) {
         if (is_unread(name))
-            throw Error(std::format("it requires the extension {}, which is not supported", froxel::quoted(name)));
+            throw Error(std::format("it requires the extension {}, which is not supported", in_quotes(name)));
     }
     for (const std::string name : member(root, "extensionsUsed")) {
-        if (is_unread(name)) scene.warnings.push_back("ignoring the extension " + froxel::quoted(name));
+        if (is_unread(name)) scene.warnings.push_back("ignoring the extension " + in_quotes(name));
     }
 }
 
@@ -177,7 +177,7 @@ private:
             light.inner_degrees =
                 std::clamp(glm::degrees(spot.value("innerConeAngle", 0.0F)), 0.0F, light.outer_degrees);
         } else if (type != "point") {
-            throw Error("there is no light type " + froxel::quoted(type));
+            throw Error("there is no light type " + in_quotes(type));
         }
         scene_->lights.push_back(light);
     }

@@ -17,7 +17,7 @@ FROXEL_CONST uint textures_binding = 6u;
 
 FROXEL_CONST uint albedo_table_size = 32u;
 FROXEL_CONST uint tile_threads = 8u;  // Compute passes over the picture use squares this wide.
-FROXEL_CONST uint most_distant_lights = 8u;
+FROXEL_CONST uint most_distant_lights = 32u;
 
 FROXEL_CONST uint debug_none = 0u;
 FROXEL_CONST uint debug_occupancy = 1u;

@@ -39,7 +39,9 @@
 #if defined(__CUDACC__)
 
 // A kernel may define this before its includes, to have its registers limited so that so many blocks fit a processor.
-#ifndef FROXEL_RESIDENT_BLOCKS
+// Turing's processors hold too few threads for what the kernels ask.
+#if !defined(FROXEL_RESIDENT_BLOCKS) || __CUDA_ARCH__ < 800
+#undef FROXEL_RESIDENT_BLOCKS
 #define FROXEL_RESIDENT_BLOCKS 0
 #endif
 #define FROXEL_DEVICE __device__ __forceinline__

@@ -1,7 +1,10 @@
 add_library(froxel_viewer STATIC
   device_scene.cpp frame_setup.cpp image.cpp look.cpp orbit.cpp passes.cpp raster_pipeline.cpp renderer.cpp)
 target_link_libraries(froxel_viewer PUBLIC froxel_interop froxel_scene)
-file(GLOB shaders CONFIGURE_DEPENDS ../shaders/*.vert ../shaders/*.frag ../shaders/*.comp)
+set(shaders
+  accumulate.comp albedo_table.comp ao_blur.comp develop.comp forward.frag gtao.comp mesh.vert meter.comp prepass.frag
+  shadow.frag sky.frag sky.vert)
+list(TRANSFORM shaders PREPEND "${PROJECT_SOURCE_DIR}/shaders/")
 froxel_shaders(froxel_viewer ${shaders})
 
 find_package(glfw3 3.4 REQUIRED)

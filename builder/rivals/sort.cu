@@ -71,7 +71,7 @@ void add_steps(Plan& plan, const BinJob& job) {
     add_kernel(plan, visit_pairs, uint64_t{blocks} * threads, threads, job, block_lights, ends, pairs, true);
     add_kernel(plan, pad_and_clear, max(cells, 65536U), threads, job, blocks > 0 ? ends + blocks - 1 : nullptr,
                pairs.keys);
-    add_sort(plan, pairs, sorted, job.entry_capacity, static_cast<int>(std::bit_width(cells)));
+    add_sort(plan, pairs, sorted, job.entry_capacity, std::bit_width(cells));
     add_kernel(plan, find_lists, job.entry_capacity, threads, job, sorted.keys);
 }
 

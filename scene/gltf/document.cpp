@@ -92,17 +92,17 @@ template <class Number>
 std::vector<Number> decode(const Elements& from, std::size_t width) {
     std::vector<Number> to;
     switch (from.component_type) {
-        case 5120: convert<std::int8_t>(from, width, to); return to;
         case 5121: convert<std::uint8_t>(from, width, to); return to;
-        case 5122: convert<std::int16_t>(from, width, to); return to;
         case 5123: convert<std::uint16_t>(from, width, to); return to;
         case 5125: convert<std::uint32_t>(from, width, to); return to;
         default: break;
     }
     if constexpr (std::is_floating_point_v<Number>) {
-        if (from.component_type == 5126) {
-            convert<float>(from, width, to);
-            return to;
+        switch (from.component_type) {
+            case 5120: convert<std::int8_t>(from, width, to); return to;
+            case 5122: convert<std::int16_t>(from, width, to); return to;
+            case 5126: convert<float>(from, width, to); return to;
+            default: break;
         }
     }
     throw Error(std::format("componentType {} is not allowed here", from.component_type));

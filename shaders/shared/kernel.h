@@ -212,7 +212,7 @@ FROXEL_DEVICE uint warp_reduce(uint value, bool takes_max) {
 FROXEL_DEVICE uint warp_sum(uint value) { return warp_reduce(value, false); }
 FROXEL_DEVICE uint warp_max(uint value) { return warp_reduce(value, true); }
 
-FROXEL_DEVICE uint saturate_to_uint(uint64_t count) { return count > uint64_t(~0u) ? ~0u : uint(count); }
+FROXEL_DEVICE uint saturate_to_uint(uint64_t count) { return count > uint64_t(0xffffffffu) ? ~0u : uint(count); }
 
 // Whether `count` indices fit the job's buffer. If not, asks the host for them.
 FROXEL_DEVICE bool indices_fit(BinJob job, uint64_t count) {

@@ -55,10 +55,10 @@ Handover measure_handover(vk::Device& device, BenchBackend& backend, std::uint32
             last = device.submit(commands, sync);
         }
         device.wait(last);
-        const std::chrono::duration<double, std::micro> wall = std::chrono::steady_clock::now() - start;
+        const double wall_us = microseconds_since(start);
         for (std::uint32_t slot = 0; slot < batch && with_lights; ++slot) static_cast<void>(feed->settle(slot));
         // A switch of context happens between command buffers, where their timestamps cannot see it.
-        return backend.route == Route::cuda ? wall.count() : timestamps.microseconds_between(0, 1) * batch;
+        return backend.route == Route::cuda ? wall_us : timestamps.microseconds_between(0, 1) * batch;
     };
     const double extra_us = median_of(handover_rounds, [&] { return frames_us(true); }) -
                             median_of(handover_rounds, [&] { return frames_us(false); });

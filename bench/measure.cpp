@@ -39,7 +39,7 @@ public:
         if (stopwatch_) return stopwatch_->run_microseconds();
         const auto start = std::chrono::steady_clock::now();
         for (std::uint8_t& byte : host_) ++byte;
-        return std::chrono::duration<double, std::micro>(std::chrono::steady_clock::now() - start).count();
+        return microseconds_since(start);
     }
 
 private:
@@ -65,7 +65,7 @@ LightLists start_on_cpu(Contender& contender, const Method& method, const Froxel
     contender.clock = [binner = contender.binner.get(), &grid, &lights] {
         const auto start = std::chrono::steady_clock::now();
         const LightLists lists = binner->bin(grid, lights);
-        return std::chrono::duration<double, std::micro>(std::chrono::steady_clock::now() - start).count();
+        return microseconds_since(start);
     };
     LightLists lists = contender.binner->bin(grid, lights);
     contender.result.memory_bytes = std::span(lists.offsets).size_bytes() + std::span(lists.indices).size_bytes();
@@ -149,6 +149,10 @@ void BenchBackend::calibrate() {
         empty_launch_us = median_of(101, [&] { return stopwatch->run_microseconds(); });
     }
     bytes_per_us = (accelerator ? 1.0 : 2.0) * sweep_bytes / std::max(sweep_us - empty_launch_us, 1.0);
+}
+
+double microseconds_since(std::chrono::steady_clock::time_point start) {
+    return std::chrono::duration<double, std::micro>(std::chrono::steady_clock::now() - start).count();
 }
 
 double median_of(int count, const std::function<double()>& clock) {

@@ -1,6 +1,7 @@
 // Times methods against each other on one frame. docs/benchmarks.md states the method of measurement.
 #pragma once
 
+#include <chrono>
 #include <functional>
 #include <map>
 #include <optional>
@@ -29,6 +30,7 @@ struct Summary {
 };
 
 Summary summarise(std::vector<double> samples);
+double microseconds_since(std::chrono::steady_clock::time_point start);
 double median_of(int count, const std::function<double()>& clock);
 
 /// One method on one back end.

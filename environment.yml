@@ -27,7 +27,8 @@ dependencies:
   - zlib
   - libjpeg-turbo>=3
   - libwebp-base
-  - openexr
+  - openexr>=3.3
+  - pugixml
   - draco
   - meshoptimizer>=1.0
   - tbb-devel

@@ -75,10 +75,13 @@ ShadingTimer::ShadingTimer(vk::Device& device, const Scene* scene, glm::ivec2 si
 std::optional<double> ShadingTimer::measure(const FrameRequest& request, const Measurement& binning) {
     if (binning.longest_list > renderer_.light_budget()) return std::nullopt;
     renderer_.set_feed(make_feed(*device_, binning.route, binning.method, one_slot));
+    FrameRequest timed = request;
+    timed.measure = Measure::times;
     std::vector<double> samples;
     while (samples.empty() || (samples.size() < 3 && samples.back() < slow_shading_us)) {
-        renderer_.submit({&request, 1});
-        samples.push_back(renderer_.take().forward_us);
+        renderer_.submit({&timed, 1});
+        PassTimes times = renderer_.take().pass_us;
+        samples.push_back(times["forward"] + times["resolve"] + times["see_through"]);
     }
     return summarise(samples).median;
 }

@@ -1,12 +1,13 @@
 add_library(froxel_builder STATIC
   aabb_plan.cpp binner.cpp camera.cpp capacity.cpp cpu_binner.cpp device_binner.cpp grid.cpp light_batch.cpp lights.cpp method.cpp
-  reference.cpp cuda/accelerator.cpp cuda/plan_runner.cpp cuda/runtime.cpp)
+  motion.cpp reference.cpp cuda/accelerator.cpp cuda/plan_runner.cpp cuda/runtime.cpp)
 target_include_directories(froxel_builder PUBLIC "${PROJECT_SOURCE_DIR}")
 # The static runtime loads the driver only when asked, so the program starts without one.
 target_link_libraries(froxel_builder PUBLIC glm::glm-header-only TBB::tbb CUDA::cudart_static)
 set_source_files_properties(light_batch.cpp PROPERTIES COMPILE_OPTIONS "-fno-math-errno;-fno-trapping-math;-ffp-contract=off")
 
 froxel_kernels(froxel_builder aabbs aabb_kernel.h build)
+froxel_kernels(froxel_builder motion motion_kernel.h move)
 set(with_lights mark_planes count_rows scatter_rows)
 foreach(threads 128 256 512)
   list(APPEND with_lights bin_rows.${threads} bin_windows.${threads})

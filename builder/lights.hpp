@@ -23,7 +23,7 @@ struct Light {
     glm::vec2 size{0};  ///< A rectangle's width and height.
     glm::vec3 up{0};    ///< The direction of a rectangle's height; 0 for any.
     LightType type = LightType::point;
-    bool shadow = false;
+    bool shadow = true;  ///< Whether it may cast one; the viewer chooses among those that may.
 
     /// The half-angle of the cone that the light reaches.
     [[nodiscard]] double reach_degrees() const;

@@ -5,6 +5,7 @@
 #include "builder/limits.hpp"
 #include "builder/rivals/registry.hpp"
 #include "cli/values.hpp"
+#include "viewer/lamps.hpp"
 
 namespace froxel::cli {
 namespace {
@@ -104,17 +105,39 @@ void add_binning(CLI::App& app, BinningOptions& binning, bool to_shade) {
     add_device(app, binning);
 }
 
-void add_look(CLI::App& app, LookOptions& look) {
-    app.option_defaults()->group("Shading");
+void add_lighting(CLI::App& app, LookOptions& look) {
+    app.option_defaults()->group("Lighting");
     add(app, "--sun", "off|AZ,EL[,LUX]", "In degrees; azimuth 0 is toward +X and 90 toward +Z",
         [&](const auto& text) { look.sun = parse_sun(text); });
     add(app, "--sun-angle", "DEGREES", "The sun's diameter [0.53; 3 in the default rig]",
         [&](const auto& text) { look.sun_diameter_degrees = parse_number(text, 0, 90); });
-    add_choice<std::optional<bool>>(app, "--env", "Ambient light [sky if the input has no light]", look.sky,
-                                    {{"none", false}, {"sky", true}});
-    add_choice<bool>(app, "--ao", "Ambient occlusion", look.ambient_occlusion, {{"screen", true}, {"off", false}});
-    add(app, "--shading", "NAME", "The shading path: auto, forward",
-        [](const auto& word) { check_among({"auto", "forward"}, word); });
+    add(app, "--env", "none|sky|FILE", "Ambient light, perhaps from an .hdr or .exr [sky if the input has no light]",
+        [&](const auto& text) { look.environment = parse_environment(text); });
+    add(app, "--env-rotation", "DEGREES", "About the up axis [0]",
+        [&](const auto& text) { look.environment_turn_degrees = parse_number(text, -720, 720); });
+    add(app, "--env-strength", "FACTOR", "[1]",
+        [&](const auto& text) { look.environment_strength = parse_number(text, 0, 1e9); });
+    add(app, "--shadows", "N", "How many local lights cast shadows [16, or all that a table marks]",
+        [&](const auto& text) { look.shadowed_lamps = parse_count(text, most_shadowed_lamps); });
+    add(app, "--lamp-radius", "LENGTH",
+        "Of points and spots, for shadows and highlights [5 cm, or less in a small scene]",
+        [&](const auto& text) { look.lamp_radius = parse_number(text, 0, max_coordinate); });
+    app.add_flag("--moving", look.moves_lights, "Swing the scattered lights about their places, on the device");
+}
+
+void add_look(CLI::App& app, Options& options) {
+    LookOptions& look = options.look;
+    add_lighting(app, look);
+    app.option_defaults()->group("Shading");
+    add(app, "--material", "[NAME=]FILE",
+        "An OpenPBR .mtlx for every material, or for those of a name; may be repeated",
+        [&](const auto& text) { options.input.materials.push_back(parse_material(text)); })
+        ->trigger_on_parse();
+    add_choice<Occlusion>(app, "--ao", "Ambient occlusion", look.occlusion,
+                          {{"screen", Occlusion::screen}, {"height", Occlusion::height}, {"off", Occlusion::off}});
+    add_choice<std::optional<ShadingPath>>(
+        app, "--shading", "Where opaque surfaces are shaded", look.path,
+        {{"auto", std::nullopt}, {"forward", ShadingPath::forward}, {"resolve", ShadingPath::resolve}});
     add_choice<std::uint32_t>(app, "--debug", "Show something else than light", look.debug_view,
                               {{"none", gpu::debug_none},
                                {"occupancy", gpu::debug_occupancy},
@@ -126,9 +149,14 @@ void add_look(CLI::App& app, LookOptions& look) {
     add(app, "--exposure", "auto|EV100", "Higher is darker [auto]", [&](const auto& text) {
         if (text != "auto") look.ev100 = parse_number(text, -60, 60);
     });
-    add_choice<std::optional<bool>>(app, "--tonemap", "From exposed light to the display", look.tone_maps,
-                                    {{"neutral", true}, {"none", false}});
-    add(app, "--samples", "N", "Positions within each pixel [4 in a file, 1 in the window]",
+    add_choice<std::optional<std::uint32_t>>(
+        app, "--tonemap", "From exposed light to the display", look.tone_map,
+        {{"neutral", gpu::tone_neutral}, {"agx", gpu::tone_agx}, {"aces", gpu::tone_aces}, {"none", gpu::tone_none}});
+    add(app, "--bloom", "SHARE", "How much of what is too bright for the display spreads [0.08]",
+        [&](const auto& text) { look.bloom = parse_number(text, 0, 1); });
+    add_choice<std::optional<bool>>(app, "--aa", "Anti-aliasing [temporal in the window]", look.is_temporal,
+                                    {{"samples", false}, {"temporal", true}});
+    add(app, "--samples", "N", "Positions within each pixel [16; 4 in software]",
         [&](const auto& text) { look.samples = std::max(1, static_cast<int>(parse_count(text, 1024))); });
 }
 
@@ -199,12 +227,15 @@ Command parse_command_line(std::span<const char* const> arguments, Options& opti
     CLI::App& rendering = command("render", "Save the same picture with no window", render);
     rendering
         .add_option("-o,--output", options.output, "A .png, or a .exr or .npy in nits; a path's frames are numbered")
-        ->required()
         ->type_name("OUT");
+    rendering.add_flag("--transparent", options.look.is_transparent, "Leave the background out");
+    rendering.add_flag("--layers", options.has_layers, "Add depth and normals to an .exr");
+    rendering.add_option("--stats", options.stats, "Write each pass's GPU time; without -o, no picture is saved")
+        ->type_name("FILE.json");
     for (CLI::App* shading : {&viewing, &rendering}) {
         add_inputs(*shading, options.input);
         add_binning(*shading, options.binning, true);
-        add_look(*shading, options.look);
+        add_look(*shading, options);
     }
 
     CLI::App& inspecting = command("inspect", "Say what a file holds", inspect);
@@ -230,6 +261,7 @@ Command parse_command_line(std::span<const char* const> arguments, Options& opti
     } catch (const std::runtime_error& error) {
         throw UsageError(error.what());
     }
+    if (options.look.moves_lights && !options.input.scatter_count) throw UsageError("--moving needs --lights COUNT");
     if (chosen == nullptr) throw UsageError("name a command: build, view, render, inspect, verify, bench or devices");
     return chosen;
 }

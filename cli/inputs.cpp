@@ -11,6 +11,7 @@
 #include "scene/framing.hpp"
 #include "scene/gltf/gltf.hpp"
 #include "scene/light_table.hpp"
+#include "scene/materialx/materialx.hpp"
 #include "scene/scatter.hpp"
 #include "scene/shapes.hpp"
 
@@ -45,6 +46,7 @@ void add_table(Inputs& inputs, const Path& path) {
     within(path.string(), [&] { add_lights(inputs.lights, table.frames); });
     inputs.scene.warnings.insert(inputs.scene.warnings.end(), table.warnings.begin(), table.warnings.end());
     inputs.has_added_lights = true;
+    inputs.marks_shadows |= table.marks_shadows;
 }
 
 void add_capture(Inputs& inputs, const Path& path) {
@@ -114,6 +116,8 @@ InputKind kind_of(const Path& path) {
         return InputKind::light_table;
     if (extension == ".json") return InputKind::cameras;
     if (extension == ".npz") return InputKind::capture;
+    if (extension == ".mtlx") throw Error(path.string() + ": give a material with --material");
+    if (extension == ".hdr" || extension == ".exr") throw Error(path.string() + ": give an environment with --env");
     if (std::error_code ignored; !exists(path, ignored))
         throw Error(path.string() + ": cannot read: No such file or directory");
     throw Error(path.string() +
@@ -132,6 +136,8 @@ Inputs load_inputs(const InputOptions& options, bool to_shade) {
     // A table's lights come first, so that their indices are their rows. A capture already holds its scene's.
     if (!inputs.has_capture) add_lights(inputs.lights, std::exchange(scene.lights, {}));
     if (options.scatter_count) {
+        for (const auto& lights : inputs.lights)
+            inputs.first_scattered = std::max(inputs.first_scattered, lights->size());
         add_lights(inputs.lights, within("--lights", [&] {
                        return scatter_lights(
                            scene, {*options.scatter_count, options.seed, options.overlap, options.metres_per_unit});
@@ -151,6 +157,7 @@ Inputs load_inputs(const InputOptions& options, bool to_shade) {
             throw Error(options.paths.front().string() + ": there are no triangles and no lights to show");
         add_floor(scene, lit, options.up);
     }
+    for (const MaterialOption& material : options.materials) assign_materials(scene, material.file, material.name);
     inputs.scene_bounds = scene.bounds();
     if (inputs.cameras.empty())
         inputs.cameras = {needs_subject ? framing_camera(lit, options.up, inputs.size)

@@ -23,8 +23,10 @@ struct Inputs {
     bool is_demo = false;
     bool has_capture = false;
     bool has_demo_lights = false;
-    bool has_added_lights = false;  ///< Besides those of the scenes.
-    std::size_t first_frame = 0;    ///< The frames that were asked for.
+    bool has_added_lights = false;    ///< Besides those of the scenes.
+    bool marks_shadows = false;       ///< Whether a table says which lights cast one.
+    std::size_t first_scattered = 0;  ///< Scattered lights come last.
+    std::size_t first_frame = 0;      ///< The frames that were asked for.
     std::size_t end_frame = 1;
 
     [[nodiscard]] std::size_t frame_count() const { return std::max(lights.size(), cameras.size()); }

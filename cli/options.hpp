@@ -14,12 +14,18 @@ public:
     using Error::Error;
 };
 
+struct MaterialOption {
+    Path file;
+    std::optional<std::string> name;  ///< Of the material that it replaces; without it, all.
+};
+
 struct InputOptions {
     std::vector<Path> paths;
     std::optional<std::size_t> scatter_count;
     std::optional<Path> light_table;
     std::uint64_t seed = 1;
     double overlap = 8;
+    std::vector<MaterialOption> materials;
     std::optional<Path> camera;
     std::optional<glm::ivec2> size;
     glm::dvec3 up{0, 1, 0};
@@ -48,12 +54,21 @@ struct SunOption {
 struct LookOptions {
     std::optional<SunOption> sun;
     std::optional<double> sun_diameter_degrees;
-    std::optional<bool> sky;
-    bool ambient_occlusion = true;
+    std::optional<std::string> environment;  ///< none, sky or a file.
+    double environment_turn_degrees = 0;
+    double environment_strength = 1;
+    std::optional<std::uint32_t> shadowed_lamps;
+    std::optional<double> lamp_radius;
+    bool moves_lights = false;
+    Occlusion occlusion = Occlusion::screen;
+    std::optional<ShadingPath> path;
     std::uint32_t debug_view = gpu::debug_none;
     std::optional<double> ev100;
-    std::optional<bool> tone_maps;
+    std::optional<std::uint32_t> tone_map;
+    std::optional<double> bloom;
+    std::optional<bool> is_temporal;
     std::optional<int> samples;
+    bool is_transparent = false;
 };
 
 struct Options {
@@ -61,6 +76,8 @@ struct Options {
     BinningOptions binning;
     LookOptions look;
     Path output;
+    bool has_layers = false;
+    std::optional<Path> stats;
     std::optional<AabbFrame> aabbs;
     bool as_json = false;
     BenchSetup bench;

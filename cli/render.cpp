@@ -4,12 +4,12 @@
 
 #include "cli/messages.hpp"
 #include "cli/staging.hpp"
-#include "scene/image_file.hpp"
+#include "cli/stats.hpp"
+#include "scene/images/write.hpp"
 
 namespace froxel::cli {
 namespace {
 
-constexpr int default_samples = 4;
 constexpr std::size_t metered_frames = 5;
 constexpr std::size_t most_batched_frames = 8;
 constexpr std::size_t batch_bytes = std::size_t{256} << 20;
@@ -33,48 +33,76 @@ float meter_path(Renderer& renderer, std::size_t frames, const std::function<Fra
     const auto quick_request = [&](std::size_t i) {
         FrameRequest request = request_at(i * (frames - 1) / (count - 1));
         request.look.samples = 1;
+        request.look.is_temporal = false;
         return request;
     };
     renderer.stream(count, quick_request, [&](std::size_t /*frame*/, const Picture& picture) {
-        if (picture.metered_exposure == 0) return;
-        sum += std::log(picture.metered_exposure);
+        if (picture.feedback.metered_exposure == 0) return;
+        sum += std::log(picture.feedback.metered_exposure);
         ++lit;
     });
     return static_cast<float>(std::exp(sum / std::max(lit, 1)));
 }
 
-void save(const Path& path, const Picture& picture) {
+void save(const Path& path, const Picture& picture, bool has_layers) {
     const std::string extension = extension_of(path);
     if (extension == ".png") return write_png(path, picture.size, picture.bytes());
-    (extension == ".exr" ? write_exr : write_npy)(path, picture.size, picture.nits());
+    if (extension == ".npy") return write_npy(path, picture.size, picture.nits());
+    write_exr(path, picture.size, picture.nits(), has_layers ? picture.layers() : std::span<const glm::vec4>());
+}
+
+// Fails now, not after the work.
+void check_writable(const Path& output, const Options& options) {
+    std::vector<Path> read = options.input.paths;
+    read.insert(read.end(), {options.input.light_table.value_or(Path()), options.input.camera.value_or(Path()),
+                             options.look.environment.value_or("")});
+    for (const MaterialOption& material : options.input.materials) read.push_back(material.file);
+    if (std::error_code ignored;
+        std::ranges::any_of(read, [&](const Path& path) { return equivalent(path, output, ignored); })) {
+        throw UsageError(output.string() + " is an input too, and would be lost");
+    }
+    static_cast<void>(PendingFile(output));
+}
+
+void check_outputs(const Options& options) {
+    const std::string extension = extension_of(options.output);
+    if (options.has_layers && extension != ".exr") throw UsageError("--layers needs an output that ends in .exr");
+    if (options.stats) {
+        if (extension_of(*options.stats) != ".json") throw UsageError("--stats: the file's name must end in .json");
+        check_writable(*options.stats, options);
+        if (options.output.empty()) return;
+    }
+    if (options.output.empty()) throw UsageError("--output is required");
+    if (extension != ".png" && extension != ".exr" && extension != ".npy")
+        throw UsageError(options.output.string() + ": a picture's name must end in .png, .exr or .npy");
+    check_writable(options.output, options);
 }
 
 }  // namespace
 
 int render(const Options& options) {
-    const std::string extension = extension_of(options.output);
-    if (extension != ".png" && extension != ".exr" && extension != ".npy")
-        throw UsageError(options.output.string() + ": a picture's name must end in .png, .exr or .npy");
-    std::vector<Path> read = options.input.paths;
-    read.push_back(options.input.light_table.value_or(Path()));
-    if (std::error_code ignored;
-        std::ranges::any_of(read, [&](const Path& path) { return equivalent(path, options.output, ignored); })) {
-        throw UsageError(options.output.string() + " is an input too, and would be lost");
-    }
-    static_cast<void>(PendingFile(options.output));  // Fails now, not after the work.
-
+    check_outputs(options);
+    const bool saves = !options.output.empty();
+    const bool is_developed = !saves || extension_of(options.output) == ".png";
+    auto environment = std::async(std::launch::async, read_environment, options.look);
     auto loading = start_loading(options.input, true);
     const Hardware hardware = hardware_for_shading(options.binning, Machine::survey(options.binning));
     const Inputs inputs = loading.get();
     const FeedOptions feed{.slots = slots_for(inputs, hardware.route), .cap = options.binning.cap};
     Renderer renderer(*hardware.device, inputs.scene,
                       make_feed(*hardware.device, hardware.route, options.binning.method, feed),
-                      {.size = inputs.size, .output = extension == ".png" ? gpu::output_rgba : gpu::output_nits});
-    Look look = look_of(options, inputs, default_samples);
+                      {.size = inputs.size,
+                       .output = is_developed ? gpu::output_rgba : gpu::output_nits,
+                       .for_host = saves,
+                       .has_layers = options.has_layers});
+    Look look = look_of(options, inputs, environment.get(), hardware, false);
     const auto request_at = [&](std::size_t frame) {
-        return FrameRequest{inputs.camera_at(frame), inputs.lights_at(frame), options.binning.grid, look};
+        FrameRequest request{inputs.camera_at(frame), inputs.lights_at(frame), options.binning.grid, look};
+        request.motion = motion_at(options, inputs, double(frame) / path_frames_per_second);
+        if (options.stats) request.measure = Measure::times_and_lights;
+        return request;
     };
-    if (extension == ".png" && !look.exposure && inputs.frame_count() > 1)
+    if (is_developed && !look.exposure && inputs.frame_count() > 1)
         look.exposure = meter_path(renderer, inputs.frame_count(), request_at);
 
     const std::size_t frames = inputs.end_frame - inputs.first_frame;
@@ -83,17 +111,20 @@ int render(const Options& options) {
                                                  options.output.extension().string());
         return frames == 1 ? options.output : options.output.parent_path() / numbered;
     };
+    Stats stats(renderer.slot_count());
     renderer.stream(
         frames, [&](std::size_t i) { return request_at(inputs.first_frame + i); },
         [&](std::size_t i, const Picture& picture) {
-            save(path_of(i), picture);
+            if (options.stats) stats.add(picture);
+            if (saves) save(path_of(i), picture, options.has_layers);
             show_progress("frame", i + 1, frames);
         });
+    const std::size_t light_count = inputs.lights_at(inputs.first_frame)->size();
+    if (options.stats) write_file(*options.stats, stats.json(hardware, look, inputs.size, light_count));
     inputs.print_warnings();
-    std::cout << std::format("{}{}: {}x{}, {}; {}\n", path_of(0).string(),
-                             frames == 1 ? "" : " to " + path_of(frames - 1).string(), inputs.size.x, inputs.size.y,
-                             counted(inputs.lights_at(inputs.first_frame)->size(), "light"),
-                             describe(hardware, options.binning.method));
+    const std::string pictures = path_of(0).string() + (frames == 1 ? "" : " to " + path_of(frames - 1).string());
+    std::cout << std::format("{}: {}x{}, {}; {}\n", saves ? pictures : options.stats.value().string(), inputs.size.x,
+                             inputs.size.y, counted(light_count, "light"), describe(hardware, options.binning.method));
     return 0;
 }
 

@@ -71,4 +71,17 @@ SunOption parse_sun(std::string_view text) {
             .lux = parts.size() == 3 ? parse_number(parts[2], 0, 1e9) : default_sun_lux};
 }
 
+std::string parse_environment(const std::string& text) {
+    const std::string extension = extension_of(text);
+    if (text != "none" && text != "sky" && extension != ".hdr" && extension != ".exr")
+        throw Error(in_quotes(text) + " is not none, sky, or an .hdr or .exr file");
+    return text;
+}
+
+MaterialOption parse_material(const std::string& text) {
+    const std::size_t equals = text.rfind('=');
+    if (std::error_code ignored; equals == std::string::npos || exists(Path(text), ignored)) return {.file = text};
+    return {.file = text.substr(equals + 1), .name = text.substr(0, equals)};
+}
+
 }  // namespace froxel::cli

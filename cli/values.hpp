@@ -15,5 +15,7 @@ std::vector<std::string> split(std::string_view text, char separator);
 glm::ivec2 parse_size(std::string_view text);
 void parse_frames(std::string_view text, InputOptions& options);
 SunOption parse_sun(std::string_view text);
+std::string parse_environment(const std::string& text);
+MaterialOption parse_material(const std::string& text);
 
 }  // namespace froxel::cli

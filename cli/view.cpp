@@ -8,11 +8,6 @@
 #include "viewer/window/window.hpp"
 
 namespace froxel::cli {
-namespace {
-
-constexpr double path_frames_per_second = 30;
-
-}  // namespace
 
 int view(const Options& options) {
     const Inputs inputs = load_inputs(options.input, true);
@@ -22,7 +17,7 @@ int view(const Options& options) {
                           .gpus = list_gpus(window.instance().get())};
     const Hardware hardware = hardware_for_shading(
         options.binning, machine, [&](const vk::Adapter& adapter) { return window.can_present(adapter); });
-    const Look look = look_of(options, inputs, 1);
+    const Look look = look_of(options, inputs, read_environment(options.look), hardware, true);
     const std::size_t frames = inputs.end_frame - inputs.first_frame;
 
     const Show show{
@@ -34,9 +29,10 @@ int view(const Options& options) {
                     inputs.first_frame + static_cast<std::size_t>(seconds * path_frames_per_second) % frames;
                 const auto lights = inputs.has_demo_lights ? std::make_shared<const Lights>(demo_lights(seconds))
                                                            : inputs.lights_at(frame);
-                return FrameRequest{inputs.camera_at(frame), lights, options.binning.grid, look};
+                return FrameRequest{inputs.camera_at(frame), lights, options.binning.grid, look,
+                                    motion_at(options, inputs, seconds)};
             },
-        .moves = inputs.has_demo_lights || frames > 1};
+        .moves = inputs.has_demo_lights || frames > 1 || options.look.moves_lights};
     inputs.print_warnings();
     std::cout << show.title << '\n' << std::flush;
     run_viewer(window, window.surface(), *hardware.device, inputs.scene,

@@ -42,7 +42,9 @@ public:
 
         if (import.consumed > 0) consumed_.wait(stream_.get(), import.consumed);
         if (std::exchange(own.must_upload, false)) upload_lights(own, import);
+        cuda::check(cudaEventRecord(import.start.get(), stream_.get()), "timing");
         for (const Plan& plan : plans(*method_, own, buffer, target_)) runner_.enqueue(plan, stream_.get());
+        cuda::check(cudaEventRecord(import.end.get(), stream_.get()), "timing");
         import.binned = last_binned_ + 1;
     }
 
@@ -60,6 +62,10 @@ public:
         return consumed_.at(last_consumed_);
     }
 
+    [[nodiscard]] double binning_us(std::uint32_t slot) const override {
+        return cuda::microseconds_between(imports_[slot].start, imports_[slot].end);
+    }
+
 private:
     struct Import {
         std::unique_ptr<vk::CudaMapping> mapping;
@@ -67,6 +73,8 @@ private:
         std::size_t staging_bytes = 0;
         std::uint64_t binned = 0;
         std::uint64_t consumed = 0;
+        cuda::Event start = cuda::make_event();
+        cuda::Event end = cuda::make_event();
     };
 
     void reserve_scratch(std::size_t bytes) {

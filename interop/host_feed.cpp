@@ -1,3 +1,5 @@
+#include <chrono>
+
 #include "interop/light_feed.hpp"
 
 namespace froxel {
@@ -13,7 +15,11 @@ public:
 
     void fill(std::uint32_t slot, const LightRequest& request) override {
         Slot& own = take_request(slot, request);
-        const LightLists lists = binner_ ? binner_->bin(request.grid, own.geometry) : LightLists{};
+        const auto start = std::chrono::steady_clock::now();
+        const LightGeometry moved = request.motion ? moved_geometry(own.geometry, *request.motion) : LightGeometry{};
+        const LightLists lists =
+            binner_ ? binner_->bin(request.grid, request.motion ? moved : own.geometry) : LightLists{};
+        uploads_[slot].binning = std::chrono::steady_clock::now() - start;
         if (lists.indices.size() > capacity_.indices) capacity_.grow({.indices = lists.offsets.back()});
         lay_out(own);
         const Layout& layout = own.layout;
@@ -29,6 +35,7 @@ public:
             cells[cell] =
                 binner_ ? gpu::Cell{lists.offsets[cell], lists.offsets[cell + 1] - lists.offsets[cell]} : gpu::Cell{};
         }
+        upload.staging.write(std::as_bytes(std::span(moved.spheres)), layout.moved);
         upload.staging.write(std::as_bytes(std::span(lists.indices)), layout.indices);
         if (request.with_aabbs) {
             const auto boxes = make_cpu_binner()->aabbs(request.grid, AabbFrame::view);
@@ -44,11 +51,14 @@ public:
         return {};
     }
 
+    [[nodiscard]] double binning_us(std::uint32_t slot) const override { return uploads_[slot].binning.count(); }
+
 private:
     struct Upload {
         vk::Buffer staging;  // Laid out as the slot's buffer is.
         std::size_t first = 0;
         std::size_t end = 0;
+        std::chrono::duration<double, std::micro> binning{};
     };
 
     std::unique_ptr<Binner> binner_;

@@ -43,8 +43,12 @@ void read_properties(Adapter& adapter, bool tells_processors) {
     constexpr VkSubgroupFeatureFlags operations = VK_SUBGROUP_FEATURE_VOTE_BIT | VK_SUBGROUP_FEATURE_ARITHMETIC_BIT |
                                                   VK_SUBGROUP_FEATURE_BALLOT_BIT | VK_SUBGROUP_FEATURE_SHUFFLE_BIT |
                                                   VK_SUBGROUP_FEATURE_SHUFFLE_RELATIVE_BIT;
-    adapter.can_bin = (v11.subgroupSupportedOperations & operations) == operations && adapter.subgroup_size >= 4 &&
-                      adapter.subgroup_size <= 64 && adapter.limits.maxComputeWorkGroupInvocations >= 1024 &&
+    if ((v11.subgroupSupportedOperations & operations) != operations ||
+        (v11.subgroupSupportedStages & VK_SHADER_STAGE_FRAGMENT_BIT) == 0) {
+        adapter.lacks = "subgroup operations";
+    }
+    adapter.can_bin = adapter.subgroup_size >= 4 && adapter.subgroup_size <= 64 &&
+                      adapter.limits.maxComputeWorkGroupInvocations >= 1024 &&
                       adapter.limits.maxComputeSharedMemorySize >= 32768;
 }
 
@@ -105,6 +109,8 @@ const cuda::Card* Adapter::cuda_card() const {
 
 std::vector<std::pair<VkBool32*, const char*>> Features::for_rendering() {
     return {{&core.features.fragmentStoresAndAtomics, "fragment stores"},
+            {&core.features.geometryShader, "primitive ids"},
+            {&core.features.dualSrcBlend, "dual-source blending"},
             {&core.features.shaderSampledImageArrayDynamicIndexing, "texture arrays"},
             {&v12.shaderSampledImageArrayNonUniformIndexing, "non-uniform texture indices"},
             {&v12.runtimeDescriptorArray, "unsized descriptor arrays"},

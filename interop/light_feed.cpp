@@ -37,6 +37,7 @@ void LightFeed::lay_out(Slot& slot) const {
                    .cones = take(std::span(slot.geometry.cones).size_bytes()),
                    .emissions = take(request.lights->size() * sizeof(gpu::LightEmission)),
                    .cells = take(cells * sizeof(gpu::Cell)),
+                   .moved = take(request.motion ? std::span(slot.geometry.spheres).size_bytes() : 0),
                    .aabbs = take(request.with_aabbs ? cells * sizeof(gpu::Aabb) : 0),
                    .indices = take(capacity_.indices * sizeof(std::uint32_t)),
                    .end = end};
@@ -52,7 +53,7 @@ void LightFeed::write_lights(const Slot& slot, std::span<std::byte> to) {
 }
 
 gpu::BinJob LightFeed::job(const Slot& slot, Address buffer) const {
-    return {.spheres = buffer + slot.layout.spheres,
+    return {.spheres = buffer + (slot.request.value().motion ? slot.layout.moved : slot.layout.spheres),
             .cones = slot.geometry.cones.empty() ? Address{} : buffer + slot.layout.cones,
             .cells = buffer + slot.layout.cells,
             .indices = buffer + slot.layout.indices,
@@ -66,7 +67,12 @@ gpu::BinJob LightFeed::job(const Slot& slot, Address buffer) const {
 
 std::vector<Plan> LightFeed::plans(const Method& method, const Slot& slot, Address buffer, const Target& target) const {
     const LightRequest& request = slot.request.value();
-    std::vector<Plan> plans{method.plan(job(slot, buffer), target)};
+    std::vector<Plan> plans;
+    if (request.motion && !request.lights->empty()) {
+        plans.push_back(plan_motion(buffer + slot.layout.spheres, buffer + slot.layout.moved, request.lights->size(),
+                                    *request.motion));
+    }
+    plans.push_back(method.plan(job(slot, buffer), target));
     if (request.with_aabbs) plans.push_back(plan_aabbs(request.grid, AabbFrame::view, buffer + slot.layout.aabbs));
     return plans;
 }

@@ -7,6 +7,7 @@
 #include "builder/binner.hpp"
 #include "builder/capacity.hpp"
 #include "builder/method.hpp"
+#include "builder/motion.hpp"
 #include "interop/plan_recorder.hpp"
 
 namespace froxel {
@@ -16,6 +17,7 @@ struct LightRequest {
     std::shared_ptr<const Lights> lights;  ///< Uploaded again only when it is another object.
     double metres_per_unit = 1;
     bool with_aabbs = false;
+    std::optional<Motion> motion;
 };
 
 struct FeedOptions {
@@ -49,11 +51,13 @@ public:
     virtual vk::SyncPoint release(VkCommandBuffer commands, std::uint32_t slot);
     /// Whether the frame's lists were complete. If not, there is now more room, and the frame must be done again.
     [[nodiscard]] bool settle(std::uint32_t slot);
+    /// How long a settled frame took to bin, if that was not in the commands of `acquire`.
+    [[nodiscard]] virtual double binning_us(std::uint32_t /*slot*/) const { return 0; }
 
 protected:
     /// Byte offsets in a slot's buffer, which starts with a gpu::Shortfall.
     struct Layout {
-        std::size_t spheres = 0, cones = 0, emissions = 0, cells = 0, aabbs = 0, indices = 0, end = 0;
+        std::size_t spheres = 0, cones = 0, emissions = 0, cells = 0, moved = 0, aabbs = 0, indices = 0, end = 0;
     };
 
     struct Slot {
@@ -75,7 +79,7 @@ protected:
     /// Writes all that lies before layout.cells.
     static void write_lights(const Slot& slot, std::span<std::byte> to);
     [[nodiscard]] gpu::BinJob job(const Slot& slot, Address buffer) const;
-    /// The frame's binning and then, if they were asked for, its AABBs.
+    /// The frame's binning, with the lights' motion before it and the AABBs after it if they were asked for.
     [[nodiscard]] std::vector<Plan> plans(const Method& method, const Slot& slot, Address buffer,
                                           const Target& target) const;
     static std::uint32_t lookup_of(const Method& method);

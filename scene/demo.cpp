@@ -18,9 +18,9 @@ constexpr int lamp_count = 1000;
 
 Material surface(const glm::vec3& color, float roughness, float metalness = 0) {
     Material material = default_material();
-    material.base_color = color;
-    material.specular_roughness = roughness;
-    material.base_metalness = metalness;
+    material.inputs.base_color = color;
+    material.inputs.specular_roughness = roughness;
+    material.inputs.base_metalness = metalness;
     return material;
 }
 
@@ -46,7 +46,7 @@ void add_paving(Scene& scene) {
 
 void add_temple(Scene& scene) {
     Material stone = surface({0.62F, 0.58F, 0.52F}, 0.6F);
-    stone.base_diffuse_roughness = 0.6F;
+    stone.inputs.base_diffuse_roughness = 0.6F;
     const std::vector<glm::vec2> steps{{9.4, -0.1}, {9.4, 0.2},          {8.8, 0.2},       {8.8, 0.4},
                                        {8.2, 0.4},  {8.2, floor_height}, {6, floor_height}};
     const std::vector<glm::vec2> inlay{{6, floor_height}, {0, floor_height}};
@@ -128,7 +128,8 @@ Lights demo_lights(double seconds) {
         lights.push_back({.position = on_ring(radius, share, height),
                           .range = 2.4,
                           .color = lamp_color(hue),
-                          .intensity_candela = 1.1F});
+                          .intensity_candela = 1.1F,
+                          .shadow = false});
     }
     return lights;
 }

@@ -67,6 +67,7 @@ LightRows::LightRows(std::span<const std::string> headings) {
     }
     if (!ignored.empty()) table_.warnings.push_back("ignoring columns that are not a light's: " + ignored);
     table_.has_motion = std::ranges::find(columns_, Column::frame) != columns_.end();
+    table_.marks_shadows = std::ranges::find(columns_, Column::shadow) != columns_.end();
 }
 
 void LightRows::refuse(Column column, std::string_view why) {
@@ -139,7 +140,7 @@ void LightRows::end_row() {
     }
     light.range = needed(Column::range, 0, HUGE_VAL);
     light.intensity_candela = static_cast<float>(value(Column::intensity, 1, 0, brightest));
-    light.shadow = value(Column::shadow, 0, 0, 1) != 0;
+    light.shadow = value(Column::shadow, table_.marks_shadows ? 0 : 1, 0, 1) != 0;
     light.type = static_cast<LightType>(value(Column::type, has(Column::outer_angle) ? 1 : 0, 0, 2));
     if (light.type != LightType::point) read_shape(light);
 

@@ -47,6 +47,7 @@ using LightFrames = std::vector<std::shared_ptr<const Lights>>;
 struct LightTable {
     LightFrames frames;  ///< One, unless the lights move.
     bool has_motion = false;
+    bool marks_shadows = false;  ///< Else any of its lights may cast one.
     std::vector<std::string> warnings;
 };
 

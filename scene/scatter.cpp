@@ -21,21 +21,6 @@ struct SurfacePoint {
     glm::dvec3 normal;
 };
 
-template <class Visit>
-void for_each_triangle(const Scene& scene, const Visit& visit) {
-    for (const Instance& instance : scene.instances) {
-        const Mesh& mesh = scene.meshes[instance.mesh];
-        const double facing = determinant(instance.world_from_mesh) < 0 ? -1 : 1;
-        const auto corner = [&](std::size_t i) {
-            return glm::dvec3(instance.world_from_mesh * glm::dvec4(mesh.positions[mesh.indices[i]], 1));
-        };
-        for (std::size_t i = 0; i < mesh.indices.size(); i += 3) {
-            const std::array corners{corner(i), corner(i + 1), corner(i + 2)};
-            visit(corners, facing * cross(corners[1] - corners[0], corners[2] - corners[0]) / 2.0);
-        }
-    }
-}
-
 // One point in each of `count` equal shares of the area, shuffled so that any part of them is a fair sample.
 std::vector<SurfacePoint> sample_surface(const Scene& scene, double area, std::size_t count, Random& random) {
     std::vector<SurfacePoint> points;
@@ -43,14 +28,15 @@ std::vector<SurfacePoint> sample_surface(const Scene& scene, double area, std::s
     const auto next_mark = [&] { return area * (double(points.size()) + 0.999 * random.unit()) / double(count); };
     double mark = next_mark();
     double passed = 0;
-    for_each_triangle(scene, [&](const std::array<glm::dvec3, 3>& corners, const glm::dvec3& area_normal) {
-        passed += length(area_normal);
-        while (mark < passed && points.size() < count) {
-            const glm::dvec3 on_edge = mix(corners[1], corners[2], random.unit());
-            points.push_back({mix(corners[0], on_edge, std::sqrt(random.unit())), normalize(area_normal)});
-            mark = next_mark();
-        }
-    });
+    scene.for_each_triangle(
+        [&](const Instance& /*instance*/, const std::array<glm::dvec3, 3>& corners, const glm::dvec3& area_normal) {
+            passed += length(area_normal);
+            while (mark < passed && points.size() < count) {
+                const glm::dvec3 on_edge = mix(corners[1], corners[2], random.unit());
+                points.push_back({mix(corners[0], on_edge, std::sqrt(random.unit())), normalize(area_normal)});
+                mark = next_mark();
+            }
+        });
     for (std::size_t i = points.size(); i > 1; --i) std::swap(points[i - 1], points[random.below(i)]);
     return points;
 }
@@ -86,8 +72,9 @@ Lights scatter_lights(const Scene& scene, const Scatter& scatter) {
         throw Error(std::format("{} lights are past the limit of {}", scatter.count, max_lights));
     if (scatter.count == 0) return {};
     double area = 0;
-    for_each_triangle(scene,
-                      [&](const auto& /*corners*/, const glm::dvec3& area_normal) { area += length(area_normal); });
+    scene.for_each_triangle([&](const Instance& /*instance*/, const auto& /*corners*/, const glm::dvec3& area_normal) {
+        area += length(area_normal);
+    });
     if (!(area > 0)) throw Error("there is no surface to scatter lights over");
 
     Random random(scatter.seed);
@@ -112,7 +99,8 @@ Lights scatter_lights(const Scene& scene, const Scatter& scatter) {
         lights.push_back({.position = lifted(point, range),
                           .range = range,
                           .color = lamp_color(random.unit()),
-                          .intensity_candela = intensity});
+                          .intensity_candela = intensity,
+                          .shadow = false});
     }
     return lights;
 }

@@ -18,28 +18,29 @@ void Bounds::add(const glm::dvec3& point) {
     high = max(high, point);
 }
 
+void Bounds::add(const Bounds& other) {
+    low = min(low, other.low);
+    high = max(high, other.high);
+}
+
 glm::dvec3 Bounds::corner(int index) const { return mix(low, high, glm::bvec3(index & 1, index & 2, index & 4)); }
 
-Material default_material() {
-    Material material{.base_color = glm::vec3(0.8F),
-                      .specular_color = glm::vec3(1),
-                      .specular_weight = 1,
-                      .specular_roughness = 0.3F,
-                      .specular_ior = 1.5F,
-                      .geometry_opacity = 1,
-                      .normal_scale = 1,
-                      .occlusion_strength = 1};
-    std::ranges::fill(material.textures, gpu::TextureUse{.texture = -1, .to_u = {1, 0, 0}, .to_v = {0, 1, 0}});
-    return material;
+Bounds Bounds::transformed(const glm::dmat4& matrix) const {
+    Bounds result;
+    for (int index = 0; index < 8; ++index) result.add(matrix * glm::dvec4(corner(index), 1));
+    return result;
 }
 
 void Scene::merge(Scene other) {
-    for (Instance& instance : other.instances) instance.mesh += meshes.size();
+    for (Instance& instance : other.instances) {
+        instance.mesh += meshes.size();
+        if (instance.material) *instance.material += materials.size();
+    }
     for (Mesh& mesh : other.meshes) mesh.material += materials.size();
     for (Texture& texture : other.textures) texture.image += images.size();
     for (Material& material : other.materials) {
-        for (gpu::TextureUse& use : material.textures)
-            use.texture += use.texture < 0 ? 0 : static_cast<int>(textures.size());
+        for (const MaterialInput& input : inputs_of(material))
+            input.texture->texture += input.texture->texture < 0 ? 0 : static_cast<int>(textures.size());
     }
     append(meshes, other.meshes);
     append(instances, other.instances);
@@ -64,21 +65,14 @@ std::vector<Bounds> Scene::instance_bounds() const {
         for (const glm::vec3& position : meshes[mesh].positions) of_meshes[mesh].add(position);
     }
     std::vector<Bounds> of_instances(instances.size());
-    for (std::size_t i = 0; i < instances.size(); ++i) {
-        for (int corner = 0; corner < 8; ++corner) {
-            of_instances[i].add(instances[i].world_from_mesh *
-                                glm::dvec4(of_meshes[instances[i].mesh].corner(corner), 1));
-        }
-    }
+    for (std::size_t i = 0; i < instances.size(); ++i)
+        of_instances[i] = of_meshes[instances[i].mesh].transformed(instances[i].world_from_mesh);
     return of_instances;
 }
 
 Bounds Scene::bounds() const {
     Bounds all;
-    for (const Bounds& part : instance_bounds()) {
-        all.add(part.low);
-        all.add(part.high);
-    }
+    for (const Bounds& part : instance_bounds()) all.add(part);
     return all;
 }
 

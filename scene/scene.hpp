@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "builder/lights.hpp"
-#include "shaders/shared/material.h"
+#include "scene/material.hpp"
 
 namespace froxel {
 
@@ -15,10 +15,13 @@ struct Bounds {
     glm::dvec3 high{-HUGE_VAL};
 
     void add(const glm::dvec3& point);
+    void add(const Bounds& other);
     [[nodiscard]] bool is_empty() const { return low.x > high.x; }
     [[nodiscard]] glm::dvec3 centre() const { return (low + high) / 2.0; }
     [[nodiscard]] double radius() const { return distance(low, high) / 2; }
     [[nodiscard]] glm::dvec3 corner(int index) const;
+    /// The box about this one, which must not be empty, after an affine transform.
+    [[nodiscard]] Bounds transformed(const glm::dmat4& matrix) const;
 };
 
 /// Triangles of one material. Each array but `indices` is empty or as long as `positions`.
@@ -35,12 +38,15 @@ struct Mesh {
 struct Instance {
     std::uint32_t mesh = 0;
     glm::dmat4 world_from_mesh{1};
+    glm::vec4 tint{1};                      ///< On the base colour and the opacity.
+    std::optional<std::uint32_t> material;  ///< In place of the mesh's.
 };
 
-/// Four bytes a pixel, red first, from the top left.
+/// Pixels from the top left, in one of two forms.
 struct Image {
     glm::ivec2 size{0};
     std::vector<std::uint8_t> rgba;
+    std::vector<glm::vec4> floats;
 };
 
 enum class Wrap : std::uint8_t { repeat, mirror, clamp };
@@ -59,11 +65,6 @@ struct DistantLight {
     glm::vec3 lux{1};
 };
 
-using Material = gpu::Material;
-
-/// OpenPBR's defaults: a grey dielectric.
-Material default_material();
-
 struct Scene {
     std::vector<Mesh> meshes;
     std::vector<Instance> instances;
@@ -77,10 +78,29 @@ struct Scene {
 
     /// Moves in all that `other` holds.
     void merge(Scene other);
+    [[nodiscard]] std::uint32_t material_of(const Instance& instance) const {
+        return instance.material.value_or(meshes[instance.mesh].material);
+    }
     [[nodiscard]] std::uint64_t triangle_count() const;
     /// One for each instance, in world space.
     [[nodiscard]] std::vector<Bounds> instance_bounds() const;
     [[nodiscard]] Bounds bounds() const;
+
+    /// Calls `visit(instance, corners, area_normal)` for each triangle in world space.
+    template <class Visit>
+    void for_each_triangle(const Visit& visit) const {
+        for (const Instance& instance : instances) {
+            const Mesh& mesh = meshes[instance.mesh];
+            const double facing = determinant(instance.world_from_mesh) < 0 ? -1 : 1;
+            const auto corner = [&](std::size_t i) {
+                return glm::dvec3(instance.world_from_mesh * glm::dvec4(mesh.positions[mesh.indices[i]], 1));
+            };
+            for (std::size_t i = 0; i < mesh.indices.size(); i += 3) {
+                const std::array corners{corner(i), corner(i + 1), corner(i + 2)};
+                visit(instance, corners, facing * cross(corners[1] - corners[0], corners[2] - corners[0]) / 2.0);
+            }
+        }
+    }
 };
 
 /// The least and the greatest depth of a box that is not empty.

@@ -2,29 +2,51 @@
 #ifndef FROXEL_FRAME_GLSL
 #define FROXEL_FRAME_GLSL
 #extension GL_EXT_nonuniform_qualifier : require
+#extension GL_EXT_control_flow_attributes : require
+#extension GL_KHR_shader_subgroup_arithmetic : require
+#extension GL_KHR_shader_subgroup_ballot : require
+#extension GL_KHR_shader_subgroup_shuffle : require
 #include "shaders/shared/frame.h"
 
 layout(binding = frame_binding, scalar) uniform FrameBlock { Frame frame; };
 layout(push_constant, scalar) uniform PassBlock { Pass pass; };
-layout(binding = shadow_depth_binding) uniform sampler2D shadow_depth;
-layout(binding = shadow_test_binding) uniform sampler2DShadow shadow_test;
+layout(binding = triangles_binding, r32ui) uniform readonly uimage2D triangle_target;
+layout(binding = depths_binding, r32f) uniform image2D depth_target;
+layout(binding = normals_binding, rgba16f) uniform image2D normal_target;
+layout(binding = color_binding, rgba32f) uniform image2D color_target;
+layout(binding = sun_maps_binding) uniform sampler2DArray sun_depths;
+layout(binding = sun_maps_binding + 1u) uniform sampler2DArrayShadow sun_tests;
+layout(binding = lamp_maps_binding) uniform sampler2DArray lamp_depths;
+layout(binding = lamp_maps_binding + 1u) uniform sampler2DArrayShadow lamp_tests;
+layout(binding = height_map_binding) uniform sampler2DArray height_depths;
 layout(binding = albedo_table_binding) uniform sampler3D albedo_table;
-layout(binding = geometry_binding) uniform sampler2D geometry_target;
-layout(binding = color_binding) uniform sampler2D color_target;
+layout(binding = environment_binding) uniform sampler2D environment;
+layout(binding = blurred_environment_binding) uniform sampler2D blurred_environment;
 layout(binding = textures_binding) uniform sampler2D textures[];
 
 const float pi = 3.14159265;
 
 float square(float x) { return x * x; }
+vec3 square(vec3 x) { return x * x; }
 float saturate(float x) { return clamp(x, 0.0, 1.0); }
+vec3 saturate(vec3 x) { return clamp(x, 0.0, 1.0); }
+float largest(vec3 x) { return max(x.r, max(x.g, x.b)); }
+float luminance(vec3 color) { return dot(color, vec3(0.2126, 0.7152, 0.0722)); }
 vec3 unit_or(vec3 vector, vec3 otherwise) {
     float size_squared = dot(vector, vector);
     return size_squared > 1e-30 ? vector * inversesqrt(size_squared) : otherwise;
 }
 
-int pixel_index(ivec2 pixel) { return pixel.y * frame.size.x + pixel.x; }
+// The factor from nits to display values.
+float exposure() { return frame.exposure > 0.0 ? frame.exposure : frame.feedback.at[0].metered_exposure; }
 
-// The point of grid space that a position in the picture, in pixels, shows at a depth.
+int pixel_index(ivec2 pixel) { return pixel.y * frame.size.x + pixel.x; }
+bool is_in_picture(ivec2 pixel) { return all(lessThan(uvec2(pixel), uvec2(frame.size))); }
+
+// The position in the picture, in pixels, that a pixel shows in this pass.
+vec2 sample_position(ivec2 pixel) { return vec2(pixel) + 0.5 + pass.jitter; }
+
+// The point of grid space that a position in the picture shows at a depth.
 vec3 unproject(vec2 position, float depth) {
     Grid grid = frame.lit.job.grid;
     vec2 tiles = position / vec2(frame.size) * vec2(grid.x.limit, grid.y.limit);
@@ -32,20 +54,49 @@ vec3 unproject(vec2 position, float depth) {
                 offset_at(edge_at(grid, grid.y, grid.y.first_edge + tiles.y * grid.y.tile_size), depth), depth);
 }
 
+vec3 to_world_axes(vec3 in_grid_space) {
+    Grid grid = frame.lit.job.grid;
+    return mat3(grid.right, grid.down, grid.forward) * in_grid_space;
+}
+
+// Where a homogeneous clip-space point lies in the picture.
+vec2 picture_position(vec4 clip) { return (0.5 + 0.5 * clip.xy / clip.w) * vec2(frame.size); }
+
 // From the eye through a position in the picture, in grid space and in world space.
 vec3 line_of_sight(vec2 position) { return normalize(unproject(position, 1.0) - unproject(position, 0.0)); }
-vec3 world_line_of_sight(vec2 position) {
-    Grid grid = frame.lit.job.grid;
-    return normalize(mat3(grid.right, grid.down, grid.forward) * line_of_sight(position));
-}
+vec3 world_line_of_sight(vec2 position) { return normalize(to_world_axes(line_of_sight(position))); }
 
 // Two numbers in [0, 1) that are even over any few neighbouring pixels, and over a pixel's samples.
 // They follow Roberts's R2 sequence.
 vec2 pixel_noise(ivec2 pixel) {
     uvec2 fixed_point = uint(pixel.x) * uvec2(3242174889u, 2654435769u) +
                         uint(pixel.y) * uvec2(2447445414u, 1779033704u) +
-                        pass.sample_index * uvec2(2654435769u, 3242174889u);
+                        pass.noise_index * uvec2(2654435769u, 3242174889u);
     return vec2(fixed_point >> 8) / 16777216.0;
+}
+
+// The same, but each square of 5 x 5 pixels holds the same 25 pairs, so that a blur of that size leaves no pattern.
+vec2 blur_noise(ivec2 pixel) {
+    ivec2 digits = ivec2(pixel.x + 2 * pixel.y, 2 * pixel.x + pixel.y) % 5;
+    return fract(vec2(5 * digits + digits.yx) / 25.0 + pixel_noise(ivec2(0)));
+}
+
+// Points that are even over the unit disc: a golden-angle spiral, turned and slid by the noise.
+struct Spiral {
+    vec2 direction;
+    float area;
+    float area_step;
+};
+
+Spiral make_spiral(int taps, vec2 noise) {
+    return Spiral(vec2(cos(2.0 * pi * noise.x), sin(2.0 * pi * noise.x)), noise.y / float(taps), 1.0 / float(taps));
+}
+
+vec2 next_tap(inout Spiral spiral) {
+    vec2 tap = sqrt(spiral.area) * spiral.direction;
+    spiral.direction = mat2(-0.73736888, 0.67549029, -0.67549029, -0.73736888) * spiral.direction;
+    spiral.area += spiral.area_step;
+    return tap;
 }
 
 #endif

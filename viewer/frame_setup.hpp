@@ -1,8 +1,7 @@
-// The host's arithmetic for one frame: its grid, its matrices and what it draws.
+// The host's arithmetic for one frame: its grid and its matrices.
 #pragma once
 
 #include "builder/grid.hpp"
-#include "viewer/device_scene.hpp"
 #include "viewer/look.hpp"
 
 namespace froxel {
@@ -11,14 +10,18 @@ namespace froxel {
 FroxelGrid grid_for_scene(const Camera& camera, glm::ivec2 size, const GridSpec& spec, std::size_t light_count,
                           const Bounds& scene);
 
-/// Everything in a gpu::Frame but its buffers and its output format.
+/// Depth is reversed: 1 at the near plane, where floats are coarse, and 0 at the far one. Both planes hug the scene, so
+/// that every grid draws exactly the same pixels.
+glm::dmat4 clip_from_eye(const FroxelGrid& grid, const Bounds& scene);
+
+/// What of a gpu::Frame follows from the camera and the look alone.
 gpu::Frame frame_constants(const FroxelGrid& grid, const Look& look, const Bounds& scene);
 
-/// The instances in view: solid ones, then those with holes, each from near to far, and then blended ones from far to
-/// near.
-std::vector<const DeviceScene::Draw*> visible_draws(const FroxelGrid& grid, const DeviceScene& scene);
+/// In pixels from a pixel's centre, where a single sample lies.
+glm::vec2 sample_jitter(int sample, int samples);
+/// Likewise, and even over any run of frames.
+glm::vec2 frame_jitter(std::uint32_t frame);
 
-/// In clip space. A single sample lies at the pixel's centre.
-glm::vec2 sample_jitter(int sample, int samples, glm::ivec2 size);
+glm::mat4 jittered(const glm::mat4& clip_from_eye, glm::vec2 jitter, glm::ivec2 size);
 
 }  // namespace froxel

@@ -6,11 +6,14 @@
 
 namespace froxel::vk {
 
+inline constexpr std::uint32_t all_levels = 32;
+
 struct ImageOptions {
     VkFormat format = VK_FORMAT_UNDEFINED;
     glm::ivec3 size{1};
     VkImageUsageFlags usage = 0;  ///< Besides being sampled.
-    bool has_mipmaps = false;
+    std::uint32_t levels = 1;     ///< Or all_levels.
+    std::uint32_t layers = 0;     ///< If not 0, it is an array.
 };
 
 /// An image with a view of all of it. It stays in the general layout, so plain memory barriers order its uses.
@@ -20,6 +23,8 @@ public:
     Image(const Device& device, const ImageOptions& options);
 
     [[nodiscard]] VkImageView view() const { return view_; }
+    /// Of an array, to draw to.
+    [[nodiscard]] VkImageView layer_view(std::uint32_t layer) const { return layer_views_[layer]; }
     [[nodiscard]] VkExtent2D extent() const { return {std::uint32_t(size_.x), std::uint32_t(size_.y)}; }
     [[nodiscard]] VkDescriptorImageInfo with(VkSampler sampler) const {
         return {sampler, view_, VK_IMAGE_LAYOUT_GENERAL};
@@ -27,16 +32,21 @@ public:
 
     /// Must precede any other use.
     void prepare(VkCommandBuffer commands) const;
-    /// Copies packed texels in, and makes the mipmaps from them.
-    void fill(VkCommandBuffer commands, VkBuffer texels) const;
+    /// Copies in levels of packed texels, which start at these offsets, and makes any other levels from the last of
+    /// them.
+    void fill(VkCommandBuffer commands, VkBuffer texels, std::span<const std::size_t> offsets) const;
 
 private:
     Allocation allocation_;
     Owned<VkImage> image_;
     Owned<VkImageView> view_;
+    std::vector<Owned<VkImageView>> layer_views_;
     glm::ivec3 size_{};
     VkImageSubresourceRange range_{};
 };
+
+/// An image to sample, of the levels given and, with `all_levels`, mipmaps below them. Waits for the copy.
+Image upload_image(Device& device, ImageOptions options, std::span<const std::span<const std::byte>> levels);
 
 /// Orders all that came before and all that follows.
 void change_layout(VkCommandBuffer commands, VkImage image, const VkImageSubresourceRange& range, VkImageLayout from,

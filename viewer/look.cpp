@@ -21,8 +21,14 @@ void Lighting::add(std::vector<DistantLight> lights) {
 }
 
 void Lighting::set_sky(double sun_lux) {
-    sky_nits = glm::dvec3(0.115, 0.13, 0.16) * sun_lux;
-    ground_nits = glm::dvec3(0.04, 0.037, 0.035) * sun_lux;
+    static const auto sky = std::make_shared<const Environment>(make_sky());
+    environment = sky;
+    environment_scale = glm::dvec3(sun_lux);
+}
+
+glm::dmat3 Lighting::environment_from_world() const {
+    const glm::dvec3 east = direction_at(environment_turn_degrees, 0, up);
+    return transpose(glm::dmat3(east, up, cross(east, up)));
 }
 
 Lighting default_rig(const glm::dvec3& up) {
@@ -40,6 +46,13 @@ glm::dvec3 direction_at(double azimuth_degrees, double elevation_degrees, const 
     const double elevation = glm::radians(elevation_degrees);
     return std::cos(elevation) * (std::cos(azimuth) * east + std::sin(azimuth) * cross(east, up)) +
            std::sin(elevation) * up;
+}
+
+gpu::LampSize lamp_size(const Look& look, const Bounds& scene) {
+    if (look.lamp_radius) return {static_cast<float>(*look.lamp_radius), 0.5F};
+    constexpr double usual_metres = 0.05;
+    constexpr float most_share = 0.02F;  // Of a light's range, and of the scene.
+    return {static_cast<float>(std::min(usual_metres / look.metres_per_unit, most_share * scene.radius())), most_share};
 }
 
 float exposure_at(double ev100) { return static_cast<float>(1 / (1.2 * std::exp2(ev100))); }

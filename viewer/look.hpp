@@ -1,18 +1,22 @@
 // All that decides a picture besides the scene, its local lights and the camera.
 #pragma once
 
+#include <memory>
+
 #include "scene/scene.hpp"
 #include "shaders/shared/frame.h"
+#include "viewer/environment.hpp"
 
 namespace froxel {
 
 struct Lighting {
-    std::optional<DistantLight> sun;  ///< The one light that casts shadows.
+    std::optional<DistantLight> sun;  ///< The one distant light that casts shadows.
     double sun_diameter_degrees = 0.53;
     std::vector<DistantLight> unshadowed;
-    std::optional<DistantLight> rim;  ///< Unshadowed, but dimmed by AO.
-    glm::vec3 sky_nits{0};
-    glm::vec3 ground_nits{0};
+    std::optional<DistantLight> rim;                 ///< Unshadowed, but dimmed by AO.
+    std::shared_ptr<const Environment> environment;  ///< Uploaded again only when it is another object.
+    glm::vec3 environment_scale{1};
+    double environment_turn_degrees = 0;  ///< About `up`, in the sense of an azimuth.
     glm::dvec3 up{0, 1, 0};
     bool relights_unlit = false;  ///< Shade unlit materials as matte ones.
 
@@ -21,6 +25,7 @@ struct Lighting {
     void add(std::vector<DistantLight> lights);
     /// A sky that suits a sun of this strength.
     void set_sky(double sun_lux);
+    [[nodiscard]] glm::dmat3 environment_from_world() const;
 };
 
 /// So that white is about one nit, as glTF's emission and unlit colours assume.
@@ -32,15 +37,28 @@ Lighting default_rig(const glm::dvec3& up);
 /// Azimuth 0 is toward +X, and 90 toward +Z (-Y when Z is up).
 glm::dvec3 direction_at(double azimuth_degrees, double elevation_degrees, const glm::dvec3& up);
 
+enum class Occlusion : std::uint8_t { off, screen, height };
+
+/// Where opaque surfaces are shaded: in a fragment shader, or in a compute pass over their triangles' ids.
+enum class ShadingPath : std::uint8_t { forward, resolve };
+
 struct Look {
     Lighting lighting;
+    std::uint32_t shadowed_lamps = 0;   ///< How many local lights get a shadow. At most most_shadowed_lamps.
+    std::optional<double> lamp_radius;  ///< Of points and spots, in scene units.
     double metres_per_unit = 1;
-    bool ambient_occlusion = true;
+    Occlusion occlusion = Occlusion::screen;
+    std::optional<ShadingPath> path;  ///< Without it, the one that suits the card.
     std::uint32_t debug_view = gpu::debug_none;
-    int samples = 1;                ///< Positions within each pixel.
+    int samples = 1;           ///< Positions within each pixel.
+    bool is_temporal = false;  ///< One position a frame instead, blended with the frames before.
+    bool has_background = true;
     std::optional<float> exposure;  ///< The factor from nits to display values; metered if there is none.
-    bool tone_maps = true;
+    std::uint32_t tone_map = gpu::tone_neutral;
+    float bloom = 0;  ///< The share of what is too bright for the display that spreads.
 };
+
+gpu::LampSize lamp_size(const Look& look, const Bounds& scene);
 
 float exposure_at(double ev100);
 

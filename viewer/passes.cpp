@@ -2,211 +2,212 @@
 
 #include <algorithm>
 #include <froxel_viewer_spirv.hpp>
+#include <set>
 
 namespace froxel {
 namespace {
 
-constexpr int shadow_map_side = 4096;
-constexpr std::uint32_t frame_stride = (sizeof(gpu::Frame) + 255) / 256 * 256;
+constexpr int most_backdrops = 6;  // Each costs about 0.1 ms at 1080p.
+constexpr int narrowest_bloom_level = 8;
 
-std::vector<VkDescriptorPoolSize> descriptors(const DeviceScene& scene) {
-    std::vector<VkDescriptorPoolSize> all(gpu::textures_binding + 1, {VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER, 1});
-    all[gpu::frame_binding].type = VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER_DYNAMIC;
-    all[gpu::textures_binding].descriptorCount = static_cast<std::uint32_t>(scene.textures().size());
-    return all;
-}
-
-// Outside the shadow map lies the far plane, so nothing there is in shadow.
-VkSamplerCreateInfo bordered(VkFilter filter, VkBool32 compares) {
-    return {.magFilter = filter,
-            .minFilter = filter,
-            .addressModeU = VK_SAMPLER_ADDRESS_MODE_CLAMP_TO_BORDER,
-            .addressModeV = VK_SAMPLER_ADDRESS_MODE_CLAMP_TO_BORDER,
-            .addressModeW = VK_SAMPLER_ADDRESS_MODE_CLAMP_TO_BORDER,
-            .compareEnable = compares,
-            .compareOp = VK_COMPARE_OP_LESS_OR_EQUAL,
-            .borderColor = VK_BORDER_COLOR_FLOAT_OPAQUE_WHITE};
+// The part of the picture that a box may cover, in clip space and with no depth.
+Bounds on_screen(const Bounds& bounds, const glm::dmat4& clip_from_eye, const glm::dvec3& eye) {
+    Bounds covered;
+    for (int corner = 0; corner < 8; ++corner) {
+        const glm::dvec4 clip = clip_from_eye * glm::dvec4(bounds.corner(corner) - eye, 1);
+        if (clip.w <= 0) return {glm::dvec3(-1), glm::dvec3(1)};
+        covered.add({glm::dvec2(clip) / clip.w, 0});
+    }
+    return covered;
 }
 
 }  // namespace
 
-Passes::Passes(vk::Device& device, const DeviceScene& scene, std::uint32_t slots)
-    : device_(&device),
-      scene_(&scene),
-      bindings_(device, descriptors(scene), sizeof(gpu::Pass), 1),
-      set_(bindings_.make_set()),
-      constants_(device, std::size_t{slots} * frame_stride, vk::Placement::constants),
-      shadow_map_(
-          device,
-          {vk::depth_format, {shadow_map_side, shadow_map_side, 1}, VK_IMAGE_USAGE_DEPTH_STENCIL_ATTACHMENT_BIT}),
-      albedo_table_(
-          device, {VK_FORMAT_R16G16B16A16_SFLOAT, glm::ivec3(gpu::albedo_table_size), VK_IMAGE_USAGE_TRANSFER_DST_BIT}),
-      nearest_(vk::make_sampler(device, bordered(VK_FILTER_NEAREST, VK_FALSE))),
-      linear_(vk::make_sampler(device, bordered(VK_FILTER_LINEAR, VK_FALSE))),
-      comparing_(vk::make_sampler(device, bordered(VK_FILTER_LINEAR, VK_TRUE))) {
-    bindings_.set(set_, gpu::frame_binding, {constants_, 0, sizeof(gpu::Frame)});
-    bindings_.set(set_, gpu::shadow_depth_binding, std::array{shadow_map_.with(nearest_)});
-    bindings_.set(set_, gpu::shadow_test_binding, std::array{shadow_map_.with(comparing_)});
-    bindings_.set(set_, gpu::albedo_table_binding, std::array{albedo_table_.with(linear_)});
-    bindings_.set(set_, gpu::textures_binding, scene.textures());
-    make_albedo_table();
+void Passes::over_picture(const Recipe& recipe) { pipelines_->dispatch(commands_, recipe, {targets_->size(), 1}); }
+
+void Passes::over_level(Spirv shader, int level, bool is_first) {
+    pipelines_->push(commands_, {.is_first = is_first ? 1U : 0U, .level = level});
+    pipelines_->dispatch(commands_, {shader}, {gpu::level_size(targets_->size(), level), 1});
 }
 
-void Passes::make_albedo_table() {
-    constexpr std::size_t side = gpu::albedo_table_size;
-    const vk::Buffer texels(*device_, side * side * side * 8, vk::Placement::device);
-    set_frame(0, {.developed = texels.address()}, false);
-    device_->run([&](VkCommandBuffer commands) {
-        shadow_map_.prepare(commands);
-        albedo_table_.prepare(commands);
-        bind(commands, 0, {});
-        dispatch(commands, spirv::albedo_table_comp(), {side / gpu::tile_threads, side / gpu::tile_threads, side});
-        albedo_table_.fill(commands, texels);
-    });
-}
-
-void Passes::resize(glm::ivec2 size) {
-    if (size == size_) return;
-    depth_ = vk::Image(*device_, {vk::depth_format, {size, 1}, VK_IMAGE_USAGE_DEPTH_STENCIL_ATTACHMENT_BIT});
-    geometry_ = vk::Image(*device_, {vk::color_format, {size, 1}, VK_IMAGE_USAGE_COLOR_ATTACHMENT_BIT});
-    color_ = vk::Image(*device_, {vk::color_format, {size, 1}, VK_IMAGE_USAGE_COLOR_ATTACHMENT_BIT});
-    const std::size_t pixels = std::size_t(size.x) * size.y;
-    radiance_.reserve(*device_, pixels * sizeof(glm::vec4), vk::Placement::device);
-    noisy_occlusion_.reserve(*device_, pixels * sizeof(float), vk::Placement::device);
-    occlusion_.reserve(*device_, pixels * sizeof(float), vk::Placement::device);
-    bindings_.set(set_, gpu::geometry_binding, std::array{geometry_.with(nearest_)});
-    bindings_.set(set_, gpu::color_binding, std::array{color_.with(nearest_)});
-    device_->run([this](VkCommandBuffer commands) {
-        for (const vk::Image* image : {&depth_, &geometry_, &color_}) image->prepare(commands);
-    });
-    size_ = size;
-}
-
-void Passes::set_frame(std::uint32_t slot, gpu::Frame frame, bool with_occlusion) {
-    frame.materials = scene_->materials();
-    frame.noisy_occlusion = noisy_occlusion_.address();
-    frame.occlusion = with_occlusion ? occlusion_.address() : gpu::Address{};
-    frame.radiance = radiance_.address();
-    constants_.write(std::as_bytes(std::span(&frame, 1)), std::size_t{slot} * frame_stride);
-}
-
-void Passes::bind(VkCommandBuffer commands, std::uint32_t slot, const gpu::Pass& pass) const {
-    const std::uint32_t offset = slot * frame_stride;
-    for (const VkPipelineBindPoint point : {VK_PIPELINE_BIND_POINT_GRAPHICS, VK_PIPELINE_BIND_POINT_COMPUTE}) {
-        vkCmdBindDescriptorSets(commands, point, bindings_.layout(), 0, 1, &set_, 1, &offset);
+void Passes::over_lattice(const Recipe& recipe) {
+    for (const int level : {0, 1}) {
+        pipelines_->push(commands_, {.jitter = pass_.jitter, .level = level});
+        const int side = level == 0 ? gpu::lattice_squares * gpu::tile_threads : 1;
+        pipelines_->dispatch(commands_, recipe, {side, side, 1});
     }
-    bindings_.push(commands, pass);
-    vkCmdBindIndexBuffer(commands, scene_->indices(), 0, VK_INDEX_TYPE_UINT32);
 }
 
-vk::Owned<VkPipeline> Passes::make_pipeline(Raster kind, std::uint32_t lookup) const {
-    const bool is_shadow = kind == Raster::solid_shadow || kind == Raster::holed_shadow;
-    const vk::Stage vertex(*device_, VK_SHADER_STAGE_VERTEX_BIT,
-                           kind == Raster::sky ? spirv::sky_vert() : spirv::mesh_vert(), {is_shadow ? 1U : 0U});
-    const auto make = [&](Spirv shader, std::uint32_t constant, vk::RasterOptions options) {
-        const vk::Stage fragment(*device_, VK_SHADER_STAGE_FRAGMENT_BIT, shader, {constant});
-        options.vertex = &vertex;
-        options.fragment = kind == Raster::solid_shadow ? nullptr : &fragment;
-        return vk::make_raster_pipeline(*device_, bindings_.layout(), options);
+Recipe Passes::shading(std::uint32_t shader) const {
+    const DeviceScene::Shader& wanted = scene_->shaders()[shader];
+    Specialisation constants = plan_->lights;
+    constants.lobes = wanted.lobes;
+    constants.textured_inputs = std::bit_cast<std::array<std::uint32_t, 2>>(wanted.textured_inputs);
+    constants.is_see_through = wanted.is_see_through ? VK_TRUE : VK_FALSE;
+    if (wanted.is_see_through)
+        return {
+            spirv::forward_frag(), constants, {{vk::color_format, VK_COMPARE_OP_GREATER_OR_EQUAL, wanted.hides, true}}};
+    if (plan_->path == ShadingPath::forward)
+        return {spirv::forward_frag(),
+                constants,
+                {{.color = vk::color_format, .depth_test = VK_COMPARE_OP_EQUAL, .writes_depth = false}}};
+    constants.shader_number = shader;
+    return {spirv::resolve_comp(), constants};
+}
+
+void Passes::triangles(const gpu::Pass& pass, bool with_see_through) {
+    pass_ = pass;
+    pipelines_->push(commands_, pass);
+    vk::begin_rendering(commands_, targets_->for_triangles());
+    const auto draw = [&](Draws run) {
+        Specialisation with_holes = for_any_material;
+        with_holes.has_holes = VK_TRUE;
+        const bool is_solid = run.front()->style.coverage == Coverage::solid;
+        pipelines_->use(
+            commands_, {spirv::triangles_frag(), is_solid ? Specialisation{} : with_holes, {{.color = vk::id_format}}});
+        record_draws(commands_, run, Faces::visible, plan_->draws.is_mirrored);
     };
-    switch (kind) {
-        case Raster::solid_shadow:
-        case Raster::holed_shadow:
-            return make(spirv::shadow_frag(), 0, {.has_color = false, .depth_test = VK_COMPARE_OP_LESS});
-        case Raster::solid_geometry: return make(spirv::prepass_frag(), 0, {});
-        case Raster::holed_geometry: return make(spirv::prepass_frag(), 1, {});
-        case Raster::opaque:
-            return make(spirv::forward_frag(), lookup, {.depth_test = VK_COMPARE_OP_EQUAL, .writes_depth = false});
-        case Raster::blended:
-            return make(spirv::forward_frag(), lookup,
-                        {.depth_test = VK_COMPARE_OP_GREATER_OR_EQUAL, .writes_depth = false, .blends = true});
-        case Raster::sky: break;
+    for_each_run(plan_->draws.opaque, [](const Draw& each) { return each.style.coverage; }, draw);
+    if (with_see_through && !plan_->draws.see_through.empty()) draw(plan_->draws.see_through);
+    vkCmdEndRendering(commands_);
+    vk::barrier(commands_);
+    timer_->end(commands_, "triangles");
+}
+
+void Passes::surfaces() {
+    over_picture({spirv::surfaces_comp(), {.has_lamps = plan_->lights.has_lamps}});
+    timer_->end(commands_, "shadows");
+    if (plan_->occlusion == Occlusion::off) return;
+    over_picture({plan_->occlusion == Occlusion::screen ? spirv::gtao_comp() : spirv::height_ao_comp()});
+    over_picture({spirv::ao_blur_comp()});
+    timer_->end(commands_, "ao");
+}
+
+void Passes::forward() {
+    std::vector<const Draw*> draws = plan_->draws.opaque;
+    const auto shader_of = [](const Draw& draw) { return draw.style.shader; };
+    std::ranges::sort(draws, {}, [&](const Draw* draw) { return std::pair(shader_of(*draw), draw); });
+    vk::begin_rendering(commands_, targets_->for_color());
+    for_each_run(draws, shader_of, [&](Draws run) {
+        pipelines_->use(commands_, shading(shader_of(*run.front())));
+        record_draws(commands_, run, Faces::visible, plan_->draws.is_mirrored);
+    });
+    vkCmdEndRendering(commands_);
+    vk::barrier(commands_);
+    timer_->end(commands_, "forward");
+}
+
+void Passes::resolve() {
+    std::set<std::uint32_t> shaders;
+    for (const Draw* draw : plan_->draws.opaque) shaders.insert(draw->style.shader);
+    for (const std::uint32_t shader : shaders) over_picture(shading(shader));
+    timer_->end(commands_, "resolve");
+}
+
+void Passes::capture_backdrop() {
+    vkCmdEndRendering(commands_);
+    vk::barrier(commands_);
+    over_picture({spirv::backdrop_comp()});
+    for (int level = 1; level <= gpu::last_level(targets_->size()); ++level) over_level(spirv::halve_comp(), level);
+    pipelines_->push(commands_, pass_);
+    vk::begin_rendering(commands_, targets_->for_color());
+}
+
+// The picture is captured again where one thing refracts another that was drawn since the last capture.
+void Passes::see_through() {
+    if (plan_->draws.see_through.empty()) return;
+    int backdrops = 0;
+    std::vector<Bounds> uncaptured;
+    vk::begin_rendering(commands_, targets_->for_color());
+    for_each_run(
+        plan_->draws.see_through, [](const Draw& draw) { return draw.instance; },
+        [&](Draws instance) {
+            const DeviceScene::Style& style = instance.front()->style;
+            const Bounds covered =
+                on_screen(scene_->instance_bounds()[instance.front()->instance], pass_.clip_from_eye, plan_->eye);
+            const auto overlaps = [&](const Bounds& other) {
+                return all(lessThanEqual(max(covered.low, other.low), min(covered.high, other.high)));
+            };
+            if (style.refracts && backdrops < most_backdrops &&
+                (backdrops == 0 || std::ranges::any_of(uncaptured, overlaps))) {
+                capture_backdrop();
+                uncaptured.clear();
+                ++backdrops;
+            }
+            if (uncaptured.size() < 256) uncaptured.emplace_back();  // Past that, the last grows to hold the rest.
+            uncaptured.back().add(covered);
+
+            pipelines_->use(commands_, shading(style.shader));
+            // Backs before fronts is right for anything convex. What hides its own back is drawn the cheaper way round.
+            for (const Faces faces : scene_->shaders()[style.shader].hides ? std::array{Faces::fronts, Faces::backs}
+                                                                           : std::array{Faces::backs, Faces::fronts})
+                record_draws(commands_, instance, faces, plan_->draws.is_mirrored);
+        });
+    vkCmdEndRendering(commands_);
+    vk::barrier(commands_);
+    timer_->end(commands_, "see_through");
+}
+
+void Passes::shade(const gpu::Pass& pass) {
+    std::vector<Recipe> recipes;  // Those out of view too, so that turning round does not stall.
+    for (std::uint32_t shader = 0; shader < scene_->shaders().size(); ++shader) recipes.push_back(shading(shader));
+    pipelines_->warm(recipes);
+    triangles(pass, false);
+    if (pass.first_light == 0) surfaces();
+    over_picture({spirv::background_comp()});
+    timer_->end(commands_, "background");
+    if (plan_->path == ShadingPath::forward) {
+        forward();
+    } else {
+        resolve();
     }
-    return make(spirv::sky_frag(), 0, {.depth_test = VK_COMPARE_OP_EQUAL, .writes_depth = false});
+    see_through();
+    over_picture({spirv::accumulate_comp()});
+    timer_->end(commands_, "anti_aliasing");
 }
 
-void Passes::use(VkCommandBuffer commands, Raster kind, std::uint32_t lookup) {
-    vk::Owned<VkPipeline>& pipeline = raster_pipelines_[{kind, lookup}];
-    if (pipeline == VK_NULL_HANDLE) pipeline = make_pipeline(kind, lookup);
-    vkCmdBindPipeline(commands, VK_PIPELINE_BIND_POINT_GRAPHICS, pipeline);
+void Passes::debug(const gpu::Pass& pass) {
+    triangles(pass, true);
+    surfaces();
+    Specialisation constants = for_any_material;
+    constants.lookup = plan_->lights.lookup;
+    over_picture({spirv::debug_comp(), constants});
+    over_picture({spirv::accumulate_comp()});
+    timer_->end(commands_, "debug");
 }
 
-void Passes::draw(VkCommandBuffer commands, const DrawList& list, Coverage coverage, Raster kind,
-                  std::uint32_t lookup) {
-    const bool is_shadow = kind == Raster::solid_shadow || kind == Raster::holed_shadow;
-    bool is_bound = false;
-    for (const DeviceScene::Draw* draw : list.draws) {
-        if (draw->coverage != coverage) continue;
-        if (!std::exchange(is_bound, true)) use(commands, kind, lookup);
-        vkCmdSetFrontFace(commands, draw->is_mirrored == list.is_mirrored ? VK_FRONT_FACE_COUNTER_CLOCKWISE
-                                                                          : VK_FRONT_FACE_CLOCKWISE);
-        const auto draw_without = [&](VkCullModeFlags culled) {
-            vkCmdSetCullMode(commands, culled);
-            vkCmdDrawIndexed(commands, draw->index_count, 1, draw->first_index, 0, draw->instance);
-        };
-        const bool back_first = kind == Raster::blended && draw->is_two_sided;  // Right for anything convex.
-        if (back_first) draw_without(VK_CULL_MODE_FRONT_BIT);
-        draw_without(is_shadow || (draw->is_two_sided && !back_first) ? VK_CULL_MODE_NONE : VK_CULL_MODE_BACK_BIT);
+void Passes::bloom() {
+    int last = 1;
+    while (gpu::level_size(targets_->size(), last + 1).y >= narrowest_bloom_level) ++last;
+    for (int level = 1; level <= last; ++level) over_level(spirv::halve_comp(), level, level == 1);
+    for (int level = last - 1; level >= 1; --level) over_level(spirv::bloom_comp(), level);
+    timer_->end(commands_, "bloom");
+}
+
+void Passes::develop() {
+    if (plan_->is_temporal) {
+        over_picture({spirv::temporal_comp()});
+        timer_->end(commands_, "anti_aliasing");
     }
-}
-
-void Passes::dispatch(VkCommandBuffer commands, Spirv shader, glm::uvec3 groups) {
-    vk::Owned<VkPipeline>& pipeline = compute_pipelines_[shader.data()];
-    if (pipeline == VK_NULL_HANDLE) {
-        pipeline =
-            vk::make_compute_pipeline(*device_, bindings_.layout(), {*device_, VK_SHADER_STAGE_COMPUTE_BIT, shader});
+    if (plan_->meters) {
+        over_lattice({spirv::meter_comp()});
+        timer_->end(commands_, "develop");
     }
-    vkCmdBindPipeline(commands, VK_PIPELINE_BIND_POINT_COMPUTE, pipeline);
-    vkCmdDispatch(commands, groups.x, groups.y, groups.z);
-    vk::barrier(commands);
+    if (plan_->blooms) bloom();
+    pipelines_->push(commands_, {});
+    over_picture({spirv::develop_comp()});
+    timer_->end(commands_, "develop");
 }
 
-glm::uvec3 Passes::picture_groups() const {
-    return {(glm::uvec2(size_) + gpu::tile_threads - 1U) / gpu::tile_threads, 1};
+void Passes::census() {
+    over_lattice({spirv::census_comp(), {.lookup = plan_->lights.lookup}});
+    timer_->end(commands_, "census");
 }
 
-void Passes::shadow(VkCommandBuffer commands) {
-    DrawList all;
-    for (const DeviceScene::Draw& each : scene_->draws()) all.draws.push_back(&each);
-    vk::begin_rendering(commands, nullptr, shadow_map_, 1);
-    draw(commands, all, Coverage::solid, Raster::solid_shadow);
-    draw(commands, all, Coverage::holed, Raster::holed_shadow);
-    draw(commands, all, Coverage::blended, Raster::holed_shadow);
-    vkCmdEndRendering(commands);
-    vk::barrier(commands);
-}
-
-void Passes::geometry(VkCommandBuffer commands, const DrawList& list) {
-    vk::begin_rendering(commands, &geometry_, depth_, 0);
-    draw(commands, list, Coverage::solid, Raster::solid_geometry);
-    draw(commands, list, Coverage::holed, Raster::holed_geometry);
-    vkCmdEndRendering(commands);
-    vk::barrier(commands);
-}
-
-void Passes::occlusion(VkCommandBuffer commands) {
-    dispatch(commands, spirv::gtao_comp(), picture_groups());
-    dispatch(commands, spirv::ao_blur_comp(), picture_groups());
-}
-
-void Passes::forward(VkCommandBuffer commands, const DrawList& list, std::uint32_t lookup, bool with_sky) {
-    vk::begin_rendering(commands, &color_, depth_, std::nullopt);
-    if (with_sky) {
-        use(commands, Raster::sky);
-        vkCmdDraw(commands, 3, 1, 0, 0);
-    }
-    draw(commands, list, Coverage::solid, Raster::opaque, lookup);
-    draw(commands, list, Coverage::holed, Raster::opaque, lookup);
-    draw(commands, list, Coverage::blended, Raster::blended, lookup);
-    vkCmdEndRendering(commands);
-    vk::barrier(commands);
-}
-
-void Passes::accumulate(VkCommandBuffer commands) { dispatch(commands, spirv::accumulate_comp(), picture_groups()); }
-
-void Passes::develop(VkCommandBuffer commands) {
-    dispatch(commands, spirv::meter_comp(), glm::uvec3(1));
-    dispatch(commands, spirv::develop_comp(), picture_groups());
+void Passes::layers(const gpu::Pass& pass) {
+    triangles(pass, true);
+    over_picture({spirv::layers_comp(), for_any_material});
+    timer_->end(commands_, "layers");
 }
 
 }  // namespace froxel

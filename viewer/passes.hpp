@@ -1,73 +1,76 @@
-// The render passes, with their pipelines and targets.
+// Records one frame's passes:
 //
-//     shadow (when the sun moves)
-//     for each sample:  geometry -> occlusion -> for each share of the lights: forward -> accumulate
-//     meter -> develop
+//     for each sample, and each share of the lights:
+//         triangles -> surfaces -> ao -> background -> forward | resolve -> see_through -> accumulate
+//     temporal -> meter -> bloom -> develop
 #pragma once
 
-#include "viewer/device_scene.hpp"
-#include "viewer/raster_pipeline.hpp"
+#include "viewer/draw_list.hpp"
+#include "viewer/look.hpp"
+#include "viewer/pass_timer.hpp"
+#include "viewer/targets.hpp"
 
 namespace froxel {
 
-/// Frames run one after another on the queue, so they share the targets. Each method ends with a barrier.
+/// What the passes must know of a frame, besides its constants.
+struct FramePlan {
+    DrawList draws;
+    glm::dvec3 eye{0};
+    Specialisation lights;  ///< Those of its constants that describe the lights.
+    ShadingPath path = ShadingPath::forward;
+    Occlusion occlusion = Occlusion::off;
+    bool is_temporal = false;
+    bool meters = false;
+    bool blooms = false;
+};
+
+/// Lives for one command buffer, on which Pipelines::bind has been called. Each pass ends with a barrier.
 class Passes {
 public:
-    struct DrawList {
-        std::vector<const DeviceScene::Draw*> draws;  ///< As visible_draws orders them.
-        bool is_mirrored = false;                     ///< Whether the camera turns the winding round.
-    };
+    /// No more passes than this are timed in a command buffer.
+    static constexpr std::uint32_t most_timed = 20;
 
-    Passes(vk::Device& device, const DeviceScene& scene, std::uint32_t slots);
+    Passes(VkCommandBuffer commands, Pipelines& pipelines, const DeviceScene& scene, const Targets& targets,
+           const FramePlan& plan, PassTimer& timer)
+        : commands_(commands),
+          pipelines_(&pipelines),
+          scene_(&scene),
+          targets_(&targets),
+          plan_(&plan),
+          timer_(&timer) {}
 
-    /// No frame may be running.
-    void resize(glm::ivec2 size);
-    /// Stores a slot's constants, after adding the addresses of the buffers that live here.
-    void set_frame(std::uint32_t slot, gpu::Frame frame, bool with_occlusion);
-    /// Must start each command buffer.
-    void bind(VkCommandBuffer commands, std::uint32_t slot, const gpu::Pass& pass) const;
+    /// Each adds to the picture.
+    void shade(const gpu::Pass& pass);
+    void debug(const gpu::Pass& pass);
 
-    void shadow(VkCommandBuffer commands);
-    void geometry(VkCommandBuffer commands, const DrawList& list);
-    void occlusion(VkCommandBuffer commands);
-    /// `lookup` is one of the gpu::lookup_* values.
-    void forward(VkCommandBuffer commands, const DrawList& list, std::uint32_t lookup, bool with_sky);
-    void accumulate(VkCommandBuffer commands);
-    void develop(VkCommandBuffer commands);
-
-    /// For a shader of a test's own, which includes frame.glsl.
-    [[nodiscard]] VkPipelineLayout layout() const { return bindings_.layout(); }
+    void develop();
+    /// Counts lights for the last pass.
+    void census();
+    /// Depths and normals, of what is see-through too.
+    void layers(const gpu::Pass& pass);
 
 private:
-    using Spirv = std::span<const std::byte>;
-    enum class Raster : std::uint8_t {
-        solid_shadow,
-        holed_shadow,
-        solid_geometry,
-        holed_geometry,
-        opaque,
-        blended,
-        sky
-    };
+    void over_picture(const Recipe& recipe);
+    void over_level(Spirv shader, int level, bool is_first = false);
+    void over_lattice(const Recipe& recipe);
+    /// For one of the scene's shaders.
+    [[nodiscard]] Recipe shading(std::uint32_t shader) const;
 
-    void make_albedo_table();
-    vk::Owned<VkPipeline> make_pipeline(Raster kind, std::uint32_t lookup) const;
-    void use(VkCommandBuffer commands, Raster kind, std::uint32_t lookup = 0);
-    void draw(VkCommandBuffer commands, const DrawList& list, Coverage coverage, Raster kind, std::uint32_t lookup = 0);
-    void dispatch(VkCommandBuffer commands, Spirv shader, glm::uvec3 groups);
-    [[nodiscard]] glm::uvec3 picture_groups() const;
+    void triangles(const gpu::Pass& pass, bool with_see_through);
+    void surfaces();
+    void forward();
+    void resolve();
+    void see_through();
+    void capture_backdrop();
+    void bloom();
 
-    vk::Device* device_;
+    VkCommandBuffer commands_;
+    Pipelines* pipelines_;
     const DeviceScene* scene_;
-    glm::ivec2 size_{0};
-    vk::Bindings bindings_;
-    VkDescriptorSet set_;
-    vk::Buffer constants_, radiance_, noisy_occlusion_, occlusion_;
-    vk::Image shadow_map_, albedo_table_, depth_, geometry_, color_;
-    vk::Owned<VkSampler> nearest_, linear_, comparing_;
-    // Made when first used, as a driver may take long over each.
-    std::map<std::pair<Raster, std::uint32_t>, vk::Owned<VkPipeline>> raster_pipelines_;
-    std::map<const std::byte*, vk::Owned<VkPipeline>> compute_pipelines_;
+    const Targets* targets_;
+    const FramePlan* plan_;
+    PassTimer* timer_;
+    gpu::Pass pass_{};
 };
 
 }  // namespace froxel

@@ -2,13 +2,14 @@
 
 namespace froxel::vk {
 
-Owned<VkPipeline> make_raster_pipeline(VkDevice device, VkPipelineLayout layout, const RasterOptions& options) {
-    std::vector stages{options.vertex->info};
-    if (options.fragment != nullptr) stages.push_back(options.fragment->info);
-    const std::uint32_t colors = options.has_color ? 1 : 0;
+Owned<VkPipeline> make_raster_pipeline(VkDevice device, VkPipelineLayout layout, const Stage& vertex,
+                                       const Stage* fragment, const RasterState& state) {
+    std::vector stages{vertex.info};
+    if (fragment != nullptr) stages.push_back(fragment->info);
+    const std::uint32_t colors = state.color == VK_FORMAT_UNDEFINED ? 0 : 1;
     const VkPipelineRenderingCreateInfo targets{.sType = VK_STRUCTURE_TYPE_PIPELINE_RENDERING_CREATE_INFO,
                                                 .colorAttachmentCount = colors,
-                                                .pColorAttachmentFormats = &color_format,
+                                                .pColorAttachmentFormats = &state.color,
                                                 .depthAttachmentFormat = depth_format};
     const VkPipelineVertexInputStateCreateInfo input{.sType =
                                                          VK_STRUCTURE_TYPE_PIPELINE_VERTEX_INPUT_STATE_CREATE_INFO};
@@ -25,11 +26,13 @@ Owned<VkPipeline> make_raster_pipeline(VkDevice device, VkPipelineLayout layout,
     const VkPipelineDepthStencilStateCreateInfo depth{
         .sType = VK_STRUCTURE_TYPE_PIPELINE_DEPTH_STENCIL_STATE_CREATE_INFO,
         .depthTestEnable = VK_TRUE,
-        .depthWriteEnable = options.writes_depth ? VK_TRUE : VK_FALSE,
-        .depthCompareOp = options.depth_test};
-    const VkPipelineColorBlendAttachmentState over{.blendEnable = options.blends ? VK_TRUE : VK_FALSE,
-                                                   .srcColorBlendFactor = VK_BLEND_FACTOR_SRC_ALPHA,
-                                                   .dstColorBlendFactor = VK_BLEND_FACTOR_ONE_MINUS_SRC_ALPHA,
+        .depthWriteEnable = state.writes_depth ? VK_TRUE : VK_FALSE,
+        .depthCompareOp = state.depth_test};
+    const VkPipelineColorBlendAttachmentState over{.blendEnable = state.blends ? VK_TRUE : VK_FALSE,
+                                                   .srcColorBlendFactor = VK_BLEND_FACTOR_ONE,
+                                                   .dstColorBlendFactor = VK_BLEND_FACTOR_SRC1_COLOR,
+                                                   .srcAlphaBlendFactor = VK_BLEND_FACTOR_ONE,
+                                                   .dstAlphaBlendFactor = VK_BLEND_FACTOR_SRC1_ALPHA,
                                                    .colorWriteMask = 0xf};
     const VkPipelineColorBlendStateCreateInfo blend{.sType = VK_STRUCTURE_TYPE_PIPELINE_COLOR_BLEND_STATE_CREATE_INFO,
                                                     .attachmentCount = colors,
@@ -59,33 +62,35 @@ Owned<VkPipeline> make_raster_pipeline(VkDevice device, VkPipelineLayout layout,
                                          .layout = layout}};
 }
 
-void begin_rendering(VkCommandBuffer commands, const Image* color, const Image& depth,
-                     std::optional<float> clear_depth) {
-    const VkRenderingAttachmentInfo color_target{.sType = VK_STRUCTURE_TYPE_RENDERING_ATTACHMENT_INFO,
-                                                 .imageView = color == nullptr ? VK_NULL_HANDLE : color->view(),
-                                                 .imageLayout = VK_IMAGE_LAYOUT_GENERAL,
-                                                 .loadOp = VK_ATTACHMENT_LOAD_OP_CLEAR};
-    const VkRenderingAttachmentInfo depth_target{
-        .sType = VK_STRUCTURE_TYPE_RENDERING_ATTACHMENT_INFO,
-        .imageView = depth.view(),
-        .imageLayout = VK_IMAGE_LAYOUT_GENERAL,
-        .loadOp = clear_depth ? VK_ATTACHMENT_LOAD_OP_CLEAR : VK_ATTACHMENT_LOAD_OP_LOAD,
-        .clearValue = {.depthStencil = {.depth = clear_depth.value_or(0)}}};
-    const VkRect2D area{.extent = depth.extent()};
+void begin_rendering(VkCommandBuffer commands, const RasterTargets& targets) {
+    const auto attachment = [&](VkImageView view, const VkClearValue& cleared) {
+        return VkRenderingAttachmentInfo{
+            .sType = VK_STRUCTURE_TYPE_RENDERING_ATTACHMENT_INFO,
+            .imageView = view,
+            .imageLayout = VK_IMAGE_LAYOUT_GENERAL,
+            .loadOp = targets.clears ? VK_ATTACHMENT_LOAD_OP_CLEAR : VK_ATTACHMENT_LOAD_OP_LOAD,
+            .clearValue = cleared};
+    };
+    const VkRenderingAttachmentInfo color = attachment(targets.color, {.color = {.uint32 = {~0U, ~0U, ~0U, ~0U}}});
+    const VkRenderingAttachmentInfo depth = attachment(targets.depth, {});
     const VkRenderingInfo info{.sType = VK_STRUCTURE_TYPE_RENDERING_INFO,
-                               .renderArea = area,
+                               .renderArea = {.extent = targets.extent},
                                .layerCount = 1,
-                               .colorAttachmentCount = color == nullptr ? 0U : 1U,
-                               .pColorAttachments = &color_target,
-                               .pDepthAttachment = &depth_target};
+                               .colorAttachmentCount = targets.color == VK_NULL_HANDLE ? 0U : 1U,
+                               .pColorAttachments = &color,
+                               .pDepthAttachment = &depth};
     vkCmdBeginRendering(commands, &info);
-    const VkViewport viewport{.width = static_cast<float>(area.extent.width),
+    set_viewport(commands, info.renderArea);
+}
+
+void set_viewport(VkCommandBuffer commands, const VkRect2D& area) {
+    const VkViewport viewport{.x = static_cast<float>(area.offset.x),
+                              .y = static_cast<float>(area.offset.y),
+                              .width = static_cast<float>(area.extent.width),
                               .height = static_cast<float>(area.extent.height),
                               .maxDepth = 1};
     vkCmdSetViewport(commands, 0, 1, &viewport);
     vkCmdSetScissor(commands, 0, 1, &area);
-    vkCmdSetCullMode(commands, VK_CULL_MODE_NONE);
-    vkCmdSetFrontFace(commands, VK_FRONT_FACE_COUNTER_CLOCKWISE);
 }
 
 }  // namespace froxel::vk

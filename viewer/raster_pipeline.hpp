@@ -10,20 +10,31 @@ namespace froxel::vk {
 inline constexpr VkFormat color_format = VK_FORMAT_R32G32B32A32_SFLOAT;  // Nits can pass what a half holds.
 inline constexpr VkFormat depth_format = VK_FORMAT_D32_SFLOAT;
 
-struct RasterOptions {
-    const Stage* vertex = nullptr;
-    const Stage* fragment = nullptr;
-    bool has_color = true;
+inline constexpr VkFormat id_format = VK_FORMAT_R32_UINT;
+
+struct RasterState {
+    VkFormat color = VK_FORMAT_UNDEFINED;  ///< Undefined for depth alone.
     VkCompareOp depth_test = VK_COMPARE_OP_GREATER;
     bool writes_depth = true;
-    bool blends = false;
+    bool blends = false;  ///< The shader's first output, plus its second times what is there.
+
+    auto operator<=>(const RasterState&) const = default;
 };
 
 /// For triangles with no vertex input. The viewport, culling and winding are set while recording.
-Owned<VkPipeline> make_raster_pipeline(VkDevice device, VkPipelineLayout layout, const RasterOptions& options);
+Owned<VkPipeline> make_raster_pipeline(VkDevice device, VkPipelineLayout layout, const Stage& vertex,
+                                       const Stage* fragment, const RasterState& state);
 
-/// Starts drawing. The colour target, if there is one, is cleared to 0, and the depth target if `clear_depth` is given.
-void begin_rendering(VkCommandBuffer commands, const Image* color, const Image& depth,
-                     std::optional<float> clear_depth);
+struct RasterTargets {
+    VkImageView color = VK_NULL_HANDLE;
+    VkImageView depth = VK_NULL_HANDLE;
+    VkExtent2D extent{};
+    bool clears = false;  ///< Depth to 0, and colour, which must then be ids, to all ones.
+};
+
+/// Starts drawing to all of the targets.
+void begin_rendering(VkCommandBuffer commands, const RasterTargets& targets);
+
+void set_viewport(VkCommandBuffer commands, const VkRect2D& area);
 
 }  // namespace froxel::vk

@@ -1,6 +1,8 @@
 #include "viewer/renderer.hpp"
 
 #include <algorithm>
+#include <glm/gtc/matrix_transform.hpp>
+#include <regex>
 
 #include "builder/error.hpp"
 #include "viewer/frame_setup.hpp"
@@ -10,17 +12,32 @@ namespace {
 
 // Lights times pixels in one submission: about half a second where fragment shaders are slowest.
 constexpr std::uint64_t work_per_submission = std::uint64_t{1} << 31;
+constexpr std::uint64_t longest_to_mean_list = 4;            // At least, in any scene that has very long ones.
 constexpr std::uint64_t most_lights_per_submission = 16384;  // Small pictures are bound by one pixel's latency.
+
+constexpr float history_weight = 0.9F;  // While things move.
 
 }  // namespace
 
+ShadingPath path_for(std::string_view adapter_name) {
+    const std::regex data_centre(R"(\b(A(30|100|800)|G?H(20|100|200|800)|G?B[123]00)\b)");
+    return std::regex_search(adapter_name.begin(), adapter_name.end(), data_centre) ? ShadingPath::resolve
+                                                                                    : ShadingPath::forward;
+}
+
 Renderer::Slot::Slot(const vk::Device& device)
-    : feedback(device, sizeof(gpu::Feedback), vk::Placement::device),
-      report(device, sizeof(gpu::Feedback), vk::Placement::download),
-      timestamps(device, 2) {}
+    : lamp_table(device, gpu::lamp_table_size * sizeof(std::uint32_t), vk::Placement::constants),
+      feedback(device, sizeof(gpu::Feedback), vk::Placement::device),
+      report(device, sizeof(gpu::Feedback), vk::Placement::download) {}
 
 Renderer::Renderer(vk::Device& device, const Scene& scene, std::unique_ptr<LightFeed> feed, const PictureFormat& format)
-    : device_(&device), scene_(device, scene), feed_(std::move(feed)), passes_(device, scene_, feed_->slot_count()) {
+    : device_(&device),
+      usual_path_(path_for(device.adapter().name)),
+      scene_(device, scene),
+      feed_(std::move(feed)),
+      pipelines_(device, scene_, feed_->slot_count()),
+      maps_(device, pipelines_),
+      targets_(device, pipelines_) {
     for (std::uint32_t slot = 0; slot < feed_->slot_count(); ++slot) slots_.emplace_back(device);
     set_format(format);
 }
@@ -30,7 +47,8 @@ Renderer::~Renderer() { device_->drain(); }
 void Renderer::set_format(const PictureFormat& format) {
     while (!queue_.empty()) take();
     device_->drain();
-    passes_.resize(format.size);
+    targets_.resize(format.size);
+    history_.reset();
     for (Slot& slot : slots_) slot.pixels = {};
     format_ = format;
 }
@@ -43,8 +61,8 @@ void Renderer::set_feed(std::unique_ptr<LightFeed> feed) {
 }
 
 std::uint32_t Renderer::light_budget() const {
-    return static_cast<std::uint32_t>(
-        std::min(work_per_submission / format_.size.x / format_.size.y, most_lights_per_submission));
+    const std::uint64_t work = work_per_submission * (feed_->lookup() == gpu::lookup_all ? 1 : longest_to_mean_list);
+    return static_cast<std::uint32_t>(std::min(work / format_.size.x / format_.size.y, most_lights_per_submission));
 }
 
 void Renderer::submit(std::span<const FrameRequest> requests) {
@@ -70,73 +88,145 @@ void Renderer::bin(std::uint32_t slot) {
     feed_->fill(slot, {.grid = slots_[slot].grid.value(),
                        .lights = request.lights,
                        .metres_per_unit = request.look.metres_per_unit,
-                       .with_aabbs = request.look.debug_view == gpu::debug_aabbs});
+                       .with_aabbs = request.look.debug_view == gpu::debug_aabbs,
+                       .motion = request.motion});
 }
 
-bool Renderer::write_constants(std::uint32_t slot) {
+FramePlan Renderer::plan(const Slot& slot, const glm::dmat4& clip) const {
+    const Look& look = slot.request.look;
+    const Camera& camera = slot.grid.value().camera();
+    const bool is_debug = look.debug_view != gpu::debug_none;
+    const bool is_developed = format_.output != gpu::output_nits && !is_debug;
+    const bool needs_ao = is_debug ? look.debug_view == gpu::debug_ao : look.lighting.rim || look.lighting.environment;
+    return {.draws = visible_draws(scene_, camera, clip),
+            .eye = camera.eye(),
+            .path = look.path.value_or(usual_path_),
+            .occlusion = needs_ao && !scene_.bounds().is_empty() ? look.occlusion : Occlusion::off,
+            .is_temporal = look.is_temporal && !is_debug,
+            .meters = is_developed,
+            .blooms = is_developed && look.bloom > 0};
+}
+
+void Renderer::attach_slot(gpu::Frame& frame, std::uint32_t slot) {
     Slot& own = slots_[slot];
-    const Look& look = own.request.look;
-    const FroxelGrid& grid = own.grid.value();
-    const std::size_t instances = scene_.draws().size();
+    const std::size_t instances = scene_.instance_bounds().size();
     const std::size_t pixel_bytes = format_.output == gpu::output_nits ? sizeof(glm::vec4) : sizeof(std::uint32_t);
-    own.pixels.reserve(*device_, pixel_bytes * format_.size.x * format_.size.y,
+    const std::size_t picture_bytes = pixel_bytes * format_.size.x * format_.size.y;
+    own.pixels.reserve(*device_, picture_bytes * (format_.has_layers ? 2 : 1),
                        format_.for_host ? vk::Placement::download : vk::Placement::device);
     own.instances.reserve(*device_, instances * sizeof(gpu::DrawnInstance), vk::Placement::constants);
-    scene_.write_instances(grid.camera().eye(), own.instances.mapped<gpu::DrawnInstance>(instances));
+    scene_.write_instances(own.grid.value().camera().eye(), own.instances.mapped<gpu::DrawnInstance>(instances));
+    const auto lamp_table = make_lamp_table(std::span(frame.lamps).first(frame.lamp_count));
+    own.lamp_table.write(std::as_bytes(std::span(lamp_table)));
+    own.lamp_count = frame.lamp_count;
 
-    gpu::Frame frame = frame_constants(grid, look, scene_.bounds());
     frame.lit = feed_->view(slot);
     frame.instances = own.instances.address();
+    frame.parts = scene_.parts();
+    frame.indices = scene_.indices().address();
+    frame.materials = scene_.materials();
+    frame.lamp_table = own.lamp_table.address();
     frame.developed = own.pixels.address();
+    frame.layers = own.pixels.address() + picture_bytes;
     frame.feedback = own.feedback.address();
     frame.output_format = format_.output;
-    const bool has_ambient = look.lighting.rim || look.lighting.sky_nits != glm::vec3(0);
-    const bool with_occlusion = look.ambient_occlusion && (has_ambient || look.debug_view == gpu::debug_ao);
-    passes_.set_frame(slot, frame, with_occlusion);
-    return with_occlusion;
+}
+
+void Renderer::attach_history(gpu::Frame& frame, const Slot& slot, const glm::dmat4& clip) {
+    const glm::dvec3 eye = slot.grid.value().camera().eye();
+    const std::uint32_t length = history_ ? history_->length + 1 : 0;
+    if (history_) {
+        // While the picture is still, all its frames count alike.
+        const auto earlier = static_cast<float>(std::min(length, slot.request.repeats));
+        frame.previous_clip_from_eye = translate(history_->clip_from_eye, eye - history_->eye);
+        frame.still_history = slot.request.repeats > 0 ? 1 : 0;
+        frame.history_weight = slot.request.repeats > 0
+                                   ? earlier / (earlier + 1)
+                                   : std::min(history_weight, 1 - 1 / static_cast<float>(length + 1));
+    } else {
+        frame.history = gpu::Address{};
+    }
+    history_ = {clip, eye, length};
+}
+
+FramePlan Renderer::prepare(std::uint32_t slot, const glm::dmat4& clip) {
+    const Slot& own = slots_[slot];
+    const FrameRequest& request = own.request;
+    FramePlan frame_plan = plan(own, clip);
+    if (lights_.lights != request.lights) lights_ = summarise_lights(request.lights);
+    const LampView view{Frustum(clip, frame_plan.eye), frame_plan.eye, scene_.bounds()};
+
+    gpu::Frame frame = frame_constants(own.grid.value(), request.look, scene_.bounds());
+    frame.bloom = frame_plan.blooms ? request.look.bloom : 0;
+    maps_.prepare(frame, own.grid.value(), request.look, scene_.bounds(), frame_plan.draws.bounds,
+                  choose_lamps(lights_, request.look, view));
+    targets_.attach(frame, {.occlusion = frame_plan.occlusion != Occlusion::off,
+                            .pyramid = frame_plan.blooms || !frame_plan.draws.see_through.empty(),
+                            .temporal = frame_plan.is_temporal});
+    attach_slot(frame, slot);
+    if (frame_plan.is_temporal) {
+        attach_history(frame, own, clip);
+    } else {
+        history_.reset();
+    }
+    pipelines_.set_frame(slot, frame);
+
+    // These hold while the lights do, so that no shader is compiled as the camera moves.
+    const bool may_have_lamps = request.look.shadowed_lamps > 0 && !lights_.may_cast.empty();
+    frame_plan.lights = {.lookup = feed_->lookup(),
+                         .has_cones = FROXEL_IS_NULL(frame.lit.job.cones) ? VK_FALSE : VK_TRUE,
+                         .has_rectangles = lights_.has_rectangles ? VK_TRUE : VK_FALSE,
+                         .has_lamps = may_have_lamps ? VK_TRUE : VK_FALSE};
+    return frame_plan;
+}
+
+gpu::Pass Renderer::pass_of(const Slot& slot, const glm::mat4& clip, std::uint32_t step, std::uint32_t steps) const {
+    const std::uint32_t sample = step / slot.shares;
+    const std::uint32_t samples = steps / slot.shares;
+    const glm::vec2 jitter = history_ ? frame_jitter(history_->length) : sample_jitter(int(sample), int(samples));
+    return {.clip_from_eye = jittered(clip, jitter, format_.size),
+            .jitter = jitter,
+            .noise_index = history_ ? history_->length : sample,
+            .is_first = step == 0 ? 1U : 0U,
+            .first_light = step % slot.shares * light_budget(),
+            .light_budget = light_budget(),
+            .weight = 1.0F / static_cast<float>(samples)};
 }
 
 void Renderer::shade(std::uint32_t slot) {
-    const bool with_occlusion = write_constants(slot);
     Slot& own = slots_[slot];
-    const Look& look = own.request.look;
-    const FroxelGrid& grid = own.grid.value();
-    const Passes::DrawList list{visible_draws(grid, scene_), determinant(grid.camera().grid_from_world()) < 0};
-    const bool is_debug = look.debug_view != gpu::debug_none;
-    const auto light_count = static_cast<std::uint32_t>(own.request.lights->size());
+    const FrameRequest& request = own.request;
+    const glm::dmat4 clip = clip_from_eye(own.grid.value(), scene_.bounds());
+    const FramePlan frame_plan = prepare(slot, clip);
+    const bool is_debug = request.look.debug_view != gpu::debug_none;
+    const auto light_count = static_cast<std::uint32_t>(request.lights->size());
     const std::uint32_t longest =
         feed_->lookup() == gpu::lookup_all ? light_count : std::min(longest_list_, light_count);
     own.shares = is_debug ? 1 : std::max(gpu::divide_up(longest, light_budget()), 1U);
-    const std::uint32_t samples = is_debug ? 1 : look.samples;
+    own.has_bad_history = false;
+    own.timer.switch_off();
 
-    for (std::uint32_t step = 0; step < samples * own.shares; ++step) {
-        const std::uint32_t sample = step / own.shares;
-        const std::uint32_t share = step % own.shares;
+    const std::uint32_t steps = own.shares * (is_debug || frame_plan.is_temporal ? 1 : request.look.samples);
+    for (std::uint32_t step = 0; step < steps; ++step) {
         VkCommandBuffer commands = device_->begin();
         vk::Sync sync;
         if (step == 0) {
-            own.timestamps.reset(commands);
+            if (request.measure != Measure::nothing) own.timer.start(*device_, commands, steps * Passes::most_timed);
             vkCmdFillBuffer(commands, own.feedback, 0, VK_WHOLE_SIZE, 0);
             sync.wait = feed_->acquire(commands, slot);
+            own.timer.end(commands, "binning");
         }
-        passes_.bind(commands, slot,
-                     {.jitter = sample_jitter(int(sample), int(samples), format_.size),
-                      .sample_index = sample,
-                      .first_light = share * light_budget(),
-                      .light_budget = light_budget(),
-                      .weight = 1.0F / static_cast<float>(samples)});
-        if (look.lighting.sun && look.lighting.sun->toward != shadowed_sun_) {
-            shadowed_sun_ = look.lighting.sun->toward;
-            passes_.shadow(commands);
+        pipelines_.bind(commands, slot);
+        if (step == 0) {
+            maps_.draw(commands, scene_, frame_plan.eye);
+            own.timer.end(commands, "shadow_maps");
         }
-        if (share == 0) passes_.geometry(commands, list);
-        if (share == 0 && with_occlusion) passes_.occlusion(commands);
-        if (step == 0) own.timestamps.mark(commands, 0);
-        passes_.forward(commands, list, feed_->lookup(), share == 0);
-        if (step + 1 == own.shares) own.timestamps.mark(commands, 1);
-        passes_.accumulate(commands);
-        if (step + 1 == samples * own.shares) {
-            passes_.develop(commands);
+        Passes passes(commands, pipelines_, scene_, targets_, frame_plan, own.timer);
+        std::invoke(is_debug ? &Passes::debug : &Passes::shade, passes, pass_of(own, clip, step, steps));
+        if (step + 1 == steps) {
+            passes.develop();
+            if (request.measure == Measure::times_and_lights) passes.census();
+            if (format_.has_layers) passes.layers({.clip_from_eye = clip});
             vk::copy(commands, own.feedback, own.report, {0, 0, sizeof(gpu::Feedback)});
             sync.signal = feed_->release(commands, slot);
         }
@@ -153,14 +243,16 @@ Picture Renderer::take() {
         const gpu::Feedback feedback = own.report.mapped<gpu::Feedback>(1).front();
         const bool had_lists = feed_->settle(slot);
         if (had_lists) longest_list_ = feedback.longest_list;
-        const bool had_passes =
-            feedback.longest_list <= own.shares * light_budget() || own.request.look.debug_view != gpu::debug_none;
-        if (had_lists && had_passes) {
-            return {.size = format_.size,
-                    .pixels = &own.pixels,
-                    .metered_exposure = feedback.metered_exposure,
-                    .forward_us = own.timestamps.microseconds_between(0, 1),
-                    .attempts = attempts};
+        const bool is_whole = had_lists && feedback.longest_list <= own.shares * light_budget();
+        if (is_whole && !own.has_bad_history) {
+            Picture picture{format_.size, &own.pixels, feedback, own.timer.times(), own.lamp_count, attempts};
+            if (!picture.pass_us.empty()) picture.pass_us["binning"] += feed_->binning_us(slot);
+            return picture;
+        }
+        if (!is_whole) {
+            history_.reset();
+            for (const std::uint32_t later : queue_)
+                slots_[later].has_bad_history = slots_[later].request.look.is_temporal;
         }
         bin(slot);
         feed_->hand_over();

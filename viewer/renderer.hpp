@@ -4,39 +4,51 @@
 #include <functional>
 
 #include "interop/light_feed.hpp"
-#include "viewer/look.hpp"
+#include "viewer/lighting_maps.hpp"
 #include "viewer/passes.hpp"
 
 namespace froxel {
+
+enum class Measure : std::uint8_t { nothing, times, times_and_lights };
 
 struct FrameRequest {
     Camera camera;
     std::shared_ptr<const Lights> lights;
     GridSpec grid;
     Look look;
+    std::optional<Motion> motion;
+    std::uint32_t repeats =
+        0;  ///< How many frames in a row before it showed just the same. A temporal one gets cleaner with each.
+    Measure measure = Measure::nothing;
 };
 
 struct PictureFormat {
     glm::ivec2 size{0};
     std::uint32_t output = gpu::output_nits;
-    bool for_host = true;  ///< Else it stays in device memory.
+    bool for_host = true;     ///< Else it stays in device memory.
+    bool has_layers = false;  ///< Only with nits.
 };
 
 /// A finished frame, with every light in it. It is valid until its slot is submitted again.
 struct Picture {
     glm::ivec2 size{0};
     const vk::Buffer* pixels = nullptr;
-    float metered_exposure = 0;  ///< 0 for a black picture.
-    double forward_us = 0;       ///< The forward passes of the first sample.
-    int attempts = 1;            ///< More than one if buffers had to grow, or lists needed more passes.
+    gpu::Feedback feedback{};  ///< Its exposure is 0 for a black picture.
+    PassTimes pass_us;         ///< If they were asked for.
+    std::uint32_t shadowed_lamps = 0;
+    int attempts = 1;  ///< More than one if buffers had to grow, or lists needed more passes.
 
-    [[nodiscard]] std::span<const glm::vec4> nits() const {
-        return pixels->mapped<glm::vec4>(std::size_t(size.x) * size.y);
-    }
-    [[nodiscard]] std::span<const std::uint32_t> bytes() const {
-        return pixels->mapped<std::uint32_t>(std::size_t(size.x) * size.y);
+    [[nodiscard]] std::size_t pixel_count() const { return std::size_t(size.x) * size.y; }
+    [[nodiscard]] std::span<const glm::vec4> nits() const { return pixels->mapped<glm::vec4>(pixel_count()); }
+    [[nodiscard]] std::span<const std::uint32_t> bytes() const { return pixels->mapped<std::uint32_t>(pixel_count()); }
+    /// See gpu::Frame::layers.
+    [[nodiscard]] std::span<const glm::vec4> layers() const {
+        return pixels->mapped<glm::vec4>(pixel_count(), nits().size_bytes());
     }
 };
+
+/// Resolve on the data-centre cards, which rasterise on a sliver of the chip, and forward on all others.
+ShadingPath path_for(std::string_view adapter_name);
 
 /// Turns requests into pictures, with as many frames in flight as the feed has slots. It needs no window.
 class Renderer {
@@ -69,27 +81,45 @@ private:
 
         FrameRequest request;
         std::optional<FroxelGrid> grid;
-        vk::Buffer instances, feedback, report, pixels;
-        vk::Timestamps timestamps;
+        vk::Buffer instances, lamp_table, feedback, report, pixels;
+        PassTimer timer;
         std::uint32_t shares = 1;
+        std::uint32_t lamp_count = 0;
+        bool has_bad_history = false;  ///< It was blended with a frame that had to be done again.
         vk::Device::Ticket ticket = 0;
     };
 
+    /// The last temporal frame.
+    struct History {
+        glm::dmat4 clip_from_eye;
+        glm::dvec3 eye;
+        std::uint32_t length;  ///< How many frames came before it.
+    };
+
     void bin(std::uint32_t slot);
-    /// Returns whether the frame has AO.
-    bool write_constants(std::uint32_t slot);
+    [[nodiscard]] FramePlan plan(const Slot& slot, const glm::dmat4& clip) const;
+    void attach_slot(gpu::Frame& frame, std::uint32_t slot);
+    void attach_history(gpu::Frame& frame, const Slot& slot, const glm::dmat4& clip);
+    /// Stores the slot's constants, and makes ready all that they refer to.
+    FramePlan prepare(std::uint32_t slot, const glm::dmat4& clip);
+    [[nodiscard]] gpu::Pass pass_of(const Slot& slot, const glm::mat4& clip, std::uint32_t step,
+                                    std::uint32_t steps) const;
     void shade(std::uint32_t slot);
 
     vk::Device* device_;
+    ShadingPath usual_path_;
     DeviceScene scene_;
     std::unique_ptr<LightFeed> feed_;
-    Passes passes_;
+    Pipelines pipelines_;
+    LightingMaps maps_;
+    Targets targets_;
     PictureFormat format_;
     std::vector<Slot> slots_;
     std::deque<std::uint32_t> queue_;
     std::uint32_t next_slot_ = 0;
     std::uint32_t longest_list_ = 0;  ///< Of the last frame, which the next is likely to resemble.
-    std::optional<glm::dvec3> shadowed_sun_;
+    LightSummary lights_;
+    std::optional<History> history_;
 };
 
 }  // namespace froxel

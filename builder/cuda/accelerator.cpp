@@ -47,9 +47,7 @@ public:
     double run_microseconds() override {
         check(cudaGraphLaunch(executable_.get(), stream_), "replaying a graph");
         check(cudaStreamSynchronize(stream_), "replaying a graph");
-        float milliseconds = 0;
-        check(cudaEventElapsedTime(&milliseconds, start_.get(), end_.get()), "reading a timer");
-        return 1e3 * milliseconds;
+        return microseconds_between(start_, end_);
     }
 
 private:

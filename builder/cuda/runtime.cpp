@@ -62,6 +62,12 @@ Event make_event() {
     return Event(event);
 }
 
+double microseconds_between(const Event& start, const Event& end) {
+    float milliseconds = 0;
+    check(cudaEventElapsedTime(&milliseconds, start.get(), end.get()), "reading a timer");
+    return 1e3 * milliseconds;
+}
+
 DeviceMemory allocate(std::size_t bytes) {
     void* memory = nullptr;
     check(cudaMalloc(&memory, bytes), std::format("allocating {} MiB", bytes >> 20).c_str());

@@ -22,6 +22,8 @@ using PinnedMemory = Handle<void*, cudaFreeHost>;
 
 Stream make_stream();
 Event make_event();
+/// Both must have happened.
+double microseconds_between(const Event& start, const Event& end);
 DeviceMemory allocate(std::size_t bytes);
 PinnedMemory allocate_pinned(std::size_t bytes);
 

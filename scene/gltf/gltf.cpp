@@ -17,21 +17,30 @@ namespace {
 constexpr std::size_t most_instances = 1 << 22;
 
 void check_extensions(const json& root, Scene& scene) {
-    constexpr std::array<std::string_view, 15> read{"CESIUM_RTC",
-                                                    "EXT_mesh_gpu_instancing",
-                                                    "EXT_meshopt_compression",
-                                                    "EXT_texture_webp",
-                                                    "KHR_draco_mesh_compression",
-                                                    "KHR_lights_punctual",
-                                                    "KHR_materials_emissive_strength",
-                                                    "KHR_materials_ior",
-                                                    "KHR_materials_specular",
-                                                    "KHR_materials_unlit",
-                                                    "KHR_materials_variants",
-                                                    "KHR_mesh_quantization",
-                                                    "KHR_meshopt_compression",
-                                                    "KHR_node_visibility",
-                                                    "KHR_texture_transform"};
+    constexpr auto read = std::to_array<std::string_view>({"CESIUM_RTC",
+                                                           "EXT_mesh_gpu_instancing",
+                                                           "EXT_meshopt_compression",
+                                                           "EXT_texture_webp",
+                                                           "KHR_draco_mesh_compression",
+                                                           "KHR_lights_punctual",
+                                                           "KHR_materials_anisotropy",
+                                                           "KHR_materials_clearcoat",
+                                                           "KHR_materials_diffuse_transmission",
+                                                           "KHR_materials_dispersion",
+                                                           "KHR_materials_emissive_strength",
+                                                           "KHR_materials_ior",
+                                                           "KHR_materials_iridescence",
+                                                           "KHR_materials_pbrSpecularGlossiness",
+                                                           "KHR_materials_sheen",
+                                                           "KHR_materials_specular",
+                                                           "KHR_materials_transmission",
+                                                           "KHR_materials_unlit",
+                                                           "KHR_materials_variants",
+                                                           "KHR_materials_volume",
+                                                           "KHR_mesh_quantization",
+                                                           "KHR_meshopt_compression",
+                                                           "KHR_node_visibility",
+                                                           "KHR_texture_transform"});
     const auto is_unread = [&](const std::string& name) { return std::ranges::find(read, name) == read.end(); };
     for (const std::string name : member(root, "extensionsRequired")) {
         if (is_unread(name))
@@ -135,12 +144,12 @@ private:
         }
         if (!node.contains("mesh")) return;
         const std::vector<std::uint32_t>& meshes = meshes_of(whole(node, "mesh"));
-        for (const glm::dmat4& node_from_mesh : copies_of(node)) {
-            check_finite(node_from_mesh);
+        for (const Instance& copy : copies_of(node)) {
+            check_finite(copy.world_from_mesh);
             if (scene_->instances.size() + meshes.size() > most_instances)
                 throw Error(std::format("the scene is past the limit of {} instances", most_instances));
             for (const std::uint32_t mesh : meshes)
-                scene_->instances.push_back({mesh, world_from_node * node_from_mesh});
+                scene_->instances.push_back({mesh, world_from_node * copy.world_from_mesh, copy.tint});
         }
     }
 
@@ -199,7 +208,8 @@ private:
         return meshes->second;
     }
 
-    std::vector<glm::dmat4> copies_of(const json& node) {
+    // Their transforms are to the node's space.
+    std::vector<Instance> copies_of(const json& node) {
         const json& attributes = member(extension(node, "EXT_mesh_gpu_instancing"), "attributes");
         const auto read = [&](const char* name, std::size_t width) {
             return attributes.contains(name) ? document_->floats(whole(attributes, name), width) : std::vector<float>();
@@ -209,12 +219,14 @@ private:
         const std::vector<float> scales = read("SCALE", 3);
         const std::size_t count =
             std::max({translations.size() / 3, rotations.size() / 4, scales.size() / 3, std::size_t{1}});
-        std::vector<glm::dmat4> copies;
+        const std::vector<float> tints = read("_COLOR_0", 4);
+        std::vector<Instance> copies;
         for (std::size_t i = 0; i < std::min(count, most_instances + 1); ++i) {
-            copies.push_back(
-                from_parts(3 * i < translations.size() ? glm::make_vec3(&translations[3 * i]) : glm::vec3(0),
-                           4 * i < rotations.size() ? glm::make_vec4(&rotations[4 * i]) : glm::vec4(0, 0, 0, 1),
-                           3 * i < scales.size() ? glm::make_vec3(&scales[3 * i]) : glm::vec3(1)));
+            copies.push_back({.world_from_mesh = from_parts(
+                                  3 * i < translations.size() ? glm::make_vec3(&translations[3 * i]) : glm::vec3(0),
+                                  4 * i < rotations.size() ? glm::make_vec4(&rotations[4 * i]) : glm::vec4(0, 0, 0, 1),
+                                  3 * i < scales.size() ? glm::make_vec3(&scales[3 * i]) : glm::vec3(1)),
+                              .tint = 4 * i < tints.size() ? glm::make_vec4(&tints[4 * i]) : glm::vec4(1)});
         }
         return copies;
     }

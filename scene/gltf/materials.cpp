@@ -1,150 +1,222 @@
-// Maps glTF's materials onto OpenPBR's base, specular and metal layers.
+// Maps glTF's materials onto OpenPBR. shaders/material.glsl finishes the mapping where it depends on a texel.
 #include <algorithm>
 
-#include "builder/parallel.hpp"
-#include "scene/gltf/document.hpp"
-#include "scene/image_file.hpp"
+#include "scene/gltf/textures.hpp"
 
 namespace froxel::gltf {
 namespace {
 
-float factor(const json& object, const char* key, double absent, double most = 1) {
-    return static_cast<float>(std::clamp(within(key, [&] { return object.value(key, absent); }), 0.0, most));
+enum Channel : std::uint8_t { red, green, blue, alpha };
+
+constexpr float infinite_ior = 1000;
+
+float number(const json& object, const char* key, double absent) {
+    return static_cast<float>(std::clamp(within(key, [&] { return object.value(key, absent); }), -1e30, 1e30));
 }
 
-Wrap wrap_of(const json& sampler, const char* key) {
-    const std::size_t mode = whole(sampler, key, 0);
-    if (mode == 33071) return Wrap::clamp;
-    return mode == 33648 ? Wrap::mirror : Wrap::repeat;
+glm::vec3 color(const json& object, const char* key, double absent) {
+    return clamp(vector(object, key, glm::dvec3(absent)), 0.0, 1e12);
 }
+
+// An input's constant, and where it comes from if it has a texture.
+template <class Value>
+struct Slot {
+    Value& value;
+    gpu::TextureUse& use;
+};
+
+#define FROXEL_SLOT(name) \
+    Slot<decltype(material_.inputs.name)> { material_.inputs.name, material_.textures.name }
 
 class MaterialReader {
 public:
-    MaterialReader(Document& document, Scene& scene) : document_(&document), scene_(&scene) {}
+    MaterialReader(Textures& textures, const json& source) : textures_(&textures), source_(&source) {}
 
-    Material read(const json& source) {
-        const json& pbr = member(source, "pbrMetallicRoughness");
-        const json& specular = extension(source, "KHR_materials_specular");
-        const glm::vec4 base = vector(pbr, "baseColorFactor", glm::dvec4(1));
-        const std::string alpha_mode = source.value("alphaMode", "OPAQUE");
-        const bool is_unlit = member(source, "extensions").contains("KHR_materials_unlit");
-        const float ior = factor(extension(source, "KHR_materials_ior"), "ior", 1.5, 1000);
+    Material read() {
+        material_.name = source_->value("name", "");
+        material_.flags =
+            gpu::material_from_gltf | (source_->value("doubleSided", false) ? gpu::material_two_sided : 0);
+        const std::string alpha_mode = source_->value("alphaMode", "OPAQUE");
+        if (alpha_mode == "BLEND") material_.flags |= gpu::material_blended;
+        if (alpha_mode == "MASK") material_.opacity_cutoff = number(*source_, "alphaCutoff", 0.5);
 
-        Material material = default_material();
-        material.base_color = base;
-        material.geometry_opacity = base.a;
-        material.base_metalness = is_unlit ? 0 : factor(pbr, "metallicFactor", 1);
-        material.specular_roughness = factor(pbr, "roughnessFactor", 1);
-        material.specular_ior = ior == 0 ? 1000 : std::max(ior, 1.0F);  // glTF's 0 stands for infinity.
-        material.specular_weight = is_unlit ? 0 : factor(specular, "specularFactor", 1);
-        material.specular_color = vector(specular, "specularColorFactor", glm::dvec3(1));
-        material.emission_nits =
-            glm::vec3(vector(source, "emissiveFactor", glm::dvec3(0))) *
-            factor(extension(source, "KHR_materials_emissive_strength"), "emissiveStrength", 1, 1e12);
-        material.opacity_cutoff = alpha_mode == "MASK" ? factor(source, "alphaCutoff", 0.5, 2) : 0;
-        material.normal_scale = member(source, "normalTexture").value("scale", 1.0F);
-        material.occlusion_strength = factor(member(source, "occlusionTexture"), "strength", 1);
-        material.flags = gpu::material_plain_metal |
-                         (source.value("doubleSided", false) ? gpu::material_two_sided : 0) |
-                         (alpha_mode == "BLEND" ? gpu::material_blended : 0) | (is_unlit ? gpu::material_unlit : 0);
-
-        use(material.textures[gpu::base_color_texture], pbr, "baseColorTexture", true);
-        use(material.textures[gpu::metal_rough_texture], pbr, "metallicRoughnessTexture", false);
-        use(material.textures[gpu::normal_texture], source, "normalTexture", false);
-        use(material.textures[gpu::occlusion_texture], source, "occlusionTexture", false);
-        use(material.textures[gpu::emission_texture], source, "emissiveTexture", true);
-        use(material.textures[gpu::specular_weight_texture], specular, "specularTexture", false);
-        use(material.textures[gpu::specular_color_texture], specular, "specularColorTexture", true);
-        return material;
-    }
-
-    // An image that cannot be read is a warning, and its materials do without it.
-    void decode_images() {
-        std::vector<std::string_view> files(image_sources_.size());
-        std::vector<std::string> problems(files.size());
-        const auto attempt = [&](std::size_t i, const auto& work) {
-            try {
-                if (problems[i].empty()) document_->with("images", image_sources_[i], work);
-            } catch (const Error& error) {
-                problems[i] = error.what();
-            }
-        };
-        for (std::size_t i = 0; i < files.size(); ++i) {
-            attempt(i, [&](const json& image) {
-                files[i] = image.contains("uri") ? document_->resource(image["uri"])
-                                                 : document_->buffer_view(whole(image, "bufferView"));
-            });
+        if (has("KHR_materials_pbrSpecularGlossiness")) {
+            read_specular_glossiness(part("KHR_materials_pbrSpecularGlossiness"));
+        } else {
+            read_metallic_roughness(member(*source_, "pbrMetallicRoughness"));
         }
-        scene_->images.resize(files.size(), {.size = {1, 1}, .rgba = {255, 255, 255, 255}});
-        parallel_for(files.size(), 1, [&](std::size_t i) {
-            attempt(i, [&](const json&) { scene_->images[i] = decode_image(files[i]); });
-        });
-
-        for (const std::string& problem : problems) {
-            if (!problem.empty()) scene_->warnings.push_back("leaving out a texture: " + problem);
-        }
-        for (Material& material : scene_->materials) {
-            for (gpu::TextureUse& each : material.textures) {
-                if (each.texture >= 0 && !problems[scene_->textures[each.texture].image].empty()) each.texture = -1;
-            }
-        }
+        if (has("KHR_materials_unlit")) return unlit();
+        read_details();
+        read_layers();
+        read_anisotropy(part("KHR_materials_anisotropy"));
+        read_transmission();
+        clamp_inputs(material_);
+        return material_;
     }
 
 private:
-    void use(gpu::TextureUse& use, const json& owner, const char* key, bool is_srgb) {
-        if (!owner.contains(key)) return;
-        within(key, [&] {
-            const json& info = owner[key];
-            use.texture = document_->with("textures", whole(info, "index"),
-                                          [&](const json& texture) { return add_texture(texture, is_srgb); });
-            const json& transform = extension(info, "KHR_texture_transform");
-            const glm::dvec2 offset = vector(transform, "offset", glm::dvec2(0));
-            const glm::dvec2 scale = vector(transform, "scale", glm::dvec2(1));
-            const double angle = transform.value("rotation", 0.0);
-            use.uv_set = whole(transform, "texCoord", whole(info, "texCoord", 0)) == 0 ? 0 : 1;
-            use.to_u = {scale.x * std::cos(angle), scale.y * std::sin(angle), offset.x};
-            use.to_v = {-scale.x * std::sin(angle), scale.y * std::cos(angle), offset.y};
-        });
+    [[nodiscard]] bool has(const char* name) const { return member(*source_, "extensions").contains(name); }
+    [[nodiscard]] const json& part(const char* name) const { return extension(*source_, name); }
+
+    // The factor, times a channel of the texture `key` if there is one.
+    void scaled(Slot<float> slot, float factor, const json& owner, const char* key, Channel channel,
+                bool is_srgb = false) {
+        slot.value = factor;
+        slot.use.from_texel = glm::mat4x3(0);
+        slot.use.from_texel[channel].x = factor;
+        if (factor != 0) textures_->read(slot.use, owner, key, is_srgb);
     }
 
-    int add_texture(const json& source, bool is_srgb) {
-        const json& webp = extension(source, "EXT_texture_webp");
-        if (!source.contains("source") && webp.empty()) return -1;
-        const std::size_t image = whole(webp.empty() ? source : webp, "source");
-        const auto [known_image, is_new_image] = image_numbers_.emplace(image, image_sources_.size());
-        if (is_new_image) image_sources_.push_back(image);
-
-        const json& sampler = source.contains("sampler") ? document_->item("samplers", whole(source, "sampler"))
-                                                         : member(source, "sampler");
-        const Texture texture{.image = known_image->second,
-                              .is_srgb = is_srgb,
-                              .is_pixelated = whole(sampler, "magFilter", 0) == 9728,
-                              .wrap = {wrap_of(sampler, "wrapS"), wrap_of(sampler, "wrapT")}};
-        const auto [known, is_new] = texture_numbers_.emplace(texture, scene_->textures.size());
-        if (is_new) scene_->textures.push_back(texture);
-        return known->second;
+    void scaled(Slot<glm::vec3> slot, const glm::vec3& factor, const json& owner, const char* key,
+                bool is_srgb = true) {
+        slot.value = factor;
+        for (int channel = 0; channel < 3; ++channel) slot.use.from_texel[channel][channel] = factor[channel];
+        if (factor != glm::vec3(0)) textures_->read(slot.use, owner, key, is_srgb);
     }
 
-    Document* document_;
-    Scene* scene_;
-    std::vector<std::size_t> image_sources_;
-    std::map<std::size_t, std::uint32_t> image_numbers_;
-    std::map<Texture, int> texture_numbers_;
+    // From `at_zero` to `at_one` as the channel goes from 0 to 1.
+    void ranged(Slot<float> slot, float at_zero, float at_one, const json& owner, const char* key, Channel channel,
+                bool is_srgb = false) {
+        scaled(slot, at_one - at_zero, owner, key, channel, is_srgb);
+        slot.use.offset.x = at_zero;
+        slot.value = at_one;
+    }
+
+    void normal_map(Slot<glm::vec3> slot, const json& owner, const char* key) {
+        const glm::vec3 scale(glm::vec2(number(member(owner, key), "scale", 1)), 1);
+        scaled(slot, 2.0F * scale, owner, key, false);
+        slot.use.offset = -scale;
+        slot.value = {0, 0, 1};
+    }
+
+    void read_base(const json& pbr, const char* factor_key, const char* texture_key) {
+        const glm::vec4 base = clamp(vector(pbr, factor_key, glm::dvec4(1)), 0.0, 1.0);
+        scaled(FROXEL_SLOT(base_color), base, pbr, texture_key);
+        if ((material_.flags & gpu::material_blended) != 0 || material_.opacity_cutoff > 0)
+            scaled(FROXEL_SLOT(geometry_opacity), base.a, pbr, texture_key, alpha, true);
+    }
+
+    void read_metallic_roughness(const json& pbr) {
+        read_base(pbr, "baseColorFactor", "baseColorTexture");
+        scaled(FROXEL_SLOT(base_metalness), number(pbr, "metallicFactor", 1), pbr, "metallicRoughnessTexture", blue);
+        scaled(FROXEL_SLOT(specular_roughness), number(pbr, "roughnessFactor", 1), pbr, "metallicRoughnessTexture",
+               green);
+        const json& specular = part("KHR_materials_specular");
+        scaled(FROXEL_SLOT(specular_weight), number(specular, "specularFactor", 1), specular, "specularTexture", alpha);
+        scaled(FROXEL_SLOT(specular_color), color(specular, "specularColorFactor", 1), specular,
+               "specularColorTexture");
+        const float ior = number(part("KHR_materials_ior"), "ior", 1.5);
+        material_.inputs.specular_ior = ior == 0 ? infinite_ior : std::max(ior, 1.0F);
+    }
+
+    // With an infinite index, the specular colour is the reflectance head on.
+    void read_specular_glossiness(const json& pbr) {
+        read_base(pbr, "diffuseFactor", "diffuseTexture");
+        scaled(FROXEL_SLOT(specular_color), color(pbr, "specularFactor", 1), pbr, "specularGlossinessTexture");
+        ranged(FROXEL_SLOT(specular_roughness), 1, 1 - number(pbr, "glossinessFactor", 1), pbr,
+               "specularGlossinessTexture", alpha, true);
+        material_.inputs.specular_ior = infinite_ior;
+    }
+
+    // Matte, for when the user lights it after all.
+    Material unlit() {
+        material_.flags |= gpu::material_unlit;
+        material_.inputs.base_metalness = material_.inputs.specular_weight = 0;
+        material_.textures.base_metalness.texture = material_.textures.specular_weight.texture = -1;
+        clamp_inputs(material_);
+        return material_;
+    }
+
+    void read_details() {
+        normal_map(FROXEL_SLOT(geometry_normal), *source_, "normalTexture");
+        const float strength = number(member(*source_, "occlusionTexture"), "strength", 1);
+        ranged(FROXEL_SLOT(occlusion), 1 - strength, 1, *source_, "occlusionTexture", red);
+        scaled(FROXEL_SLOT(emission_color), color(*source_, "emissiveFactor", 0), *source_, "emissiveTexture");
+        material_.inputs.emission_luminance = number(part("KHR_materials_emissive_strength"), "emissiveStrength", 1);
+    }
+
+    void read_layers() {
+        const json& coat = part("KHR_materials_clearcoat");
+        scaled(FROXEL_SLOT(coat_weight), number(coat, "clearcoatFactor", 0), coat, "clearcoatTexture", red);
+        scaled(FROXEL_SLOT(coat_roughness), number(coat, "clearcoatRoughnessFactor", 0), coat,
+               "clearcoatRoughnessTexture", green);
+        normal_map(FROXEL_SLOT(geometry_coat_normal), coat, "clearcoatNormalTexture");
+        material_.inputs.coat_ior = 1.5F;
+        material_.inputs.coat_darkening = 0;
+
+        const json& sheen = part("KHR_materials_sheen");
+        scaled(FROXEL_SLOT(fuzz_color), color(sheen, "sheenColorFactor", 0), sheen, "sheenColorTexture");
+        scaled(FROXEL_SLOT(fuzz_roughness), number(sheen, "sheenRoughnessFactor", 0), sheen, "sheenRoughnessTexture",
+               alpha);
+        material_.inputs.fuzz_weight = material_.inputs.fuzz_color == glm::vec3(0) ? 0 : 1;
+
+        const json& film = part("KHR_materials_iridescence");
+        scaled(FROXEL_SLOT(thin_film_weight), number(film, "iridescenceFactor", 0), film, "iridescenceTexture", red);
+        ranged(FROXEL_SLOT(thin_film_thickness), number(film, "iridescenceThicknessMinimum", 100) / 1000,
+               number(film, "iridescenceThicknessMaximum", 400) / 1000, film, "iridescenceThicknessTexture", green);
+        material_.inputs.thin_film_ior = number(film, "iridescenceIor", 1.3);
+    }
+
+    // The texture's red and green are a direction, from -1 to 1, which the rotation turns further.
+    void read_anisotropy(const json& source) {
+        const float strength = number(source, "anisotropyStrength", 0);
+        if (strength == 0) return;
+        scaled(FROXEL_SLOT(specular_roughness_anisotropy), strength, source, "anisotropyTexture", blue);
+        const float angle = number(source, "anisotropyRotation", 0);
+        const glm::vec3 along(std::cos(angle), std::sin(angle), 0);
+        const glm::vec3 across(-along.y, along.x, 0);
+        gpu::TextureUse& use = material_.textures.geometry_tangent;
+        // Without a texture of its own, it follows the normal map's tangents.
+        use = material_.textures.geometry_normal;
+        use.texture = -1;
+        textures_->read(use, source, "anisotropyTexture", false);
+        use.from_texel = {2.0F * along, 2.0F * across, glm::vec3(0), glm::vec3(0)};
+        use.offset = -along - across;
+        material_.inputs.geometry_tangent = along;
+    }
+
+    void read_transmission() {
+        const json& clear = part("KHR_materials_transmission");
+        scaled(FROXEL_SLOT(transmission_weight), number(clear, "transmissionFactor", 0), clear, "transmissionTexture",
+               red);
+        const json& milky = part("KHR_materials_diffuse_transmission");
+        scaled(FROXEL_SLOT(subsurface_weight), number(milky, "diffuseTransmissionFactor", 0), milky,
+               "diffuseTransmissionTexture", alpha);
+        scaled(FROXEL_SLOT(subsurface_color), color(milky, "diffuseTransmissionColorFactor", 1), milky,
+               "diffuseTransmissionColorTexture");
+        material_.inputs.subsurface_scatter_anisotropy = 1;
+
+        const json& volume = part("KHR_materials_volume");
+        scaled(FROXEL_SLOT(thickness), number(volume, "thicknessFactor", 0), volume, "thicknessTexture", green);
+        if (material_.inputs.thickness <= 0 || material_.inputs.transmission_weight <= 0) {
+            material_.flags |= gpu::material_thin_walled;
+            return;
+        }
+        material_.inputs.transmission_depth = number(volume, "attenuationDistance", 0);
+        if (material_.inputs.transmission_depth > 0)
+            material_.inputs.transmission_color = color(volume, "attenuationColor", 1);
+        // It is 20 over the Abbe number, as OpenPBR's scale is at its default.
+        material_.inputs.transmission_dispersion_scale = number(part("KHR_materials_dispersion"), "dispersion", 0);
+    }
+
+    Textures* textures_;
+    const json* source_;
+    Material material_ = default_material();
 };
 
 }  // namespace
 
 void read_materials(Document& document, Scene& scene) {
-    MaterialReader reader(document, scene);
+    Textures textures(document, scene);
     for (std::size_t i = 0; i < member(document.root(), "materials").size(); ++i) {
         scene.materials.push_back(
-            document.with("materials", i, [&](const json& material) { return reader.read(material); }));
+            document.with("materials", i, [&](const json& source) { return MaterialReader(textures, source).read(); }));
     }
     // glTF's own default is a rough metal, which shows a model's form badly.
     scene.materials.push_back(default_material());
-    scene.materials.back().specular_roughness = 0.5F;
+    scene.materials.back().inputs.specular_roughness = 0.5F;
     scene.materials.back().flags = gpu::material_two_sided;
-    reader.decode_images();
+    textures.decode_images();
 }
 
 }  // namespace froxel::gltf

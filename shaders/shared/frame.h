@@ -4,20 +4,38 @@
 
 #include "shaders/shared/lists.h"
 #include "shaders/shared/material.h"
+#include "shaders/shared/shadows.h"
 
 FROXEL_BEGIN
 
 FROXEL_CONST uint frame_binding = 0u;
-FROXEL_CONST uint shadow_depth_binding = 1u;
-FROXEL_CONST uint shadow_test_binding = 2u;
-FROXEL_CONST uint albedo_table_binding = 3u;
-FROXEL_CONST uint geometry_binding = 4u;  // The pre-pass: normal in grid space, and depth. 0 where nothing is.
-FROXEL_CONST uint color_binding = 5u;
-FROXEL_CONST uint textures_binding = 6u;
+// Storage images of the picture's size.
+FROXEL_CONST uint triangles_binding = 1u;  // Which triangle each pixel shows; see part_triangles.
+FROXEL_CONST uint depths_binding = 2u;     // Its view depth, or no_depth.
+FROXEL_CONST uint normals_binding = 3u;    // Its normal in grid space, before normal maps.
+FROXEL_CONST uint color_binding = 4u;      // One pass's nits, and coverage.
+// Sampled images. Those with two bindings are read both as depths and through a comparison.
+FROXEL_CONST uint sun_maps_binding = 5u;
+FROXEL_CONST uint lamp_maps_binding = 7u;
+FROXEL_CONST uint height_map_binding = 9u;
+FROXEL_CONST uint albedo_table_binding = 10u;
+FROXEL_CONST uint environment_binding = 11u;
+FROXEL_CONST uint blurred_environment_binding = 12u;
+FROXEL_CONST uint textures_binding = 13u;
 
 FROXEL_CONST uint albedo_table_size = 32u;
-FROXEL_CONST uint tile_threads = 8u;  // Compute passes over the picture use squares this wide.
+FROXEL_CONST uint tile_threads = 8u;      // Compute passes over the picture use squares this wide.
+FROXEL_CONST uint lattice_squares = 16u;  // Means over the picture take this many of them across and down.
 FROXEL_CONST uint most_distant_lights = 32u;
+FROXEL_CONST float no_depth = 1e30f;
+
+// Meshes are culled and drawn in parts of this many triangles. A triangle's id is part * part_triangles + its place.
+FROXEL_CONST uint part_triangles = 1024u;
+FROXEL_CONST uint no_triangle = ~0u;
+
+// Each level of the blurred environment is half as wide as the one before, and this much rougher. The last has
+// roughness 1, at which GGX weighs directions by their cosine.
+FROXEL_CONST float roughness_per_level = 1.6f;
 
 FROXEL_CONST uint debug_none = 0u;
 FROXEL_CONST uint debug_occupancy = 1u;
@@ -28,13 +46,19 @@ FROXEL_CONST uint debug_ao = 5u;
 FROXEL_CONST uint debug_normals = 6u;
 
 // What develop.comp writes.
-FROXEL_CONST uint output_nits = 0u;  // A vec4 a pixel.
+FROXEL_CONST uint output_nits = 0u;  // A vec4 a pixel, with its colour times its coverage.
 FROXEL_CONST uint output_rgba = 1u;  // sRGB bytes.
 FROXEL_CONST uint output_bgra = 2u;
+
+FROXEL_CONST uint tone_none = 0u;
+FROXEL_CONST uint tone_neutral = 1u;
+FROXEL_CONST uint tone_agx = 2u;
+FROXEL_CONST uint tone_aces = 3u;
 
 FROXEL_INPUT_ARRAY(Vec2s, vec2, 8)
 FROXEL_INPUT_ARRAY(Vec3s, vec3, 4)
 FROXEL_INPUT_ARRAY(Vec4s, vec4, 16)
+FROXEL_INPUT_ARRAY(Words, uint, 4)
 FROXEL_ARRAY(Pixels, vec4, 16)
 
 // All but the positions may be null.
@@ -52,8 +76,18 @@ struct DrawnInstance {
     vec3 from_eye;
     mat3 normal_from_mesh;
     float handedness;  // -1 if it is mirrored.
+    vec4 tint;
+    float thickness;     // In scene units.
+    float shadow_blur;   // How far light spreads under its surface; -1 for a thin wall that is lit from both sides.
+    float width;         // Its longest side.
+    float curved_share;  // Of its area.
+};
+
+struct FROXEL_ALIGN(16) Part {
+    uint instance;
+    uint first_index;
     uint material;
-    uint unused;
+    uint shader;  // Which of the scene's shaders the material needs.
 };
 
 struct FarLight {
@@ -66,47 +100,91 @@ struct FarLight {
 struct Feedback {
     uint longest_list;  // Among those that took more than one pass; else 0.
     float metered_exposure;
+    float lights_listed;  // Means over the pixels that show a surface, if they were asked for.
+    float lights_reaching;
 };
 
 FROXEL_INPUT_ARRAY(DrawnInstances, DrawnInstance, 8)
+FROXEL_INPUT_ARRAY(Parts, Part, 16)
 FROXEL_ARRAY(Feedbacks, Feedback, 8)
 
 struct Frame {
     LitView lit;
     DrawnInstances instances;
+    Parts parts;
+    Words indices;
     Materials materials;
+    Words lamp_table;
+    // Arrays over the picture, row by row.
+    Uints visibility;  // Planes of four bytes a pixel: of the sun, and then of each lamp.
     Floats noisy_occlusion;
     Floats occlusion;  // Null when there is no AO.
     Pixels radiance;   // The sum of the passes.
+    Pixels history;    // The last frame's `picture`; null if there is none to blend with.
+    Pixels picture;    // What is developed: `radiance`, or that blended with `history`.
+    Pixels pyramid;    // See shaders/pyramid.glsl.
     Uints developed;
+    Pixels layers;   // The shaded normal in world axes, and the view depth.
+    Pixels lattice;  // A sum for each square of shaders/lattice.glsl.
     Feedbacks feedback;
+
     mat4 clip_from_eye;
-    mat4 shadow_from_eye;  // Into a unit cube, with the same scale on each axis and z away from the sun.
+    mat4 previous_clip_from_eye;
     AabbSpace view_space;
     ivec2 size;
-    vec3 up;
-    vec3 sky_nits;
-    vec3 ground_nits;
+
+    mat3 environment_from_world;
+    vec3 environment_scale;
+    vec3 environment_sun;  // The colour, per unit of the sharp image's alpha, of a sun that was taken out of it.
+    float roughest_level;
+    float background_roughness;
+    uint shows_environment;
     FarLight far_lights[most_distant_lights];  // The first is the sun, if there is one.
     uint far_light_count;
-    uint has_sun;
     float sun_radius;  // The tangent of half its angular diameter.
+    ParallelMap sun_map;
+    ParallelMap height_map;
+    LampSize lamp_size;
+    uint lamp_count;
+    Lamp lamps[most_lamps];
+
     float centimetre;  // In scene units.
     uint relights_unlit;
     uint debug_view;
     uint output_format;
-    uint tone_maps;
+    uint tone_map;
     float exposure;  // 0 to use the metered one.
+    float bloom;
+    float history_weight;
+    uint still_history;  // Whether `history` shows the very same frame.
 };
 
 // A picture is the weighted sum of passes: for each sample position, one or more shares of each cell's list.
 struct Pass {
-    vec2 jitter;  // In clip space.
-    uint sample_index;
+    mat4 clip_from_eye;  // What meshes are drawn with: the camera with its jitter, or a shadow map.
+    vec2 jitter;         // In pixels, from a pixel's centre to what it shows.
+    uint noise_index;
+    uint is_first;
     uint first_light;
     uint light_budget;
     float weight;
+    int level;  // Of the pyramid.
 };
+
+// The pyramid's levels lie one after another, each half as wide and high as the last, down to a single pixel.
+FROXEL_FN ivec2 level_size(ivec2 size, int level) { return ((size - 1) >> level) + 1; }
+
+FROXEL_FN int level_start(ivec2 size, int level) {
+    int start = 0;
+    for (int finer = 0; finer < level; ++finer) start += level_size(size, finer).x * level_size(size, finer).y;
+    return start;
+}
+
+FROXEL_FN int last_level(ivec2 size) {
+    int level = 0;
+    while ((max(size.x, size.y) - 1) >> level != 0) ++level;
+    return level;
+}
 
 FROXEL_END
 #endif

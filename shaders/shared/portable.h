@@ -27,8 +27,9 @@
 
 namespace froxel::gpu {
 
-using glm::ivec2, glm::ivec3, glm::mat3, glm::mat4, glm::uvec2, glm::uvec3, glm::uvec4, glm::vec2, glm::vec3, glm::vec4;
-using std::abs, std::exp2, std::floor, std::log2, std::sqrt;
+using glm::ivec2, glm::ivec3, glm::mat3, glm::mat4, glm::mat4x3, glm::uvec2, glm::uvec3, glm::uvec4, glm::vec2,
+    glm::vec3, glm::vec4;
+using std::abs, std::cos, std::exp2, std::floor, std::log2, std::sin, std::sqrt;
 using std::uint64_t;
 using uint = std::uint32_t;
 

@@ -2,7 +2,8 @@
 #include <set>
 
 #include "scene/capture.hpp"
-#include "scene/image_file.hpp"
+#include "scene/images/decode.hpp"
+#include "scene/images/write.hpp"
 #include "scene/npy.hpp"
 #include "tests/cli/program.hpp"
 #include "tests/support/lists.hpp"

@@ -6,7 +6,8 @@
 
 #include <nlohmann/json.hpp>
 
-#include "scene/image_file.hpp"
+#include "scene/images/decode.hpp"
+#include "scene/images/write.hpp"
 #include "tests/support/files.hpp"
 
 namespace froxel::test {
@@ -74,11 +75,48 @@ TEST_F(Gltf, ReadsTexturesAndDoesWithoutMissingOnes) {
     root["materials"] =
         json::parse(R"([{"pbrMetallicRoughness": {"baseColorTexture": {"index": 0}}, "normalTexture": {"index": 1}}])");
     const Scene scene = read();
-    const Texture& texture = scene.textures.at(scene.materials[0].textures[gpu::base_color_texture].texture);
+    const Texture& texture = scene.textures.at(scene.materials[0].textures.base_color.texture);
     EXPECT_TRUE(texture.is_srgb);
     EXPECT_THAT(scene.images.at(texture.image).rgba, ElementsAre(255, 0, 0, 128));
-    EXPECT_EQ(scene.materials[0].textures[gpu::normal_texture].texture, -1);
+    EXPECT_EQ(scene.materials[0].textures.geometry_normal.texture, -1);
     EXPECT_THAT(scene.warnings, ElementsAre(HasSubstr("gone.png")));
+}
+
+TEST_F(Gltf, MapsMaterialExtensionsOntoOpenPbr) {
+    write_png(folder / "map.png", {1, 1}, std::array{0xffffffffU});
+    root["images"] = json::parse(R"([{"uri": "map.png"}])");
+    root["textures"] = json::parse(R"([{"source": 0}])");
+    root["materials"] = json::parse(R"([{"name": "all", "extensions": {
+        "KHR_materials_clearcoat": {"clearcoatFactor": 0.5, "clearcoatRoughnessTexture": {"index": 0, "texCoord": 1},
+                                    "clearcoatRoughnessFactor": 0.25},
+        "KHR_materials_sheen": {"sheenColorFactor": [0, 0.5, 0]},
+        "KHR_materials_anisotropy": {"anisotropyStrength": 0.5, "anisotropyRotation": 1.5707963},
+        "KHR_materials_iridescence": {"iridescenceFactor": 1, "iridescenceThicknessTexture": {"index": 0}},
+        "KHR_materials_transmission": {"transmissionFactor": 1},
+        "KHR_materials_volume": {"thicknessFactor": 2, "attenuationDistance": 3, "attenuationColor": [1, 0.5, 0]},
+        "KHR_materials_dispersion": {"dispersion": 0.4}}},
+      {"extensions": {"KHR_materials_pbrSpecularGlossiness": {"glossinessFactor": 0.75, "diffuseFactor": [0, 0, 1, 1]},
+                      "KHR_materials_transmission": {"transmissionFactor": 1}}}])");
+    const Scene scene = read();
+    const Material& all = scene.materials[0];
+    EXPECT_EQ(all.name, "all");
+    EXPECT_EQ(lobes_of(all), gpu::lobe_metal | gpu::lobe_coat | gpu::lobe_fuzz | gpu::lobe_anisotropy |
+                                 gpu::lobe_thin_film | gpu::lobe_transmission);
+    const auto from = [](const gpu::TextureUse& use, const glm::vec4& texel) {
+        return (use.from_texel * texel + use.offset).x;
+    };
+    EXPECT_EQ(all.textures.coat_roughness.uv_set, 1);
+    EXPECT_FLOAT_EQ(from(all.textures.coat_roughness, {9, 1, 9, 9}), 0.25);
+    EXPECT_FLOAT_EQ(from(all.textures.thin_film_thickness, {9, 0.5, 9, 9}), 0.25) << "micrometres";
+    EXPECT_NEAR(all.inputs.geometry_tangent.y, 1, 1e-6);
+    EXPECT_EQ(all.inputs.transmission_color, glm::vec3(1, 0.5, 0));
+    EXPECT_FLOAT_EQ(all.inputs.transmission_dispersion_abbe_number / all.inputs.transmission_dispersion_scale, 50);
+    EXPECT_EQ(all.flags & gpu::material_thin_walled, 0);
+
+    const Material& glossy = scene.materials[1];
+    EXPECT_EQ(glossy.inputs.specular_roughness, 0.25);
+    EXPECT_EQ(glossy.inputs.base_metalness, 0);
+    EXPECT_NE(glossy.flags & gpu::material_thin_walled, 0) << "transmission with no volume";
 }
 
 TEST_F(Gltf, DecodesDataUris) {

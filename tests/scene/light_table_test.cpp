@@ -13,6 +13,11 @@ std::string refusal(std::string_view text) {
     return error_of([&] { parse_light_csv(text); });
 }
 
+TEST(LightCsv, AnyLightMayCastAShadowUnlessAColumnMarksThem) {
+    EXPECT_TRUE(lights_of("x,y,z,range\n0,0,0,1\n").front().shadow);
+    EXPECT_FALSE(lights_of("x,y,z,range,shadow\n0,0,0,1,\n").front().shadow);
+}
+
 TEST(LightCsv, ReadsEveryColumn) {
     const Lights lights = lights_of(
         "x,y,z,range,r,g,b,intensity,type,dx,dy,dz,inner_angle,outer_angle,width,height,ux,uy,uz,shadow\n"
@@ -29,9 +34,14 @@ TEST(LightCsv, ReadsEveryColumn) {
                                 .direction = {0, -2, 0},
                                 .inner_degrees = 10,
                                 .outer_degrees = 120,
-                                .type = LightType::spot}));
-    EXPECT_EQ(lights[2],
-              (Light{.range = 2, .direction = {1, 0, 0}, .size = {3, 4}, .up = {0, 1, 0}, .type = LightType::rect}));
+                                .type = LightType::spot,
+                                .shadow = false}));
+    EXPECT_EQ(lights[2], (Light{.range = 2,
+                                .direction = {1, 0, 0},
+                                .size = {3, 4},
+                                .up = {0, 1, 0},
+                                .type = LightType::rect,
+                                .shadow = false}));
 }
 
 TEST(LightCsv, AsPeopleSaveIt) {

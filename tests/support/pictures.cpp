@@ -15,8 +15,12 @@ Nits render(Renderer& renderer, const FrameRequest& request) {
     return Nits(renderer.take());
 }
 
+Renderer renderer_of(const Scene& scene, const PictureFormat& format) {
+    return {*device(), scene, make_feed(*device(), Route::cpu, &froxel_method()), format};
+}
+
 Nits render(const Scene& scene, const FrameRequest& request, glm::ivec2 size) {
-    Renderer renderer(*device(), scene, make_feed(*device(), Route::cpu, &froxel_method()), {.size = size});
+    Renderer renderer = renderer_of(scene, {.size = size});
     return render(renderer, request);
 }
 
@@ -39,8 +43,8 @@ std::shared_ptr<const Lights> shared(Lights lights) { return std::make_shared<co
 
 Material matte(float albedo) {
     Material material = default_material();
-    material.base_color = glm::vec3(albedo);
-    material.specular_weight = 0;
+    material.inputs.base_color = glm::vec3(albedo);
+    material.inputs.specular_weight = 0;
     return material;
 }
 
@@ -51,5 +55,14 @@ Scene floor_scene(const Material& material, double half_size) {
 }
 
 Camera from_above(double height) { return look_at({{0, 50, 0}, {0, 0, 0}, {0, 0, -1}}, Lens::parallel(height), 0, {}); }
+
+FrameRequest unlit_request(const Camera& camera, const Look& look) {
+    return {.camera = camera, .lights = shared({}), .look = look};
+}
+
+Lighting uniform_lighting() {
+    return {.environment = std::make_shared<const Environment>(
+                make_environment({.size = {1, 1}, .floats = {glm::vec4(1)}}, false))};
+}
 
 }  // namespace froxel::test

@@ -19,7 +19,8 @@ struct Nits {
 };
 
 Nits render(Renderer& renderer, const FrameRequest& request);
-/// With lights binned on the CPU.
+/// Both bin on the CPU.
+Renderer renderer_of(const Scene& scene, const PictureFormat& format);
 Nits render(const Scene& scene, const FrameRequest& request, glm::ivec2 size);
 
 /// Each value must be within 1/255 of itself plus the picture's mean, and the picture must not be black.
@@ -33,5 +34,12 @@ Material matte(float albedo);
 Scene floor_scene(const Material& material, double half_size = 10);
 /// Orthographic, straight down on the origin, with +X to the right.
 Camera from_above(double height);
+
+inline constexpr glm::dvec3 up{0, 1, 0};
+
+/// With no local lights.
+FrameRequest unlit_request(const Camera& camera, const Look& look);
+/// Only an environment of one nit from everywhere.
+Lighting uniform_lighting();
 
 }  // namespace froxel::test

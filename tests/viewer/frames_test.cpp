@@ -22,7 +22,7 @@ Scene yard() {
     Scene scene = floor_scene(default_material());
     Material glass = default_material();
     glass.flags = gpu::material_blended | gpu::material_two_sided;
-    glass.geometry_opacity = 0.4F;
+    glass.inputs.geometry_opacity = 0.4F;
     place(scene, add_mesh(scene, make_sphere(16), default_material()), {2, 2, 0}, glm::dvec3(2));
     place(scene, add_mesh(scene, make_cube(), matte(0.7F)), {-4, 1, 2}, {1, 3, 2});
     place(scene, add_mesh(scene, make_square(), glass), {0, 1, 5}, glm::dvec3(2));
@@ -49,7 +49,8 @@ FrameRequest frame_at(std::size_t frame) {
             .lights = shared(std::move(lights)),
             .grid = GridSpec::parse(frame % 3 == 0 ? "auto"
                                     : stage == 2   ? "40x30x32"
-                                                   : "16x9x24")};
+                                                   : "16x9x24"),
+            .look = {.path = frame % 5 < 2 ? ShadingPath::resolve : ShadingPath::forward}};
 }
 
 Renderer yard_renderer(Route route, const Method* method, const FeedOptions& options = {}) {
@@ -96,7 +97,7 @@ TEST_P(Frames, ListsLongerThanOneSubmissionAreShadedWhole) {
     Renderer renderer(*device(), yard(), make_feed(*device(), GetParam(), &froxel_method()), {.size = {16, 12}});
     const std::size_t count = 2 * renderer.light_budget() + 100;
     FrameRequest request = frame_at(0);
-    request.look.lighting = default_rig({0, 1, 0});
+    request.look.lighting = default_rig(up);
     Light light = point_light({0, 6, 3}, 40);
     light.intensity_candela = 300;
     request.lights = shared({light});
@@ -106,6 +107,25 @@ TEST_P(Frames, ListsLongerThanOneSubmissionAreShadedWhole) {
     EXPECT_TRUE(are_alike(render(renderer, request), one));
     renderer.set_feed(make_feed(*device(), GetParam(), nullptr));
     EXPECT_TRUE(are_alike(render(renderer, request), one));
+}
+
+TEST_P(Frames, LightsThatTheDeviceMovesAreWhereTheHostSays) {
+    Renderer renderer = yard_renderer(GetParam(), &froxel_method());
+    FrameRequest request = frame_at(81);
+    const Nits at_rest = render(renderer, request);
+    for (const double seconds : {0.0, 1e6 + 0.3}) {
+        FrameRequest placed = request;
+        Lights moved = *request.lights;
+        const LightGeometry geometry = moved_geometry(pack_geometry(moved, glm::dvec3(0)), {seconds, 50});
+        EXPECT_EQ(geometry.spheres[49].position, glm::vec3(moved[49].position));
+        for (std::size_t i = 0; i < moved.size(); ++i) moved[i].position = geometry.spheres[i].position;
+        placed.lights = shared(moved);
+        placed.motion.reset();
+        request.motion = {seconds, 50};
+        const Nits picture = render(renderer, request);
+        EXPECT_TRUE(are_alike(picture, render(renderer, placed)));
+        EXPECT_FALSE(are_alike(picture, at_rest));
+    }
 }
 
 TEST_P(Frames, ChessBoardWithTenThousandLights) {

@@ -62,11 +62,12 @@ protected:
     }
 
     // Returns the number of moments after which each frame was asked for.
-    std::vector<std::size_t> play(Script& script, const Method* method, std::size_t light_count = 20) {
+    std::vector<std::size_t> play(Script& script, const Method* method, std::size_t light_count = 20,
+                                  const Look& look = {}) {
         vk::Device gpu(instance_, gpu_.value().adapter.value(), {.presents = true});
         std::vector<std::size_t> frames;
-        FrameRequest request{.camera = from_above(10),
-                             .lights = shared(Lights(light_count, point_light({0, 1, 0}, 3)))};
+        FrameRequest request{
+            .camera = from_above(10), .lights = shared(Lights(light_count, point_light({0, 1, 0}, 3))), .look = look};
         const Show show{.frame_at = [&](double /*seconds*/) {
             frames.push_back(script.waits.size());
             return request;
@@ -90,6 +91,13 @@ TEST_F(Viewer, SleepsWhileStillOrMinimisedAndDrawsAfterAResize) {
         {still, still, still, minimised, minimised, odd, odd, {odd.size, {.keys = {'D', 'D', 'D', 'F'}}}, odd, odd});
     EXPECT_EQ(play(script, &froxel_method()), (std::vector<std::size_t>{0, 1, 6, 8}));
     EXPECT_EQ(script.waits, (std::vector{false, false, true, true, true, true, false, true, false, true}));
+}
+
+TEST_F(Viewer, CleansAStillPictureAndThenSleeps) {
+    Script script(std::vector(50, Moment{{64, 48}}));
+    const std::size_t frames = play(script, &froxel_method(), 20, {.is_temporal = true, .exposure = 1}).size();
+    EXPECT_TRUE(frames > 16 && frames < 40) << frames;
+    EXPECT_TRUE(script.waits.back());
 }
 
 TEST_F(Viewer, RefusesToShadeEveryLightWhereThatWouldStall) {

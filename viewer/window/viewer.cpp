@@ -15,6 +15,7 @@ using Clock = std::chrono::steady_clock;
 
 constexpr double most_light_pixels = 1e10;  // Without lists. A workstation's card does this many in about 0.1 s.
 constexpr double adaptation_seconds = 0.4;
+constexpr std::uint32_t cleaning_frames = 32;  // Of a still picture, with temporal anti-aliasing.
 constexpr std::uint32_t debug_view_count = gpu::debug_normals + 1;
 
 class Viewer {
@@ -30,12 +31,13 @@ public:
           swapchain_(device, surface),
           request_(show.frame_at(0)),
           debug_view_(request_.look.debug_view),
+          meters_(!request_.look.exposure),
           is_playing_(show.moves) {}
 
     void run() {
         controls_->set_title(show_->title);
         while (!controls_->is_closing()) {
-            const bool is_idle = is_hidden_ || (!is_stale_ && !is_playing_ && renderer_.in_flight() == 0);
+            const bool is_idle = is_hidden_ || (!has_new_frame() && renderer_.in_flight() == 0);
             const Gestures gestures = controls_->poll(is_idle);
             const auto now = Clock::now();
             step_seconds_ = is_idle ? 0 : std::chrono::duration<double>(now - last_step_).count();
@@ -85,12 +87,20 @@ private:
         return true;
     }
 
+    [[nodiscard]] bool has_new_frame() const {
+        const bool is_cleaning =
+            request_.look.is_temporal && debug_view_ == gpu::debug_none && request_.repeats < cleaning_frames;
+        return is_stale_ || is_playing_ || is_adapting_ || is_cleaning;
+    }
+
     // Keeps one frame in flight while the one before it is shown.
     void draw() {
-        const bool has_new_frame = std::exchange(is_stale_, false) || is_playing_;
-        if (has_new_frame) {
+        if (has_new_frame()) {
+            const std::uint32_t repeats = is_stale_ || is_playing_ ? 0 : request_.repeats + 1;
+            is_stale_ = is_adapting_ = false;
             if (is_playing_) seconds_ += step_seconds_;
             request_ = show_->frame_at(seconds_);
+            request_.repeats = repeats;
             if (orbit_) request_.camera = orbit_->camera();
             request_.look.debug_view = debug_view_;
             if (!request_.look.exposure) request_.look.exposure = adapted_exposure_;
@@ -100,16 +110,16 @@ private:
         if (renderer_.in_flight() == 0) return;
         const Picture picture = renderer_.take();
         if (!swapchain_.present(picture)) fitted_size_ = glm::ivec2(-1);
-        adapt(picture.metered_exposure);
+        adapt(picture.feedback.metered_exposure);
         count_frame();
     }
 
     void adapt(float metered) {
-        if (metered == 0 || debug_view_ != gpu::debug_none) return;
+        if (!meters_ || metered == 0 || debug_view_ != gpu::debug_none) return;
         const float current = adapted_exposure_.value_or(metered);
         adapted_exposure_ = current * std::pow(metered / current,
                                                static_cast<float>(1 - std::exp(-step_seconds_ / adaptation_seconds)));
-        is_stale_ |= std::abs(std::log2(metered / current)) > 0.05F;
+        is_adapting_ = std::abs(std::log2(metered / current)) > 0.05F;
     }
 
     void count_frame() {
@@ -135,8 +145,10 @@ private:
     std::optional<float> adapted_exposure_;
     std::uint32_t debug_view_;
     glm::ivec2 fitted_size_{0};
+    bool meters_;
     bool is_playing_;
     bool is_stale_ = true;
+    bool is_adapting_ = false;
     bool is_hidden_ = false;
     double seconds_ = 0;
     double step_seconds_ = 0;

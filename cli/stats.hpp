@@ -1,0 +1,34 @@
+#pragma once
+
+#include <chrono>
+
+#include "cli/hardware.hpp"
+#include "viewer/renderer.hpp"
+
+namespace froxel::cli {
+
+/// The figures of `render --stats`, which docs/shading.md describes.
+class Stats {
+public:
+    /// Frames are taken in batches, so wall time is only even over as many as there are slots.
+    explicit Stats(std::size_t slots) : slots_(slots) {}
+
+    /// Call it as each frame ends.
+    void add(const Picture& picture);
+    [[nodiscard]] std::string json(const Hardware& hardware, const Look& look, glm::ivec2 size,
+                                   std::size_t lights) const;
+
+private:
+    struct Frame {
+        std::chrono::steady_clock::time_point end;
+        PassTimes pass_us;
+        gpu::Feedback feedback;
+        std::uint32_t shadowed_lamps;
+        int attempts;
+    };
+
+    std::size_t slots_;
+    std::vector<Frame> frames_;
+};
+
+}  // namespace froxel::cli

@@ -1,0 +1,56 @@
+// The colours of --debug.
+#include "shaders/light_lists.glsl"
+#include "shaders/material.glsl"
+#include "shaders/picture_pass.glsl"
+#include "shaders/shadows.glsl"
+#include "shaders/visible_point.glsl"
+
+// Black for none, and then blue, green, yellow and red at 1, 8, 64 and 512.
+vec3 occupancy_color(vec3 from_eye) {
+    LightWalk walk = start_walk(from_eye, 0u, 0u);
+    while (next_window(walk, 0u, 0u)) continue;
+    const vec3 stops[4] = vec3[](vec3(0.1, 0.15, 0.7), vec3(0.1, 0.7, 0.4), vec3(0.95, 0.85, 0.1), vec3(0.9, 0.1, 0.1));
+    float place = min(log2(float(max(walk.count, 1u))) / 3.0, 2.999);
+    return walk.count == 0u ? vec3(0.0) : mix(stops[int(place)], stops[int(place) + 1], fract(place));
+}
+
+vec3 slice_color(ivec3 cell) {
+    return (0.55 + 0.4 * cos(2.4 * float(cell.z) + vec3(0.0, 2.1, 4.2))) * ((cell.x + cell.y) % 2 == 0 ? 1.0 : 0.85);
+}
+
+// Where the point lies in its cell's view-space box, from 0 to 1 on each axis.
+vec3 aabb_color(vec3 from_eye) {
+    Grid grid = frame.lit.job.grid;
+    Aabb box = frame.lit.aabbs.at[cell_index(grid, cell_of(grid, from_eye))];
+    vec3 in_view = frame.view_space.from_grid * to_grid_space(grid, from_eye) + frame.view_space.eye;
+    return (in_view - box.low) / (box.high - box.low);
+}
+
+// The sun's, or with no sun the least of the lamps'.
+float visibility_at(Point point, ivec2 pixel) {
+    if (frame.sun_map.cascade_count != 0u)
+        return dot(smooth_normal(point), frame.far_lights[0].toward) > 0.0 ? stored_visibility(pixel, 0u) : 0.0;
+    float least = 1.0;
+    for (uint lamp = 0u; lamp < frame.lamp_count; ++lamp) least = min(least, stored_visibility(pixel, 1u + lamp));
+    return least;
+}
+
+vec3 debug_color(ivec2 pixel, uint triangle) {
+    Point point = visible_point(pixel, triangle);
+    vec3 from_eye = point.attributes.from_eye;
+    switch (frame.debug_view) {
+        case debug_occupancy: return occupancy_color(from_eye);
+        case debug_slices: return slice_color(cell_of(frame.lit.job.grid, from_eye));
+        case debug_aabbs: return aabb_color(from_eye);
+        case debug_shadow: return vec3(visibility_at(point, pixel));
+        case debug_ao: return vec3(FROXEL_IS_NULL(frame.occlusion) ? 1.0 : frame.occlusion.at[pixel_index(pixel)]);
+        default: return 0.5 + 0.5 * inputs_at(point).geometry_normal;
+    }
+}
+
+void run(ivec2 pixel) {
+    uint triangle = triangle_at(pixel);
+    bool shows_visibility = frame.debug_view == debug_shadow || frame.debug_view == debug_ao;
+    imageStore(color_target, pixel,
+               triangle == no_triangle ? vec4(vec3(shows_visibility), 0.0) : vec4(debug_color(pixel, triangle), 1.0));
+}

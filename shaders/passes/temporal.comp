@@ -1,0 +1,42 @@
+// Anti-aliases by blending each jittered frame into the last one, moved as the camera has: Karis, "High Quality
+// Temporal Supersampling" (2014). Lights move too, so the last frame is held to the colours near each pixel in this
+// one.
+#include "shaders/picture_pass.glsl"
+
+vec4 history_at(ivec2 pixel) { return frame.history.at[pixel_index(clamp(pixel, ivec2(0), frame.size - 1))]; }
+
+// Catmull-Rom, since bilinear samples would blur the picture a little more with each frame.
+vec4 sample_history(vec2 position) {
+    ivec2 low = ivec2(floor(position - 0.5));
+    vec2 t = position - 0.5 - vec2(low);
+    vec2 weights[4] = vec2[](t * (t * (1.0 - 0.5 * t) - 0.5), 1.0 + t * t * (1.5 * t - 2.5),
+                             t * (0.5 + t * (2.0 - 1.5 * t)), t * t * (0.5 * t - 0.5));
+    vec4 sum = vec4(0.0);
+    [[unroll]] for (int i = 0; i < 16; ++i)
+        sum += weights[i % 4].x * weights[i / 4].y * history_at(low + ivec2(i % 4, i / 4) - 1);
+    return sum;
+}
+
+vec4 blended(ivec2 pixel) {
+    vec4 current = frame.radiance.at[pixel_index(pixel)];
+    if (FROXEL_IS_NULL(frame.history)) return current;
+    if (frame.still_history != 0u) return mix(current, history_at(pixel), frame.history_weight);
+
+    vec4 low = current;
+    vec4 high = current;
+    float depth = no_depth;  // The nearest, so that an edge moves with what is in front.
+    [[unroll]] for (int i = 0; i < 9; ++i) {
+        ivec2 other = clamp(pixel + ivec2(i % 3, i / 3) - 1, ivec2(0), frame.size - 1);
+        low = min(low, frame.radiance.at[pixel_index(other)]);
+        high = max(high, frame.radiance.at[pixel_index(other)]);
+        depth = min(depth, imageLoad(depth_target, other).r);
+    }
+    vec2 centre = vec2(pixel) + 0.5;
+    bool is_direction = depth == no_depth && frame.lit.job.grid.perspective != 0u;
+    vec3 point = to_world_axes(unproject(centre, depth == no_depth ? 1.0 : depth));
+    vec4 clip = frame.previous_clip_from_eye * vec4(point, is_direction ? 0.0 : 1.0);
+    if (!(max(abs(clip.x), abs(clip.y)) < clip.w)) return current;
+    return mix(current, clamp(sample_history(picture_position(clip)), low, high), frame.history_weight);
+}
+
+void run(ivec2 pixel) { frame.picture.at[pixel_index(pixel)] = blended(pixel); }

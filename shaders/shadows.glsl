@@ -1,0 +1,131 @@
+// How much of the sun and of each lamp a point sees.
+#ifndef FROXEL_SHADOWS_GLSL
+#define FROXEL_SHADOWS_GLSL
+#include "shaders/pcss.glsl"
+#include "shaders/point.glsl"
+
+const float steepest_receiver = 12.0;     // 85 degrees from facing the light.
+const float widest_penumbra = 0.2;        // Its radius, as a share of the scene.
+const float widest_lamp_penumbra = 0.25;  // The tangent of its radius, as the lamp sees it.
+
+struct Shadowed {
+    vec3 from_eye;
+    vec3 normal;  // Of the triangle.
+    vec3 to_eye;
+    float blur;  // See DrawnInstance::shadow_blur.
+    vec2 noise;
+};
+
+Shadowed shadowed_at(Point point, ivec2 pixel) {
+    return Shadowed(point.attributes.from_eye, point.face_normal, point.to_eye,
+                    frame.instances.at[point.part.instance].shadow_blur, pixel_noise(pixel));
+}
+
+// The normal on the side that the light falls on; 0 if that is the far side of something opaque. Near the terminator a
+// smooth normal may still see the light.
+vec3 lit_side(Shadowed point, vec3 to_light) {
+    float cosine = dot(point.normal, to_light);
+    if (point.blur < 0.0) return cosine < 0.0 ? -point.normal : point.normal;
+    // Under a surface there is no plane to speak of by the terminator, and beyond it.
+    if (point.blur > 0.0) return normalize(mix(to_light, point.normal, smoothstep(0.0, 0.6, cosine)));
+    return cosine < -0.3 ? vec3(0.0) : point.normal;
+}
+
+// In texels. A receiver moves along its normal, more at grazing angles, where texels are long on it. It also moves
+// toward the eye, which takes it clear of the other side of any corner that it lies in.
+vec3 receiver_offset(Shadowed point, vec3 normal, vec3 to_light) {
+    vec3 along_surface = point.to_eye - point.normal * dot(point.to_eye, point.normal);
+    return normal * (0.5 + 1.5 * length(cross(normal, to_light))) + 1.5 * along_surface;
+}
+
+// What crosses a blocker of this thickness adds to what passes it.
+float with_translucency(Shadowed point, float visibility, float thickness) {
+    return point.blur > 0.0 ? mix(exp(-square(thickness / point.blur)), 1.0, visibility) : visibility;
+}
+
+float sun_visibility(Shadowed point) {
+    if (frame.sun_map.cascade_count == 0u) return 1.0;
+    vec3 to_light = frame.far_lights[0].toward;
+    vec3 normal = lit_side(point, to_light);
+    if (normal == vec3(0.0)) return 0.0;
+    vec3 position = frame.sun_map.from_world * point.from_eye;
+    float per_texel = cascade_holding(position.xy, 0.0, 1.0).per_length * float(textureSize(sun_depths, 0).x);
+    position += frame.sun_map.from_world * receiver_offset(point, normal, to_light) / per_texel;
+    normal = frame.sun_map.from_world * normal;
+
+    float depth_per_length = frame.sun_map.depth_per_length;
+    Receiver receiver;
+    receiver.position = position.xy;
+    receiver.depth = frame.sun_map.depth_at_eye + position.z * depth_per_length;
+    receiver.slope = -normal.xy / max(normal.z, 1.0 / steepest_receiver) * depth_per_length;
+    receiver.spread = frame.sun_radius / depth_per_length;
+    receiver.least_radius = 0.5 * point.blur;
+    receiver.most_radius =
+        max(widest_penumbra / frame.sun_map.cascades[frame.sun_map.cascade_count - 1u].per_length, point.blur);
+    receiver.texel = 1.0 / per_texel;
+    receiver.noise = point.noise;
+    vec2 found = sun_pcss(receiver);
+    return with_translucency(point, found.x, found.y / depth_per_length);
+}
+
+int cube_face(vec3 direction) {
+    vec3 size = abs(direction);
+    int axis = size.x >= max(size.y, size.z) ? 0 : size.y >= size.z ? 1 : 2;
+    return 2 * axis + int(direction[axis] < 0.0);
+}
+
+// `is_shared` says that all active lanes ask about the same lamp.
+float lamp_visibility(Shadowed point, uint number, bool is_shared) {
+    Lamp lamp = frame.lamps[number];
+    vec3 from_lamp = point.from_eye - lamp.from_eye;
+    vec3 to_light = -unit_or(from_lamp, -point.normal);
+    vec3 normal = lit_side(point, to_light);
+    if (normal == vec3(0.0)) return 1.0 - lamp.strength;
+    bool is_cube = lamp.half_width == 0.0;
+    int face = is_cube ? cube_face(from_lamp) : 0;
+    float half_width = is_cube ? lamp_guard : lamp.half_width;
+    float tiles = is_cube ? 1.0 : 2.0;
+    float depth = is_cube ? largest(abs(from_lamp)) : (lamp.from_world * from_lamp).z;
+    float texel = 2.0 / (tiles * float(lamp_tile_side));
+    from_lamp += receiver_offset(point, normal, to_light) * texel * half_width * depth;
+    vec3 position = is_cube ? to_cube_face(face, from_lamp) : lamp.from_world * from_lamp;
+    float cosine = dot(normal, to_light);
+    normal = is_cube ? to_cube_face(face, normal) : lamp.from_world * normal;
+    if (position.z <= lamp.near_depth) return 1.0;
+
+    Receiver receiver;
+    receiver.position = position.xy / (position.z * half_width);
+    receiver.depth = lamp.near_depth / position.z;
+    receiver.slope =
+        -lamp.near_depth * half_width * normal.xy / (max(cosine, 1.0 / steepest_receiver) * length(position));
+    receiver.spread = lamp.radius / (lamp.near_depth * half_width);
+    receiver.most_radius =
+        clamp(0.98 - max(abs(receiver.position.x), abs(receiver.position.y)), 0.0, widest_lamp_penumbra / half_width);
+    receiver.least_radius = min(0.5 * point.blur / (position.z * half_width), receiver.most_radius);
+    receiver.texel = texel;
+    receiver.noise = point.noise;
+    receiver.map = Cascade(-1.0 - 2.0 * vec2(face % 3, face / 3), 0.5 * tiles, lamp.layer);
+    vec2 found = lamp_pcss(receiver, is_shared);
+    float thickness = position.z - lamp.near_depth / (receiver.depth + found.y);
+    return mix(1.0, with_translucency(point, found.x, thickness), lamp.strength);
+}
+
+// Which lamp a light is, or no_lamp.
+uint lamp_of(uint light) {
+    for (uint place = light % lamp_table_size;; place = next_table_place(place)) {
+        uint entry = frame.lamp_table.at[place];
+        if (entry == no_lamp) return no_lamp;
+        if (entry / most_lamps == light) return entry % most_lamps;
+    }
+}
+
+// For opaque surfaces, passes/surfaces.comp stores each visibility as a byte. The sun's is the first.
+uint visibility_word(ivec2 pixel, uint channel) {
+    return channel / 4u * uint(frame.size.x * frame.size.y) + uint(pixel_index(pixel));
+}
+
+float stored_visibility(ivec2 pixel, uint channel) {
+    return float(frame.visibility.at[visibility_word(pixel, channel)] >> channel % 4u * 8u & 255u) / 255.0;
+}
+
+#endif

@@ -1,0 +1,74 @@
+// Where shaders find the shadow maps. In all of them depth is reversed: what is nearer the light is larger.
+#ifndef FROXEL_SHARED_SHADOWS_H
+#define FROXEL_SHARED_SHADOWS_H
+
+#include "shaders/shared/portable.h"
+
+FROXEL_BEGIN
+
+FROXEL_CONST uint most_cascades = 5u;
+FROXEL_CONST uint most_lamps = 64u;  // Local lights with a shadow map.
+FROXEL_CONST uint lamp_table_size = 256u;
+FROXEL_CONST uint no_lamp = ~0u;
+
+// A lamp's layer of the atlas holds six cube faces, or for a narrow spot one map of twice their side:
+//
+//     | +X | -X | +Y |        |  spot   |    |
+//     | -Y | +Z | -Z |        |         |    |
+FROXEL_CONST int lamp_tile_side = 512;
+FROXEL_CONST float lamp_guard = 1.25f;  // A map is this much wider than it need be, so that taps stay in it.
+
+// A square of a map that looks along parallel rays.
+struct Cascade {
+    vec2 corner;  // Along ParallelMap's first two axes, from the eye.
+    float per_length;
+    float layer;
+};
+
+struct ParallelMap {
+    mat3 from_world;  // A rotation that takes the direction to the light to +Z.
+    float depth_at_eye;
+    float depth_per_length;
+    uint cascade_count;               // 0 if there is no map.
+    Cascade cascades[most_cascades];  // From the finest to the last, which holds the whole scene.
+};
+
+struct Lamp {
+    vec3 from_eye;
+    uint light;
+    mat3 from_world;   // Takes a narrow spot's axis to +Z.
+    float half_width;  // The tangent of half a narrow spot's map; 0 for a cube.
+    float radius;      // Of the light's source.
+    float near_depth;
+    float strength;  // Below 1 as the lamp is about to lose its shadow.
+    float layer;
+};
+
+// A light table gives points and spots no size, which soft shadows and highlights in mirrors need.
+struct LampSize {
+    float radius;
+    float most_per_range;
+};
+
+FROXEL_FN float lamp_radius(LampSize size, float range) { return min(size.radius, size.most_per_range * range); }
+
+// Takes the axis of a cube face, numbered as above, to +Z.
+FROXEL_FN vec3 to_cube_face(int face, vec3 v) {
+    vec3 turned = face < 2 ? vec3(v.y, v.z, v.x) : face < 4 ? vec3(v.z, v.x, v.y) : v;
+    return vec3(turned.x, turned.y, face % 2 == 0 ? turned.z : -turned.z);
+}
+
+// A rotation that takes a unit vector to +Z: Duff et al., "Building an Orthonormal Basis, Revisited" (2017).
+FROXEL_FN mat3 rotation_to_z(vec3 axis) {
+    float sign = axis.z < 0.0f ? -1.0f : 1.0f;
+    float scale = -1.0f / (sign + axis.z);
+    float both = axis.x * axis.y * scale;
+    return transpose(mat3(vec3(1.0f + sign * axis.x * axis.x * scale, sign * both, -sign * axis.x),
+                          vec3(both, sign + axis.y * axis.y * scale, -axis.y), axis));
+}
+
+// The table from a light's index to its lamp is hashed by the index's low bits. An entry is light * most_lamps + lamp.
+FROXEL_FN uint next_table_place(uint place) { return (place + 1u) % lamp_table_size; }
+
+FROXEL_END
+#endif

@@ -1,2 +1,0 @@
-// One triangle over the whole picture, at the far plane.
-void main() { gl_Position = vec4(gl_VertexIndex == 1 ? 3.0 : -1.0, gl_VertexIndex == 2 ? 3.0 : -1.0, 0.0, 1.0); }

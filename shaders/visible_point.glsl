@@ -1,0 +1,50 @@
+// The point that a pixel shows, rebuilt from its triangle's id as a rasteriser would interpolate it.
+#include "shaders/point.glsl"
+
+uint triangle_at(ivec2 pixel) { return imageLoad(triangle_target, pixel).r; }
+Part part_of(uint triangle) { return frame.parts.at[triangle / part_triangles]; }
+
+// Where a pixel's ray meets a triangle's plane, as weights on its second and third corner (Moeller and Trumbore 1997).
+vec2 barycentrics(ivec2 pixel, vec3 corner, mat2x3 edges) {
+    vec3 origin = unproject(sample_position(pixel), 0.0);
+    vec3 direction = to_world_axes(unproject(sample_position(pixel), 1.0) - origin);
+    vec3 moment = cross(to_world_axes(origin) - corner, direction);
+    float area = dot(cross(edges[0], edges[1]), direction);
+    return abs(area) > 1e-36 ? vec2(-dot(moment, edges[1]), dot(moment, edges[0])) / area : vec2(0.0);
+}
+
+#define BLEND(member) (a.member + weights.x * (b.member - a.member) + weights.y * (c.member - a.member))
+
+Point visible_point(ivec2 pixel, uint triangle) {
+    Point point;
+    point.part = part_of(triangle);
+    uint first = point.part.first_index + 3u * (triangle % part_triangles);
+    Attributes a = vertex_of(point.part.instance, frame.indices.at[first]);
+    Attributes b = vertex_of(point.part.instance, frame.indices.at[first + 1u]);
+    Attributes c = vertex_of(point.part.instance, frame.indices.at[first + 2u]);
+    mat2x3 edges = mat2x3(b.from_eye - a.from_eye, c.from_eye - a.from_eye);
+
+    // The rasteriser snaps corners, so a ray may just miss the triangle; at a grazing angle, by far.
+    vec2 weights = max(barycentrics(pixel, a.from_eye, edges), 0.0);
+    weights /= max(weights.x + weights.y, 1.0);
+    point.attributes = Attributes(BLEND(from_eye), BLEND(normal), BLEND(tangent), BLEND(uvs), BLEND(color));
+
+    ivec2 quad = pixel & ~1;
+    vec2 at_quad = barycentrics(quad, a.from_eye, edges);
+    vec2 across = barycentrics(quad + ivec2(1, 0), a.from_eye, edges) - at_quad;
+    vec2 down = barycentrics(quad + ivec2(0, 1), a.from_eye, edges) - at_quad;
+    mat2x4 uv_edges = mat2x4(b.uvs - a.uvs, c.uvs - a.uvs);
+    point.across = Step(edges * across, uv_edges * across);
+    point.down = Step(edges * down, uv_edges * down);
+
+    point.to_eye = -world_line_of_sight(sample_position(pixel));
+    vec3 front = unit_or(cross(unit_or(edges[0], vec3(0.0)), unit_or(edges[1], vec3(0.0))), point.to_eye) *
+                 frame.instances.at[point.part.instance].handedness;
+    point.facing = dot(front, point.to_eye) < 0.0 ? -1.0 : 1.0;
+    point.face_normal = front * point.facing;
+    return point;
+}
+
+vec4 sample_texture(int index, vec2 uv, vec2 across, vec2 down) {
+    return textureGrad(textures[nonuniformEXT(index)], uv, across, down);
+}

@@ -1,0 +1,26 @@
+#pragma once
+
+#include <map>
+
+#include "scene/scene.hpp"
+#include "viewer/image.hpp"
+
+namespace froxel {
+
+/// A scene's textures on the device, with mipmaps.
+class DeviceTextures {
+public:
+    DeviceTextures(vk::Device& device, const Scene& scene);
+
+    /// In the scene's order, and never empty.
+    [[nodiscard]] std::span<const VkDescriptorImageInfo> descriptors() const { return descriptors_; }
+
+private:
+    void add(vk::Device& device, const Texture& texture, const Image& image);
+
+    std::map<std::pair<std::uint32_t, bool>, vk::Image> images_;  ///< By number, and whether it is read as sRGB.
+    std::map<Texture, vk::Owned<VkSampler>> samplers_;
+    std::vector<VkDescriptorImageInfo> descriptors_;
+};
+
+}  // namespace froxel

@@ -1,0 +1,87 @@
+#include "viewer/pipelines.hpp"
+
+#include <algorithm>
+#include <froxel_viewer_spirv.hpp>
+
+#include "builder/parallel.hpp"
+
+namespace froxel {
+namespace {
+
+constexpr std::uint32_t frame_stride = (sizeof(gpu::Frame) + 255) / 256 * 256;
+
+std::vector<VkDescriptorPoolSize> descriptors(const DeviceScene& scene) {
+    std::vector<VkDescriptorPoolSize> all(gpu::textures_binding + 1, {VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER, 1});
+    all[gpu::frame_binding].type = VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER_DYNAMIC;
+    for (std::uint32_t binding = gpu::triangles_binding; binding <= gpu::color_binding; ++binding)
+        all[binding].type = VK_DESCRIPTOR_TYPE_STORAGE_IMAGE;
+    all[gpu::textures_binding].descriptorCount = static_cast<std::uint32_t>(scene.textures().size());
+    return all;
+}
+
+std::vector<std::uint32_t> words_of(const Specialisation& constants) {
+    const auto words = std::bit_cast<std::array<std::uint32_t, sizeof(constants) / 4>>(constants);
+    return {words.begin(), words.end()};
+}
+
+}  // namespace
+
+Pipelines::Pipelines(vk::Device& device, const DeviceScene& scene, std::uint32_t slots)
+    : device_(&device),
+      scene_(&scene),
+      bindings_(device, descriptors(scene), sizeof(gpu::Pass), 1),
+      set_(bindings_.make_set()),
+      frames_(device, std::size_t{slots} * frame_stride, vk::Placement::constants) {
+    bindings_.set(set_, gpu::frame_binding, {frames_, 0, sizeof(gpu::Frame)});
+    bindings_.set(set_, gpu::textures_binding, scene.textures());
+}
+
+void Pipelines::set_image(std::uint32_t binding, const vk::Image& image, VkSampler sampler) const {
+    bindings_.set(set_, binding, std::array{image.with(sampler)});
+}
+
+void Pipelines::set_frame(std::uint32_t slot, const gpu::Frame& frame) const {
+    frames_.write(std::as_bytes(std::span(&frame, 1)), std::size_t{slot} * frame_stride);
+}
+
+void Pipelines::bind(VkCommandBuffer commands, std::uint32_t slot) const {
+    const std::uint32_t offset = slot * frame_stride;
+    for (const VkPipelineBindPoint point : {VK_PIPELINE_BIND_POINT_GRAPHICS, VK_PIPELINE_BIND_POINT_COMPUTE})
+        vkCmdBindDescriptorSets(commands, point, bindings_.layout(), 0, 1, &set_, 1, &offset);
+    vkCmdBindIndexBuffer(commands, scene_->indices(), 0, VK_INDEX_TYPE_UINT32);
+}
+
+vk::Owned<VkPipeline> Pipelines::make(const Recipe& recipe) const {
+    std::optional<vk::Stage> stage;
+    if (!recipe.shader.empty()) {
+        stage.emplace(*device_, recipe.raster ? VK_SHADER_STAGE_FRAGMENT_BIT : VK_SHADER_STAGE_COMPUTE_BIT,
+                      recipe.shader, words_of(recipe.constants));
+    }
+    if (!recipe.raster) return vk::make_compute_pipeline(*device_, bindings_.layout(), stage.value());
+    const vk::Stage vertex(*device_, VK_SHADER_STAGE_VERTEX_BIT, spirv::mesh_vert());
+    return vk::make_raster_pipeline(*device_, bindings_.layout(), vertex, stage ? &*stage : nullptr, *recipe.raster);
+}
+
+void Pipelines::warm(std::span<const Recipe> recipes) {
+    std::vector<Recipe> missing;
+    std::ranges::copy_if(recipes, std::back_inserter(missing),
+                         [this](const Recipe& each) { return !pipelines_.contains(each); });
+    std::vector<vk::Owned<VkPipeline>> made(missing.size());
+    parallel_for(missing.size(), 1, [&](std::size_t i) { made[i] = make(missing[i]); });
+    for (std::size_t i = 0; i < made.size(); ++i) pipelines_.emplace(missing[i], std::move(made[i]));
+}
+
+void Pipelines::use(VkCommandBuffer commands, const Recipe& recipe) {
+    warm({&recipe, 1});
+    vkCmdBindPipeline(commands, recipe.raster ? VK_PIPELINE_BIND_POINT_GRAPHICS : VK_PIPELINE_BIND_POINT_COMPUTE,
+                      pipelines_.at(recipe));
+}
+
+void Pipelines::dispatch(VkCommandBuffer commands, const Recipe& recipe, glm::ivec3 threads) {
+    use(commands, recipe);
+    vkCmdDispatch(commands, gpu::divide_up(threads.x, gpu::tile_threads), gpu::divide_up(threads.y, gpu::tile_threads),
+                  threads.z);
+    vk::barrier(commands);
+}
+
+}  // namespace froxel

@@ -9,6 +9,7 @@ namespace froxel {
 namespace {
 
 constexpr int handover_rounds = 101;
+constexpr std::uint32_t most_shares = 16;
 constexpr double slow_shading_us = 10e3;  // One sample of so long a pass is steady enough.
 
 // From 20 m away at the bottom of the picture to 180 m at its top.
@@ -73,7 +74,7 @@ ShadingTimer::ShadingTimer(vk::Device& device, const Scene* scene, glm::ivec2 si
                 {.size = size, .output = gpu::output_rgba, .for_host = false}) {}
 
 std::optional<double> ShadingTimer::measure(const FrameRequest& request, const Measurement& binning) {
-    if (binning.longest_list > renderer_.light_budget()) return std::nullopt;
+    if (binning.longest_list > most_shares * renderer_.light_budget()) return std::nullopt;
     renderer_.set_feed(make_feed(*device_, binning.route, binning.method, one_slot));
     FrameRequest timed = request;
     timed.measure = Measure::times;

@@ -76,17 +76,12 @@ GridSpec GridSpec::parse(std::string_view text) {
 GridSpec GridSpec::resolved(glm::ivec2 picture, std::size_t light_count) const {
     if (!is_auto()) return *this;
     // More lights are smaller lights, which finer cells tell apart; docs/performance.md has the measurements.
-    struct Step {
-        std::size_t most_lights;
-        int across;
-        int slices;
-    };
-    constexpr std::array<Step, 4> steps{{{1'000, 30, 32}, {30'000, 60, 64}, {400'000, 60, 128}, {SIZE_MAX, 120, 128}}};
-    const Step& step = *std::ranges::find_if(steps, [&](const Step& each) { return light_count <= each.most_lights; });
+    const bool has_few = light_count <= 10'000;
+    const int across = has_few ? 30 : 60;
     constexpr int least_tile_pixels = 8;  // A GPU shades about that square in lock-step.
     return {
-        .tile_pixels = std::max(least_tile_pixels, (std::max(picture.x, picture.y) + step.across - 1) / step.across),
-        .slices = step.slices};
+        .tile_pixels = std::max(least_tile_pixels, (std::max(picture.x, picture.y) + across - 1) / across),
+        .slices = has_few ? 32 : 64};
 }
 
 FroxelGrid::FroxelGrid(const Camera& camera, glm::ivec2 picture, const GridSpec& spec)

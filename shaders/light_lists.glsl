@@ -8,6 +8,7 @@
 #include "shaders/specialisation.glsl"
 
 const uint long_list = 24u;
+const uint long_stretch = 2048u;  // Of a z-bin.
 const int few_lights = 8;
 
 struct LightWalk {
@@ -81,7 +82,7 @@ LightWalk start_walk(vec3 from_eye, uint first, uint budget) {
         walk.mask_start = zbin_mask_start(job, cell_index(job.grid, ivec3(place.xy, 0)));
         walk.next = walk.stretch.first / 32u;
         walk.end = divide_up(walk.stretch.end, 32u);
-        walk.is_long = walk.end > walk.next;
+        walk.is_long = walk.stretch.end > walk.stretch.first + long_stretch;
         if (walk.is_long) walk.ball = ball_about_cell_mates(walk.position, cell_index(job.grid, place));
         return walk;
     }

@@ -137,6 +137,7 @@ private:
         }
     };
 
+    // NOLINTNEXTLINE(misc-no-recursion): as deep as there are levels.
     void add(glm::vec4& sum, const glm::vec3& normal, float alpha, std::size_t level, std::size_t index) const {
         const Patch& patch = levels_[level][index];
         const std::size_t width = narrowest_level << level;

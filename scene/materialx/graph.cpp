@@ -118,6 +118,7 @@ pugi::xml_node source_of(pugi::xml_node port) {
     return port;
 }
 
+// NOLINTBEGIN(misc-no-recursion): most_visits bounds it.
 std::optional<Signal> Graph::value_of(pugi::xml_node port) {
     if (port.parent().name() == std::string_view("open_pbr_surface")) visits_ = 0;
     const pugi::xml_node source = source_of(port);
@@ -227,6 +228,7 @@ Signal Graph::image(pugi::xml_node node) {
     signal.from_texel = glm::mat4(glm::mat3(rec709_from(space.primaries)));
     return width_of(node) == 1 ? channel_of(signal, 0) : signal;
 }
+// NOLINTEND(misc-no-recursion)
 
 // A device undoes the sRGB curve of bytes as it samples them. Any other is undone here.
 int Graph::add_texture(const Path& path, const ColorSpace& space, Texture texture) {

@@ -29,6 +29,8 @@ dependencies:
   - libwebp-base
   - openexr>=3.3
   - pugixml
+  - libtinyobjloader
+  - laszip
   - draco
   - meshoptimizer>=1.0
   - tbb-devel

@@ -79,17 +79,20 @@ GridSpec GridSpec::resolved(glm::ivec2 picture, std::size_t light_count) const {
     const bool has_few = light_count <= 10'000;
     const int across = has_few ? 30 : 60;
     constexpr int least_tile_pixels = 8;  // A GPU shades about that square in lock-step.
-    return {
-        .tile_pixels = std::max(least_tile_pixels, (std::max(picture.x, picture.y) + across - 1) / across),
-        .slices = has_few ? 32 : 64};
+    return {.tile_pixels = std::max(least_tile_pixels, (std::max(picture.x, picture.y) + across - 1) / across),
+            .slices = has_few ? 32 : 64};
 }
 
-FroxelGrid::FroxelGrid(const Camera& camera, glm::ivec2 picture, const GridSpec& spec)
-    : camera_(camera), picture_(picture), far_(camera.far.value_or(camera.near)), origin_(origin_near(camera)) {
+void check_picture(glm::ivec2 picture) {
     if (std::min(picture.x, picture.y) < 1 || std::max(picture.x, picture.y) > max_picture_side) {
         throw Error(
             std::format("a {}x{} picture must have 1 to {} pixels a side", picture.x, picture.y, max_picture_side));
     }
+}
+
+FroxelGrid::FroxelGrid(const Camera& camera, glm::ivec2 picture, const GridSpec& spec)
+    : camera_(camera), picture_(picture), far_(camera.far.value_or(camera.near)), origin_(origin_near(camera)) {
+    check_picture(picture);
     if (!(far_ > camera.near)) throw Error("a grid needs a far plane beyond its near plane");
     extent_in_tiles_ = spec.tile_pixels > 0 ? glm::dvec2(picture) / double(spec.tile_pixels) : glm::dvec2(spec.tiles);
     size_ = {ceil(extent_in_tiles_), spec.slices};
@@ -147,6 +150,31 @@ gpu::AabbSpace FroxelGrid::aabb_space(AabbFrame frame) const {
     if (frame == AabbFrame::world) return {.from_grid = world_from_grid, .eye = camera_.eye()};
     return {.from_grid = glm::mat3(1, 0, 0, 0, -1, 0, 0, 0, camera_.forward_z),
             .eye = glm::vec3(camera_.lens.shift, 0)};
+}
+
+std::optional<FroxelGrid> grid_with_edges(Camera camera, glm::ivec2 picture, const GridEdges& edges) {
+    camera.near = edges.depths.front();
+    camera.far = edges.depths.back();
+    const auto is_close = [](double a, double b) {
+        return std::abs(a - b) <= 1e-6 * std::max(std::abs(a), std::abs(b));
+    };
+    const auto cells = [](const std::vector<double>& borders) { return static_cast<int>(borders.size()) - 1; };
+    const double tile_pixels = std::clamp(std::round(edges.x[1] * picture.x), 1.0, double(max_picture_side));
+    for (const GridSpec& spec :
+         {GridSpec{.tiles = {cells(edges.x), cells(edges.y)}, .slices = cells(edges.depths)},
+          GridSpec{.tile_pixels = static_cast<int>(tile_pixels), .slices = cells(edges.depths)}}) {
+        try {
+            const FroxelGrid grid(camera, picture, spec);
+            const GridEdges own = grid.edges();
+            if (std::ranges::equal(own.x, edges.x, is_close) && std::ranges::equal(own.y, edges.y, is_close) &&
+                std::ranges::equal(own.depths, edges.depths, is_close)) {
+                return grid;
+            }
+        } catch (const Error&) {
+            continue;  // Past a limit, so not one of ours.
+        }
+    }
+    return std::nullopt;
 }
 
 FroxelGrid grid_for_lights(const Camera& camera, glm::ivec2 picture, const GridSpec& spec,

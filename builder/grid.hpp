@@ -34,6 +34,9 @@ struct GridEdges {
     [[nodiscard]] std::size_t cell_count() const { return (x.size() - 1) * (y.size() - 1) * (depths.size() - 1); }
 };
 
+/// Throws Error for a size with no pixels, or past the limit.
+void check_picture(glm::ivec2 picture);
+
 /// One camera's view cut into froxels.
 class FroxelGrid {
 public:
@@ -62,6 +65,9 @@ private:
     glm::dvec3 origin_{};
     gpu::Grid device_{};
 };
+
+/// The grid that has these borders, if a GridSpec can give them.
+std::optional<FroxelGrid> grid_with_edges(Camera camera, glm::ivec2 picture, const GridEdges& edges);
 
 /// The grid for binning these lights with no picture to shade. The camera need not have a far plane;
 /// see far_depth. An automatic grid covers only the depths that the lights reach.

@@ -1,12 +1,6 @@
 #include "builder/light_batch.hpp"
 
-// Each function is compiled for three generations of processor, and the loader picks one. Contraction
-// is off for this file, so all three give the same bits.
-#if defined(__x86_64__) && !defined(__clang__)
-#define FROXEL_VECTORISED [[gnu::target_clones("arch=x86-64-v4", "arch=x86-64-v3", "default"), gnu::flatten]]
-#else
-#define FROXEL_VECTORISED
-#endif
+#include "builder/vectorised.hpp"
 
 namespace froxel {
 

@@ -5,7 +5,7 @@
 #include "bench/workloads.hpp"
 #include "builder/rivals/registry.hpp"
 #include "cli/hardware.hpp"
-#include "cli/inputs.hpp"
+#include "cli/loading.hpp"
 
 namespace froxel::cli {
 namespace {
@@ -122,14 +122,15 @@ private:
         if (!setup.camera.empty()) files.camera = setup.camera;
         for (std::size_t i = 0; i < std::max<std::size_t>(setup.counts.size(), 1); ++i) {
             if (!setup.counts.empty()) files.scatter_count = setup.counts[i];
-            const Inputs inputs = load_inputs(files, true);
+            const Inputs inputs = load_inputs(files, Purpose::picture);
             const std::size_t frames = std::min(inputs.frame_count(), most_own_frames);
             total_ = std::max<std::size_t>(setup.counts.size(), 1) * setup.grids.size() * frames;
             for (const std::string& grid : setup.grids) {
                 for (std::size_t step = 0; step < frames; ++step) {
                     const std::size_t frame = step * inputs.frame_count() / frames;
+                    const Shot shot = inputs.shot_at(frame);
                     run_case({.family = files.paths.front().filename().string(), .frame = frame},
-                             {inputs.camera_at(frame), inputs.lights_at(frame), GridSpec::parse(grid)}, &inputs.scene);
+                             {shot.camera, shot.lights, GridSpec::parse(grid)}, &inputs.scene);
                 }
             }
         }

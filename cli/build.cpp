@@ -4,7 +4,7 @@
 #include "builder/device_binner.hpp"
 #include "builder/rivals/registry.hpp"
 #include "cli/hardware.hpp"
-#include "cli/inputs.hpp"
+#include "cli/loading.hpp"
 #include "cli/messages.hpp"
 #include "scene/capture.hpp"
 
@@ -19,7 +19,7 @@ int build(const Options& options) {
     if (method.traits.layout == ListLayout::zbin)
         throw UsageError("the method zbin makes no lists, so it cannot be saved");
 
-    auto loading = start_loading(options.input, false);
+    auto loading = start_loading(options.input, Purpose::lists);
     const Hardware hardware = hardware_for_building(options.binning);
     const auto accelerator = make_accelerator(hardware.route, hardware.gpu, hardware.device);
     const auto binner = accelerator ? std::make_unique<DeviceBinner>(accelerator, method) : make_cpu_binner(method);
@@ -30,22 +30,27 @@ int build(const Options& options) {
                                            .device = binner->device_name(),
                                            .scene_files = inputs.scene_files,
                                            .first_frame = inputs.first_frame,
-                                           .lights_move = inputs.lights.size() > 1,
-                                           .aabbs = options.aabbs});
+                                           .lights_move = !inputs.still_lights,
+                                           .aabbs = options.aabbs,
+                                           .up = inputs.up,
+                                           .metres_per_unit = inputs.metres_per_unit});
 
     const std::size_t frames = inputs.end_frame - inputs.first_frame;
     std::string grid_name;
     std::size_t pairs = 0;
+    std::size_t light_count = 0;
     for (std::size_t frame = inputs.first_frame; frame < inputs.end_frame; ++frame) {
         show_progress("frame", frame - inputs.first_frame, frames);
-        const Camera& camera = inputs.camera_at(frame);
-        const Lights& lights = *inputs.lights_at(frame);
+        const Shot shot = inputs.shot_at(frame);
+        const Camera& camera = shot.camera;
+        const Lights& lights = *shot.lights;
         const auto scene_end =
             inputs.scene_bounds.is_empty() ? std::nullopt : std::optional(depth_range(camera, inputs.scene_bounds).y);
         const FroxelGrid grid = grid_for_lights(camera, inputs.size, options.binning.grid, lights, scene_end);
         const LightLists lists = binner->bin(grid, pack_geometry(lights, grid.origin()));
-        capture.add_frame(grid, lights, lists,
+        capture.add_frame(camera, grid, lights, lists,
                           options.aabbs ? binner->aabbs(grid, *options.aabbs) : std::vector<gpu::Aabb>());
+        light_count = lights.size();
         grid_name = grid.name();
         pairs += lists.indices.size();
     }
@@ -53,8 +58,7 @@ int build(const Options& options) {
     show_progress("frame", frames, frames);
     inputs.print_warnings();
     std::cout << std::format("{}: {}, {} on {}, {} listed; {}\n", options.output.string(), counted(frames, "frame"),
-                             counted(inputs.lights_at(inputs.end_frame - 1)->size(), "light"), grid_name,
-                             counted(pairs, "pair"), hardware.description());
+                             counted(light_count, "light"), grid_name, counted(pairs, "pair"), hardware.description());
     return 0;
 }
 

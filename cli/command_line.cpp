@@ -52,9 +52,15 @@ void add_list(CLI::App& app, const std::string& name, const std::string& help, W
     })->trigger_on_parse();
 }
 
+void add_columns(CLI::App& app, InputOptions& input) {
+    add(app, "--columns", "NAME=PLACE,...", "Where a light buffer keeps our columns: x=pos.x,... or stride=32,x=0,...",
+        [&](const auto& text) { input.columns = ColumnMap::parse(text); });
+}
+
 void add_inputs(CLI::App& app, InputOptions& input) {
     app.add_option("INPUT", input.paths,
-                   "Scenes (.glb, .gltf), light tables (.csv, .npy), cameras (.json) and captures (.npz)")
+                   "Scenes (glTF, OBJ, PLY, LAS, LAZ, XYZ, PTS), light tables (.csv, .npy), cameras (.json) and "
+                   "captures (.npz)")
         ->type_name("");
     app.option_defaults()->group("Input");
     add(app, "--lights", "FILE|COUNT", "A light table, or how many lights to scatter over the scene",
@@ -65,6 +71,7 @@ void add_inputs(CLI::App& app, InputOptions& input) {
                 input.light_table = text;
             }
         });
+    add_columns(app, input);
     add(app, "--seed", "N", "Of the scattered lights [1]",
         [&](const auto& text) { input.seed = parse_count(text, std::size_t{1} << 53); });
     add(app, "--overlap", "N", "How many scattered lights reach a point, on average [8]",
@@ -74,9 +81,18 @@ void add_inputs(CLI::App& app, InputOptions& input) {
     add(app, "--size", "WxH", "In pixels [1920x1080]", [&](const auto& text) { input.size = parse_size(text); });
     add(app, "--frames", "A:B", "From frame A up to, but without, frame B [all]",
         [&](const auto& text) { parse_frames(text, input); });
-    add_choice<glm::dvec3>(app, "--up", "The scene's up axis", input.up, {{"y", {0, 1, 0}}, {"z", {0, 0, 1}}});
-    add_choice<double>(app, "--units", "The scene's unit of length", input.metres_per_unit,
-                       {{"m", 1}, {"cm", 0.01}, {"mm", 0.001}, {"ft", 0.3048}});
+    add_choice<std::optional<glm::dvec3>>(app, "--up", "The up axis, in place of the file's", input.up,
+                                          {{"y", glm::dvec3(0, 1, 0)}, {"z", glm::dvec3(0, 0, 1)}});
+    add_choice<std::optional<double>>(app, "--units", "The unit of length, in place of the file's",
+                                      input.metres_per_unit, {{"m", 1}, {"cm", 0.01}, {"mm", 0.001}, {"ft", 0.3048}});
+    add_choice<std::optional<CloudColor>>(app, "--color", "What colours a point cloud [height if it has no colours]",
+                                          input.color,
+                                          {{"rgb", CloudColor::rgb},
+                                           {"intensity", CloudColor::intensity},
+                                           {"height", CloudColor::height},
+                                           {"class", CloudColor::classes}});
+    add(app, "--clip", "X0:X1,Y0:Y1,Z0:Z1", "Keep only the points in this box; an end may be left out",
+        [&](const auto& text) { input.clip = parse_box(text); });
 }
 
 void add_device(CLI::App& app, BinningOptions& binning) {
@@ -156,7 +172,7 @@ void add_look(CLI::App& app, Options& options) {
         [&](const auto& text) { look.bloom = parse_number(text, 0, 1); });
     add_choice<std::optional<bool>>(app, "--aa", "Anti-aliasing [temporal in the window]", look.is_temporal,
                                     {{"samples", false}, {"temporal", true}});
-    add(app, "--samples", "N", "Positions within each pixel [16; 4 in software]",
+    add(app, "--samples", "N", "Positions within each pixel [16; in software 4, or 1 for a large scene]",
         [&](const auto& text) { look.samples = std::max(1, static_cast<int>(parse_count(text, 1024))); });
 }
 
@@ -208,7 +224,14 @@ Command parse_command_line(std::span<const char* const> arguments, Options& opti
     app.require_subcommand(0, 1);
     Command chosen = nullptr;
     const auto command = [&](const char* name, const char* summary, Command function) -> CLI::App& {
-        return *app.add_subcommand(name, summary)->callback([&chosen, function] { chosen = function; })->footer("");
+        CLI::App* const own = app.add_subcommand(name, summary);
+        return *own->footer("")->callback([&chosen, &options, own, function] {
+            chosen = function;
+            for (const char* binning : {"--grid", "--backend", "--method", "--handover"}) {
+                const CLI::Option* option = own->get_option_no_throw(binning);
+                options.binning.was_chosen |= option != nullptr && !option->empty();
+            }
+        });
     };
 
     CLI::App& building = command("build", "Bin lights for a camera or a path, and save the lists", build);
@@ -223,7 +246,7 @@ Command parse_command_line(std::span<const char* const> arguments, Options& opti
     viewing.footer(
         "Drag to orbit, drag with the right button to pan, and scroll to zoom. F frames the scene, C returns to the "
         "camera, "
-        "D steps through the debug views, Space pauses, and Esc quits.");
+        "U changes the up axis, D steps through the debug views, Space pauses, and Esc quits.");
     CLI::App& rendering = command("render", "Save the same picture with no window", render);
     rendering
         .add_option("-o,--output", options.output, "A .png, or a .exr or .npy in nits; a path's frames are numbered")
@@ -242,6 +265,7 @@ Command parse_command_line(std::span<const char* const> arguments, Options& opti
     inspecting.add_option("INPUT", options.input.paths, "A scene, a light table, a camera file or a capture")
         ->required()
         ->type_name("");
+    add_columns(inspecting, options.input);
     inspecting.add_flag("--json", options.as_json, "As JSON");
     CLI::App& verifying = command("verify", "Compare a capture's lists with brute force", verify);
     verifying.add_option("CAPTURE", options.input.paths, "The capture to check")

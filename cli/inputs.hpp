@@ -1,48 +1,61 @@
 #pragma once
 
-#include <future>
-
 #include "cli/options.hpp"
-#include "scene/light_rows.hpp"
+#include "scene/capture.hpp"
 
 namespace froxel::cli {
 
-enum class InputKind : std::uint8_t { scene, light_table, cameras, capture };
+inline constexpr double frames_per_second = 30;
 
-/// By the extension. Throws Error for one that is not read.
-InputKind kind_of(const Path& path);
-
-/// All the files of a command, combined.
-struct Inputs {
-    Scene scene;  ///< Without its lights and cameras, which are below.
-    Bounds scene_bounds;
-    std::vector<std::string> scene_files;
-    LightFrames lights;           ///< One, or one for each frame.
-    std::vector<Camera> cameras;  ///< Likewise.
-    glm::ivec2 size{1920, 1080};
-    bool is_demo = false;
-    bool has_capture = false;
-    bool has_demo_lights = false;
-    bool has_added_lights = false;    ///< Besides those of the scenes.
-    bool marks_shadows = false;       ///< Whether a table says which lights cast one.
-    std::size_t first_scattered = 0;  ///< Scattered lights come last.
-    std::size_t first_frame = 0;      ///< The frames that were asked for.
-    std::size_t end_frame = 1;
-
-    [[nodiscard]] std::size_t frame_count() const { return std::max(lights.size(), cameras.size()); }
-    [[nodiscard]] const std::shared_ptr<const Lights>& lights_at(std::size_t frame) const {
-        return lights[lights.size() > 1 ? frame : 0];
-    }
-    [[nodiscard]] const Camera& camera_at(std::size_t frame) const { return cameras[cameras.size() > 1 ? frame : 0]; }
-    void print_warnings() const;
+/// The lights of a table or a capture.
+struct LightSource {
+    std::size_t frames = 1;
+    std::function<std::shared_ptr<const Lights>(std::size_t frame)> at;
 };
 
-/// With `to_shade`, no files mean the demo, and lights with no geometry get a floor to shine on.
-Inputs load_inputs(const InputOptions& options, bool to_shade);
+/// One frame of the input.
+struct Shot {
+    Camera camera;
+    std::shared_ptr<const Lights> lights;  ///< The same object in every frame, unless they move.
+    std::vector<DistantLight> distant_lights;
+    Poses poses;
+};
 
-/// Reads on another thread, while the drivers start.
-inline std::future<Inputs> start_loading(const InputOptions& options, bool to_shade) {
-    return std::async(std::launch::async, load_inputs, options, to_shade);
-}
+/// All the files of a command, combined. It serves one thread at a time.
+struct Inputs {
+    Scene scene;
+    Bounds scene_bounds;
+    std::vector<std::string> scene_files;
+    glm::dvec3 up{0, 1, 0};
+    double metres_per_unit = 1;
+    /// Recorded lights come first, so that their indices are their rows; then the scene's, and then the scattered ones.
+    std::vector<LightSource> recorded;
+    std::shared_ptr<const Lights> scattered = std::make_shared<const Lights>();
+    std::shared_ptr<const Lights> still_lights;  ///< All of them, if none moves.
+    std::vector<Camera> cameras;                 ///< One, one for each frame, or none to use the scene's.
+    std::shared_ptr<CaptureReader> capture;      ///< Only if its lists are those of every frame's camera and lights.
+    glm::ivec2 size{1920, 1080};
+    bool is_demo = false;
+    bool has_demo_lights = false;
+    bool has_added_lights = false;  ///< Besides those of the scenes.
+    bool marks_shadows = false;     ///< Whether a table says which lights cast one.
+    std::size_t first_frame = 0;    ///< The frames that were asked for.
+    std::size_t end_frame = 1;
+
+    /// Of a path or of recorded lights. A scene's animation repeats along them.
+    [[nodiscard]] std::size_t recorded_frames() const;
+    [[nodiscard]] std::size_t animated_frames() const;
+    [[nodiscard]] std::size_t frame_count() const {
+        return recorded_frames() > 1 ? recorded_frames() : animated_frames();
+    }
+    [[nodiscard]] bool brings_light() const;
+
+    /// `between` is the share of a frame that has passed since, which only a scene's animation follows.
+    [[nodiscard]] Shot shot_at(std::size_t frame, double between = 0) const;
+    [[nodiscard]] std::shared_ptr<const Lights> lights_at(std::size_t frame, Lights of_scene) const;
+    /// Up to `most` frames, evenly from the first to the last.
+    [[nodiscard]] std::vector<std::size_t> some_frames(std::size_t most) const;
+    void print_warnings() const;
+};
 
 }  // namespace froxel::cli

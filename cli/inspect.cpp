@@ -2,8 +2,9 @@
 #include <format>
 #include <iostream>
 #include <nlohmann/json.hpp>
+#include <set>
 
-#include "cli/inputs.hpp"
+#include "cli/loading.hpp"
 #include "scene/capture.hpp"
 
 namespace froxel::cli {
@@ -49,14 +50,20 @@ void add_capture(Json& facts, const Path& path) {
 
 void add_inputs(Json& facts, const Inputs& inputs) {
     const Scene& scene = inputs.scene;
-    for (const auto& lights : inputs.lights) add_lights(facts, *lights);
-    facts.update(Json{{"triangles", scene.triangle_count()}, {"frames", inputs.frame_count()}});
+    for (std::size_t frame = 0; frame < (inputs.still_lights ? 1 : inputs.recorded_frames()); ++frame)
+        add_lights(facts, *inputs.lights_at(frame, scene.lights));
+    facts.update(
+        Json{{"triangles", scene.triangle_count()}, {"points", scene.point_count()}, {"frames", inputs.frame_count()}});
     if (inputs.scene_files.empty()) return;
+    std::set<std::uint32_t> materials;
+    for (const Instance& instance : scene.instances) materials.insert(scene.material_of(instance));
     facts.update(Json{{"directional_lights", scene.distant_lights.size()},
                       {"cameras", scene.cameras.size()},
                       {"instances", scene.instances.size()},
-                      {"materials", scene.materials.size() - inputs.scene_files.size()},
-                      {"images", scene.images.size()}});
+                      {"materials", materials.size()},
+                      {"images", scene.images.size()},
+                      {"up", {inputs.up.x, inputs.up.y, inputs.up.z}},
+                      {"metres_per_unit", inputs.metres_per_unit}});
     if (const Bounds& box = inputs.scene_bounds; !box.is_empty()) {
         facts["bounds"] = {{box.low.x, box.low.y, box.low.z}, {box.high.x, box.high.y, box.high.z}};
     }
@@ -66,10 +73,10 @@ void add_inputs(Json& facts, const Inputs& inputs) {
 
 int inspect(const Options& options) {
     Json facts{{"triangles", 0}, {"points", 0}, {"lights", 0}, {"frames", 1}};
-    if (options.input.paths.size() == 1 && kind_of(options.input.paths.front()) == InputKind::capture) {
+    if (options.input.paths.size() == 1 && kind_of(options.input.paths.front(), options.input) == InputKind::capture) {
         add_capture(facts, options.input.paths.front());
     } else {
-        const Inputs inputs = load_inputs(options.input, false);
+        const Inputs inputs = load_inputs(options.input, Purpose::facts);
         inputs.print_warnings();
         add_inputs(facts, inputs);
     }

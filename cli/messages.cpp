@@ -7,9 +7,27 @@
 
 namespace froxel::cli {
 
+namespace {
+
+void show_line(const std::string& line) {
+    if (isatty(STDERR_FILENO) != 0) std::cerr << "\r\033[K" + line << std::flush;
+}
+
+}  // namespace
+
 void show_progress(std::string_view what, std::size_t done, std::size_t total) {
-    if (total < 2 || isatty(STDERR_FILENO) == 0) return;
-    std::cerr << "\r\033[K" << (done < total ? std::format("{} {} of {}", what, done + 1, total) : "") << std::flush;
+    if (total > 1) show_line(done < total ? std::format("{} {} of {}", what, done + 1, total) : "");
+}
+
+ShareShown::~ShareShown() {
+    if (percent_ > 0) show_line("");
+}
+
+std::function<void(double)> ShareShown::progress() const {
+    return [this](double share) {
+        const int percent = std::min(static_cast<int>(100 * share), 99);
+        if (percent_.exchange(percent) != percent) show_line(std::format("{}: {}%", what_, percent));
+    };
 }
 
 std::string counted(std::size_t count, std::string_view noun) {

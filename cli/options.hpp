@@ -4,7 +4,7 @@
 #include <optional>
 
 #include "bench/results.hpp"
-#include "scene/files.hpp"
+#include "scene/light_columns.hpp"
 
 namespace froxel::cli {
 
@@ -28,8 +28,12 @@ struct InputOptions {
     std::vector<MaterialOption> materials;
     std::optional<Path> camera;
     std::optional<glm::ivec2> size;
-    glm::dvec3 up{0, 1, 0};
-    double metres_per_unit = 1;
+    std::optional<glm::dvec3> up;
+    std::optional<double> metres_per_unit;
+    std::optional<CloudColor> color;
+    std::optional<Bounds> clip;
+    std::optional<ColumnMap> columns;
+    bool names_frames = false;
     std::size_t first_frame = 0;
     std::optional<std::size_t> end_frame;
 };
@@ -42,6 +46,7 @@ struct BinningOptions {
     const Method* method = &froxel_method();  ///< Null shades every light at every pixel.
     std::uint32_t cap = 0;
     bool validates = false;
+    bool was_chosen = false;  ///< The user named a grid, a back end or a method, so a capture's lists are not replayed.
 };
 
 struct SunOption {

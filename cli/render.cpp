@@ -2,6 +2,7 @@
 #include <format>
 #include <iostream>
 
+#include "cli/loading.hpp"
 #include "cli/messages.hpp"
 #include "cli/staging.hpp"
 #include "cli/stats.hpp"
@@ -19,24 +20,24 @@ std::uint32_t slots_for(const Inputs& inputs, Route route) {
     const std::size_t frames = inputs.end_frame - inputs.first_frame;
     if (frames == 1) return 1;
     const std::size_t frame_bytes =
-        16 * std::size_t(inputs.size.x) * inputs.size.y + 256 * inputs.lights.front()->size();
+        16 * std::size_t(inputs.size.x) * inputs.size.y + 256 * inputs.shot_at(inputs.first_frame).lights->size();
     const std::size_t batch =
         route == Route::cuda ? std::min({batch_bytes / frame_bytes, most_batched_frames, (frames + 1) / 2}) : 1;
     return static_cast<std::uint32_t>(2 * std::max<std::size_t>(batch, 1));
 }
 
 // One exposure for the whole path, whichever of its frames are asked for.
-float meter_path(Renderer& renderer, std::size_t frames, const std::function<FrameRequest(std::size_t)>& request_at) {
-    const std::size_t count = std::min(frames, metered_frames);
+float meter_path(Renderer& renderer, std::span<const std::size_t> frames,
+                 const std::function<FrameRequest(std::size_t)>& request_at) {
     double sum = 0;
     int lit = 0;
     const auto quick_request = [&](std::size_t i) {
-        FrameRequest request = request_at(i * (frames - 1) / (count - 1));
+        FrameRequest request = request_at(frames[i]);
         request.look.samples = 1;
         request.look.is_temporal = false;
         return request;
     };
-    renderer.stream(count, quick_request, [&](std::size_t /*frame*/, const Picture& picture) {
+    renderer.stream(frames.size(), quick_request, [&](std::size_t /*frame*/, const Picture& picture) {
         if (picture.feedback.metered_exposure == 0) return;
         sum += std::log(picture.feedback.metered_exposure);
         ++lit;
@@ -85,7 +86,7 @@ int render(const Options& options) {
     const bool saves = !options.output.empty();
     const bool is_developed = !saves || extension_of(options.output) == ".png";
     auto environment = std::async(std::launch::async, read_environment, options.look);
-    auto loading = start_loading(options.input, true);
+    auto loading = start_loading(options.input, Purpose::picture);
     const Hardware hardware = hardware_for_shading(options.binning, Machine::survey(options.binning));
     const Inputs inputs = loading.get();
     const FeedOptions feed{.slots = slots_for(inputs, hardware.route), .cap = options.binning.cap};
@@ -95,15 +96,18 @@ int render(const Options& options) {
                        .output = is_developed ? gpu::output_rgba : gpu::output_nits,
                        .for_host = saves,
                        .has_layers = options.has_layers});
-    Look look = look_of(options, inputs, environment.get(), hardware, false);
+    Stage stage(options, inputs, environment.get(), hardware, false);
+    Look& look = stage.look();
+    std::size_t light_count = 0;
     const auto request_at = [&](std::size_t frame) {
-        FrameRequest request{inputs.camera_at(frame), inputs.lights_at(frame), options.binning.grid, look};
-        request.motion = motion_at(options, inputs, double(frame) / path_frames_per_second);
+        FrameRequest request = stage.request_at(frame, double(frame) / frames_per_second);
+        light_count = request.lights->size();
         if (options.stats) request.measure = Measure::times_and_lights;
         return request;
     };
-    if (is_developed && !look.exposure && inputs.frame_count() > 1)
-        look.exposure = meter_path(renderer, inputs.frame_count(), request_at);
+    if (is_developed && !look.exposure && (inputs.recorded_frames() > 1 || options.input.names_frames) &&
+        inputs.frame_count() > 1)
+        look.exposure = meter_path(renderer, inputs.some_frames(metered_frames), request_at);
 
     const std::size_t frames = inputs.end_frame - inputs.first_frame;
     const auto path_of = [&](std::size_t i) {
@@ -112,19 +116,22 @@ int render(const Options& options) {
         return frames == 1 ? options.output : options.output.parent_path() / numbered;
     };
     Stats stats(renderer.slot_count());
+    bool is_replayed = true;
     renderer.stream(
         frames, [&](std::size_t i) { return request_at(inputs.first_frame + i); },
         [&](std::size_t i, const Picture& picture) {
+            is_replayed &= picture.is_replayed;
             if (options.stats) stats.add(picture);
             if (saves) save(path_of(i), picture, options.has_layers);
             show_progress("frame", i + 1, frames);
         });
-    const std::size_t light_count = inputs.lights_at(inputs.first_frame)->size();
     if (options.stats) write_file(*options.stats, stats.json(hardware, look, inputs.size, light_count));
     inputs.print_warnings();
     const std::string pictures = path_of(0).string() + (frames == 1 ? "" : " to " + path_of(frames - 1).string());
-    std::cout << std::format("{}: {}x{}, {}; {}\n", saves ? pictures : options.stats.value().string(), inputs.size.x,
-                             inputs.size.y, counted(light_count, "light"), describe(hardware, options.binning.method));
+    std::cout << std::format(
+        "{}: {}x{}, {}; {}\n", saves ? pictures : options.stats.value().string(), inputs.size.x, inputs.size.y,
+        counted(light_count, "light"),
+        is_replayed ? "stored lists, on " + hardware.gpu.name() : describe(hardware, options.binning.method));
     return 0;
 }
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <format>
 
+#include "scene/demo.hpp"
 #include "scene/images/decode.hpp"
 
 namespace froxel::cli {
@@ -14,11 +15,7 @@ constexpr float brightest_rig_nits = 100;
 constexpr double usual_bloom = 0.08;
 constexpr int usual_samples = 16;
 constexpr int software_samples = 4;
-
-bool brings_light(const Inputs& inputs) {
-    return !inputs.scene.distant_lights.empty() ||
-           std::ranges::any_of(inputs.lights, [](const auto& lights) { return !lights->empty(); });
-}
+constexpr std::uint64_t most_sampled_in_software = 500'000;  // Triangles and points.
 
 bool outshines_the_rig(const Scene& scene) {
     return std::ranges::any_of(scene.materials, [](const Material& material) {
@@ -33,6 +30,10 @@ bool is_all_unlit(const Scene& scene) {
     });
 }
 
+bool relights_unlit(const LookOptions& options, const Inputs& inputs) {
+    return inputs.has_added_lights || (options.sun && options.sun->is_on);
+}
+
 // The sun that was found in it casts shadows, unless the scene has one of its own.
 void add_environment(Lighting& lighting, std::shared_ptr<const Environment> environment, double strength) {
     lighting.environment = std::move(environment);
@@ -45,18 +46,18 @@ void add_environment(Lighting& lighting, std::shared_ptr<const Environment> envi
     }
 }
 
-Lighting lighting_of(const LookOptions& options, const glm::dvec3& up, const Inputs& inputs,
+Lighting lighting_of(const LookOptions& options, const glm::dvec3& up, const Inputs& inputs, const Shot& shot,
                      std::shared_ptr<const Environment> environment) {
-    const bool has_rig = !brings_light(inputs) && !environment;
+    const bool has_rig = !inputs.brings_light() && !environment;
     Lighting lighting = has_rig ? default_rig(up) : Lighting{.up = up};
     if (const std::optional<SunOption>& sun = options.sun) {
         // The user's sun, or none, takes the place of the rig's two lights.
-        lighting = {.up = up, .relights_unlit = sun->is_on};
+        lighting = {.up = up};
         if (sun->is_on)
             lighting.sun = {direction_at(sun->azimuth_degrees, sun->elevation_degrees, up), glm::dvec3(sun->lux)};
     }
-    if (!inputs.is_demo || (!options.sun && !environment)) lighting.add(inputs.scene.distant_lights);
-    lighting.relights_unlit |= inputs.has_added_lights;
+    if (!inputs.is_demo || (!options.sun && !environment)) lighting.add(shot.distant_lights);
+    lighting.relights_unlit = relights_unlit(options, inputs);
     lighting.environment_turn_degrees = options.environment_turn_degrees;
 
     lighting.environment = nullptr;
@@ -74,10 +75,38 @@ Lighting lighting_of(const LookOptions& options, const glm::dvec3& up, const Inp
     return lighting;
 }
 
+int samples_for(const Scene& scene, const Hardware& hardware) {
+    if (!hardware.gpu.is_software()) return usual_samples;
+    return scene.triangle_count() + scene.point_count() > most_sampled_in_software ? 1 : software_samples;
+}
+
+Look look_of(const Options& options, const Inputs& inputs, const Hardware& hardware, bool for_window) {
+    const LookOptions& wished = options.look;
+    Look look{.shadowed_lamps =
+                  wished.shadowed_lamps.value_or(inputs.marks_shadows ? most_shadowed_lamps : usual_shadowed_lamps),
+              .lamp_radius = wished.lamp_radius,
+              .metres_per_unit = inputs.metres_per_unit,
+              .occlusion = wished.occlusion,
+              .path = wished.path,
+              .debug_view = wished.debug_view,
+              .samples = wished.samples.value_or(samples_for(inputs.scene, hardware)),
+              .is_temporal = wished.is_temporal.value_or(for_window && !wished.samples),
+              .has_background = !wished.is_transparent};
+    // The rig's strength is known, so it needs no metering, which would turn a white model grey.
+    const bool shows_own_colours = is_all_unlit(inputs.scene) && !relights_unlit(wished, inputs);
+    const bool has_rig = !inputs.brings_light() && !wished.sun && wished.environment.value_or("sky") == "sky";
+    if (shows_own_colours || (has_rig && !outshines_the_rig(inputs.scene))) look.exposure = 1;
+    if (wished.ev100) look.exposure = exposure_at(*wished.ev100);
+    look.tone_map = wished.tone_map.value_or(shows_own_colours ? gpu::tone_none : gpu::tone_neutral);
+    look.bloom = static_cast<float>(wished.bloom.value_or(look.tone_map == gpu::tone_none ? 0 : usual_bloom));
+    return look;
+}
+
 }  // namespace
 
 std::shared_ptr<const Environment> read_environment(const LookOptions& options) {
     const std::string name = options.environment.value_or("none");
+    if (options.environment.value_or("sky") == "sky") Lighting().set_sky(1);  // Makes it now, while the scene loads.
     if (name == "none" || name == "sky") return nullptr;
     return within(name, [&] {
         Image image = decode_image(read_file(name));
@@ -86,34 +115,33 @@ std::shared_ptr<const Environment> read_environment(const LookOptions& options) 
     });
 }
 
-Look look_of(const Options& options, const Inputs& inputs, std::shared_ptr<const Environment> environment,
-             const Hardware& hardware, bool for_window) {
-    const LookOptions& wished = options.look;
-    const bool is_software = hardware.device->adapter().type == VK_PHYSICAL_DEVICE_TYPE_CPU;
-    Look look{.lighting = lighting_of(wished, options.input.up, inputs, std::move(environment)),
-              .shadowed_lamps =
-                  wished.shadowed_lamps.value_or(inputs.marks_shadows ? most_shadowed_lamps : usual_shadowed_lamps),
-              .lamp_radius = wished.lamp_radius,
-              .metres_per_unit = options.input.metres_per_unit,
-              .occlusion = wished.occlusion,
-              .path = wished.path,
-              .debug_view = wished.debug_view,
-              .samples = wished.samples.value_or(is_software ? software_samples : usual_samples),
-              .is_temporal = wished.is_temporal.value_or(for_window && !wished.samples),
-              .has_background = !wished.is_transparent};
-    // The rig's strength is known, so it needs no metering, which would turn a white model grey.
-    const bool shows_own_colours = is_all_unlit(inputs.scene) && !look.lighting.relights_unlit;
-    const bool has_rig = !brings_light(inputs) && !wished.sun && wished.environment.value_or("sky") == "sky";
-    if (shows_own_colours || (has_rig && !outshines_the_rig(inputs.scene))) look.exposure = 1;
-    if (wished.ev100) look.exposure = exposure_at(*wished.ev100);
-    look.tone_map = wished.tone_map.value_or(shows_own_colours ? gpu::tone_none : gpu::tone_neutral);
-    look.bloom = static_cast<float>(wished.bloom.value_or(look.tone_map == gpu::tone_none ? 0 : usual_bloom));
-    return look;
-}
+Stage::Stage(const Options& options, const Inputs& inputs, std::shared_ptr<const Environment> environment,
+             const Hardware& hardware, bool for_window)
+    : options_(&options),
+      inputs_(&inputs),
+      environment_(std::move(environment)),
+      look_(look_of(options, inputs, hardware, for_window)) {}
 
-std::optional<Motion> motion_at(const Options& options, const Inputs& inputs, double seconds) {
-    if (!options.look.moves_lights) return std::nullopt;
-    return Motion{seconds, static_cast<std::uint32_t>(inputs.first_scattered)};
+FrameRequest Stage::request_at(std::size_t frame, double seconds, double between,
+                               const std::optional<glm::dvec3>& up) const {
+    Shot shot = inputs_->shot_at(frame, between);
+    if (inputs_->has_demo_lights && seconds > 0) shot.lights = std::make_shared<const Lights>(demo_lights(seconds));
+    FrameRequest request{.camera = shot.camera,
+                         .lights = shot.lights,
+                         .grid = options_->binning.grid,
+                         .look = look_,
+                         .poses = std::move(shot.poses)};
+    request.look.lighting = lighting_of(options_->look, up.value_or(inputs_->up), *inputs_, shot, environment_);
+    if (options_->look.moves_lights)
+        request.motion = {seconds, static_cast<std::uint32_t>(shot.lights->size() - inputs_->scattered->size())};
+    if (inputs_->capture && !options_->binning.was_chosen) {
+        const std::size_t captured = inputs_->cameras.size() > 1 ? frame : 0;
+        if (!stored_.second || stored_.first != captured)
+            stored_ = {captured,
+                       std::make_shared<const CapturedFrame>(inputs_->capture->frame(captured, shot.lights->size()))};
+        request.stored = stored_.second;
+    }
+    return request;
 }
 
 std::string describe(const Hardware& hardware, const Method* method) {

@@ -6,16 +6,28 @@
 
 namespace froxel::cli {
 
-inline constexpr double path_frames_per_second = 30;
-
 /// Null unless --env names a file.
 std::shared_ptr<const Environment> read_environment(const LookOptions& options);
 
-/// `environment` is what read_environment gave.
-Look look_of(const Options& options, const Inputs& inputs, std::shared_ptr<const Environment> environment,
-             const Hardware& hardware, bool for_window);
+class Stage {
+public:
+    /// `environment` is what read_environment gave.
+    Stage(const Options& options, const Inputs& inputs, std::shared_ptr<const Environment> environment,
+          const Hardware& hardware, bool for_window);
 
-std::optional<Motion> motion_at(const Options& options, const Inputs& inputs, double seconds);
+    /// `seconds` is what scattered lights and the demo move by. See Inputs::shot_at for `between`.
+    [[nodiscard]] FrameRequest request_at(std::size_t frame, double seconds, double between = 0,
+                                          const std::optional<glm::dvec3>& up = {}) const;
+    /// But for the lighting.
+    [[nodiscard]] Look& look() { return look_; }
+
+private:
+    const Options* options_;
+    const Inputs* inputs_;
+    std::shared_ptr<const Environment> environment_;
+    Look look_;
+    mutable std::pair<std::size_t, std::shared_ptr<const CapturedFrame>> stored_;  ///< The last frame that was read.
+};
 
 /// The hardware and, after a fallback, its cause.
 std::string describe(const Hardware& hardware, const Method* method);

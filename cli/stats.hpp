@@ -7,7 +7,7 @@
 
 namespace froxel::cli {
 
-/// The figures of `render --stats`, which docs/shading.md describes.
+/// The figures of `render --stats`, which docs/performance.md describes.
 class Stats {
 public:
     /// Frames are taken in batches, so wall time is only even over as many as there are slots.

@@ -32,18 +32,6 @@ std::size_t parse_count(std::string_view text, std::size_t most) {
     return static_cast<std::size_t>(value);
 }
 
-std::vector<std::string> split(std::string_view text, char separator) {
-    std::vector<std::string> parts(1);
-    for (const char letter : text) {
-        if (letter == separator) {
-            parts.emplace_back();
-        } else {
-            parts.back() += letter;
-        }
-    }
-    return parts;
-}
-
 glm::ivec2 parse_size(std::string_view text) {
     const auto sides = split(lower_case(text), 'x');
     if (sides.size() != 2) throw Error(in_quotes(text) + " is not a size such as 1920x1080");
@@ -54,11 +42,25 @@ glm::ivec2 parse_size(std::string_view text) {
 
 void parse_frames(std::string_view text, InputOptions& options) {
     const auto ends = split(text, ':');
+    options.names_frames = true;
     if (ends.size() != 2) throw Error(in_quotes(text) + " is not a range such as 0:100");
     if (!ends[0].empty()) options.first_frame = parse_count(ends[0], max_frames);
     if (!ends[1].empty()) options.end_frame = parse_count(ends[1], max_frames);
     if (options.end_frame && *options.end_frame <= options.first_frame)
         throw Error(std::format("{} holds no frame; the end is left out", text));
+}
+
+Bounds parse_box(std::string_view text) {
+    const auto ranges = split(text, ',');
+    Bounds box{glm::dvec3(-HUGE_VAL), glm::dvec3(HUGE_VAL)};
+    for (int axis = 0; axis < 3; ++axis) {
+        const auto ends = split(ranges.size() == 3 ? ranges[axis] : "", ':');
+        if (ends.size() != 2) throw Error(in_quotes(text) + " is not three ranges such as 0:10,-5:5,:2.5");
+        if (!ends[0].empty()) box.low[axis] = parse_number(ends[0], -max_coordinate, max_coordinate);
+        if (!ends[1].empty())
+            box.high[axis] = parse_number(ends[1], std::max(box.low[axis], -max_coordinate), max_coordinate);
+    }
+    return box;
 }
 
 SunOption parse_sun(std::string_view text) {

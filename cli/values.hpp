@@ -2,6 +2,7 @@
 #pragma once
 
 #include "cli/options.hpp"
+#include "scene/text.hpp"
 
 namespace froxel::cli {
 
@@ -10,10 +11,10 @@ double parse_number(std::string_view text, double least, double most);
 /// Whether `text` is written as a number, not as a file's name.
 bool is_number(std::string_view text);
 std::size_t parse_count(std::string_view text, std::size_t most);
-std::vector<std::string> split(std::string_view text, char separator);
 
 glm::ivec2 parse_size(std::string_view text);
 void parse_frames(std::string_view text, InputOptions& options);
+Bounds parse_box(std::string_view text);
 SunOption parse_sun(std::string_view text);
 std::string parse_environment(const std::string& text);
 MaterialOption parse_material(const std::string& text);

@@ -36,7 +36,7 @@ int verify(const Options& options) {
         const std::optional<Pair>& pair = report.first_missed;
         first_fault = pair ? std::format("frame {}: cell ({}, {}, {}) lacks light {}", number, pair->cell.x,
                                          pair->cell.y, pair->cell.z, pair->light)
-                           : std::format("frame {}: a list is not ascending", number);
+                           : std::format("frame {}: a list is not ascending, or names a light twice", number);
     }
     show_progress("frame", end - first, end - first);
     std::cout << std::format("{}, {} listed: missed {}, surplus {}, out of order {}, listed/touching {:.4f}\n",

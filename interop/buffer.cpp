@@ -4,6 +4,7 @@
 #include <format>
 
 #include "builder/error.hpp"
+#include "builder/parallel.hpp"
 
 namespace froxel::vk {
 namespace {
@@ -19,14 +20,14 @@ Buffer::Buffer(const Device& device, std::size_t bytes, Placement placement) : s
     }
     const VkExternalMemoryBufferCreateInfo external{.sType = VK_STRUCTURE_TYPE_EXTERNAL_MEMORY_BUFFER_CREATE_INFO,
                                                     .handleTypes = opaque_fd};
-    buffer_ = {
-        device, vkCreateBuffer, vkDestroyBuffer,
-        VkBufferCreateInfo{.sType = VK_STRUCTURE_TYPE_BUFFER_CREATE_INFO,
-                           .pNext = placement == Placement::exported ? &external : nullptr,
-                           .size = size_,
-                           .usage = VK_BUFFER_USAGE_TRANSFER_SRC_BIT | VK_BUFFER_USAGE_TRANSFER_DST_BIT |
-                                    VK_BUFFER_USAGE_UNIFORM_BUFFER_BIT | VK_BUFFER_USAGE_STORAGE_BUFFER_BIT |
-                                    VK_BUFFER_USAGE_INDEX_BUFFER_BIT | VK_BUFFER_USAGE_SHADER_DEVICE_ADDRESS_BIT}};
+    buffer_ = {device, vkCreateBuffer, vkDestroyBuffer,
+               VkBufferCreateInfo{.sType = VK_STRUCTURE_TYPE_BUFFER_CREATE_INFO,
+                                  .pNext = placement == Placement::exported ? &external : nullptr,
+                                  .size = size_,
+                                  .usage = VK_BUFFER_USAGE_TRANSFER_SRC_BIT | VK_BUFFER_USAGE_TRANSFER_DST_BIT |
+                                           VK_BUFFER_USAGE_UNIFORM_BUFFER_BIT | VK_BUFFER_USAGE_STORAGE_BUFFER_BIT |
+                                           VK_BUFFER_USAGE_INDEX_BUFFER_BIT | VK_BUFFER_USAGE_INDIRECT_BUFFER_BIT |
+                                           VK_BUFFER_USAGE_SHADER_DEVICE_ADDRESS_BIT}};
     if (placement == Placement::exported) {
         allocate_exported(device);
     } else {
@@ -60,7 +61,7 @@ void Buffer::allocate_exported(const Device& device) {
 
 void Buffer::allocate(const Device& device, Placement placement) {
     VmaAllocationCreateInfo wish{.preferredFlags = VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT};
-    if (placement != Placement::device) {
+    if (placement != Placement::device || device.adapter().type == VK_PHYSICAL_DEVICE_TYPE_CPU) {
         wish.flags = VMA_ALLOCATION_CREATE_MAPPED_BIT;
         wish.requiredFlags = VK_MEMORY_PROPERTY_HOST_VISIBLE_BIT | VK_MEMORY_PROPERTY_HOST_COHERENT_BIT;
         if (placement != Placement::constants) wish.preferredFlags = VK_MEMORY_PROPERTY_HOST_CACHED_BIT;
@@ -89,6 +90,13 @@ void copy(VkCommandBuffer commands, VkBuffer from, VkBuffer to, const VkBufferCo
 }
 
 void upload(Device& device, std::span<const std::byte> bytes, const Buffer& to, std::size_t offset) {
+    if (device.adapter().type == VK_PHYSICAL_DEVICE_TYPE_CPU) {  // Its memory is the host's.
+        constexpr std::size_t share = std::size_t{2} << 20;
+        device.drain();
+        return parallel_for((bytes.size() + share - 1) / share, 1, [&](std::size_t i) {
+            to.write(bytes.subspan(i * share, std::min(share, bytes.size() - i * share)), offset + i * share);
+        });
+    }
     const Buffer staging(device, std::min(bytes.size(), staging_bytes), Placement::upload);
     for (std::size_t done = 0; done < bytes.size(); done += staging_bytes) {
         const auto part = bytes.subspan(done, std::min(bytes.size() - done, staging_bytes));

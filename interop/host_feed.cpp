@@ -17,8 +17,10 @@ public:
         Slot& own = take_request(slot, request);
         const auto start = std::chrono::steady_clock::now();
         const LightGeometry moved = request.motion ? moved_geometry(own.geometry, *request.motion) : LightGeometry{};
-        const LightLists lists =
-            binner_ ? binner_->bin(request.grid, request.motion ? moved : own.geometry) : LightLists{};
+        const bool bins = binner_ && request.stored == nullptr;
+        const LightLists binned =
+            bins ? binner_->bin(request.grid, request.motion ? moved : own.geometry) : LightLists{};
+        const LightLists& lists = request.stored != nullptr ? *request.stored : binned;
         uploads_[slot].binning = std::chrono::steady_clock::now() - start;
         if (lists.indices.size() > capacity_.indices) capacity_.grow({.indices = lists.offsets.back()});
         lay_out(own);

@@ -18,6 +18,7 @@ struct LightRequest {
     double metres_per_unit = 1;
     bool with_aabbs = false;
     std::optional<Motion> motion;
+    const LightLists* stored = nullptr;  ///< A host feed uploads these, and does not bin.
 };
 
 struct FeedOptions {

@@ -6,15 +6,21 @@ find_package(nlohmann_json 3 REQUIRED)
 find_package(OpenEXR 3.3 REQUIRED)
 find_package(PNG REQUIRED)
 find_package(pugixml REQUIRED)
+find_library(LASZIP laszip REQUIRED)
+find_library(TINYOBJLOADER tinyobjloader REQUIRED)
 find_library(WEBP_DECODER webpdecoder REQUIRED)
 
 add_library(froxel_scene STATIC
-  camera_file.cpp capture.cpp demo.cpp files.cpp framing.cpp light_csv.cpp light_rows.cpp light_table.cpp material.cpp
-  npy.cpp scatter.cpp scene.cpp shapes.cpp zip.cpp
-  gltf/document.cpp gltf/gltf.cpp gltf/materials.cpp gltf/primitive.cpp gltf/textures.cpp
-  images/color_space.cpp images/decode.cpp images/exr.cpp images/radiance.cpp images/write.cpp
-  materialx/graph.cpp materialx/materialx.cpp)
+  animation.cpp camera_file.cpp capture.cpp child_process.cpp demo.cpp files.cpp framing.cpp input_file.cpp
+  light_columns.cpp light_csv.cpp light_rows.cpp light_table.cpp material.cpp
+  npy.cpp read_scene.cpp scatter.cpp scene.cpp shapes.cpp text.cpp zip.cpp
+  gltf/document.cpp gltf/gltf.cpp gltf/keyframes.cpp gltf/materials.cpp gltf/primitive.cpp gltf/textures.cpp
+  images/color_space.cpp images/decode.cpp images/exr.cpp images/radiance.cpp images/shrink.cpp images/write.cpp
+  materialx/graph.cpp materialx/materialx.cpp
+  scans/cloud.cpp scans/cloud_colors.cpp scans/cloud_discs.cpp scans/cloud_order.cpp scans/las.cpp scans/las_header.cpp scans/mtl.cpp
+  scans/obj.cpp scans/ply.cpp scans/ply_file.cpp scans/polygons.cpp scans/xyz.cpp)
+set_source_files_properties(scans/cloud_discs.cpp PROPERTIES COMPILE_OPTIONS "-fno-math-errno;-ffp-contract=off;-Wno-psabi")
 target_link_libraries(froxel_scene
   PUBLIC froxel_builder nlohmann_json::nlohmann_json
   PRIVATE draco::draco libjpeg-turbo::turbojpeg meshoptimizer::meshoptimizer MINIZIP::minizip OpenEXR::OpenEXR PNG::PNG
-          pugixml::pugixml "${WEBP_DECODER}")
+          pugixml::pugixml "${LASZIP}" "${TINYOBJLOADER}" "${WEBP_DECODER}")

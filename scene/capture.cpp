@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <format>
+#include <glm/gtc/type_ptr.hpp>
 #include <nlohmann/json.hpp>
 
 #include "builder/limits.hpp"
@@ -34,6 +35,18 @@ std::vector<double> parse_edges(const std::string& file) {
     return edges;
 }
 
+// Column after column. A 4 x 4 array is indexed by row and then column, as in mathematics.
+std::vector<double> parse_matrix(const std::string& file) {
+    const NpyArray array(file);
+    if (array.size() != 16) throw Error("it must hold 16 numbers");
+    std::vector<double> numbers = array.doubles();
+    if (array.shape() == std::vector<std::size_t>{4, 4} && !array.is_column_major()) {
+        const glm::dmat4 matrix = transpose(glm::make_mat4(numbers.data()));
+        numbers.assign(value_ptr(matrix), value_ptr(matrix) + 16);
+    }
+    return numbers;
+}
+
 }  // namespace
 
 CaptureWriter::CaptureWriter(const Path& path, CaptureInfo info)
@@ -42,8 +55,8 @@ CaptureWriter::CaptureWriter(const Path& path, CaptureInfo info)
       file_(path),
       zip_(within(path.string(), [this] { return ZipWriter(file_.draft()); })) {}
 
-void CaptureWriter::add_frame(const FroxelGrid& grid, const Lights& lights, const LightLists& lists,
-                              std::span<const gpu::Aabb> aabbs) {
+void CaptureWriter::add_frame(const Camera& camera, const FroxelGrid& grid, const Lights& lights,
+                              const LightLists& lists, std::span<const gpu::Aabb> aabbs) {
     const std::size_t frame = info_.first_frame + cameras_.size();
     const auto add = [&](std::string_view name, std::string_view descr, const auto& values, auto... inner_extents) {
         zip_.add(member_name(frame, name),
@@ -63,6 +76,7 @@ void CaptureWriter::add_frame(const FroxelGrid& grid, const Lights& lights, cons
         if (info_.aabbs) add("aabbs", "'<f4'", aabbs, std::size_t{6});
     });
     cameras_.push_back(grid.camera());
+    asked_cameras_.push_back(camera);
 }
 
 void CaptureWriter::finish() {
@@ -77,6 +91,10 @@ void CaptureWriter::finish() {
                   {"frames", cameras_.size()}};
     if (info_.aabbs) manifest["aabbs"] = *info_.aabbs == AabbFrame::view ? "view" : "world";
     for (const Camera& camera : cameras_) manifest["cameras"].push_back(format_camera(camera, info_.picture));
+    for (const Camera& camera : asked_cameras_)
+        manifest["clip_planes"].push_back({camera.near, camera.far ? json(*camera.far) : json()});
+    if (info_.up) manifest["up"] = {info_.up->x, info_.up->y, info_.up->z};
+    if (info_.metres_per_unit) manifest["metres_per_unit"] = *info_.metres_per_unit;
     within(path_.string(), [&] {
         zip_.add(manifest_name, {bytes_of(manifest.dump(-1, ' ', false, json::error_handler_t::replace))});
         zip_.finish();
@@ -91,9 +109,13 @@ auto CaptureReader::parse_member(const std::string& name, const Parse& parse) {
 
 CaptureReader::CaptureReader(const Path& path)
     : path_(path), zip_(within(path.string(), [&] { return ZipReader(path); })) {
-    if (!zip_.has(manifest_name))
-        throw Error(std::format("{}: not a capture: it has no {}", path.string(), manifest_name));
-    parse_member(manifest_name, [this](const std::string& text) { read_manifest(text); });
+    if (zip_.has(manifest_name)) {
+        parse_member(manifest_name, [this](const std::string& text) { read_manifest(text); });
+    } else if (zip_.has("indices.npy")) {
+        read_foreign_camera();
+    } else {
+        throw Error(std::format("{}: not a capture: it has neither {} nor indices", path.string(), manifest_name));
+    }
     info_.lights_move = !zip_.has("lights.npy");
 }
 
@@ -111,18 +133,53 @@ void CaptureReader::read_manifest(const std::string& text) {
              .scene_files = manifest.at("scene_files"),
              .first_frame = manifest.at("first_frame")};
     if (manifest.contains("aabbs")) info_.aabbs = manifest["aabbs"] == "view" ? AabbFrame::view : AabbFrame::world;
-    cameras_ = parse_cameras(manifest.at("cameras"));
+    check_picture(info_.picture);
+    if (manifest.contains("up")) {
+        const auto [x, y, z] = manifest["up"].get<std::array<double, 3>>();
+        if (!(std::abs(std::hypot(x, y, z) - 1) < 1e-6)) throw Error("'up' must be a unit vector");
+        info_.up = {x, y, z};
+    }
+    if (manifest.contains("metres_per_unit"))
+        info_.metres_per_unit = std::clamp(manifest["metres_per_unit"].get<double>(), 1e-6, 1e6);
+    json cameras = manifest.at("cameras");
+    cameras_ = parse_cameras(cameras);
+    for (std::size_t i = 0; manifest.contains("clip_planes") && i < cameras_.size(); ++i)
+        cameras.at(i).update(
+            {{"near", manifest["clip_planes"].at(i).at(0)}, {"far", manifest["clip_planes"].at(i).at(1)}});
+    asked_cameras_ = parse_cameras(cameras);
+}
+
+void CaptureReader::read_foreign_camera() {
+    info_ = {.picture = {1920, 1080}, .is_foreign = true};
+    if (zip_.has("size.npy")) {
+        info_.picture = parse_member("size.npy", [](const std::string& file) {
+            const std::vector<std::uint32_t> size = NpyArray(file).uints();
+            if (size.size() != 2) throw Error("it must hold a width and a height");
+            check_picture({size[0], size[1]});
+            return glm::ivec2(size[0], size[1]);
+        });
+    }
+    const std::vector<double> depths = parse_member("depths.npy", parse_edges);
+    const json camera{{"view", parse_member("view.npy", parse_matrix)},
+                      {"projection", parse_member("projection.npy", parse_matrix)},
+                      {"near", depths.front()},
+                      {"far", depths.back()}};
+    cameras_ = asked_cameras_ = within(path_.string(), [&] { return parse_cameras(camera); });
+}
+
+std::string CaptureReader::name_of(std::size_t frame, std::string_view array) const {
+    return info_.is_foreign ? std::format("{}.npy", array) : member_name(info_.first_frame + frame, array);
 }
 
 std::shared_ptr<const Lights> CaptureReader::lights(std::size_t frame) {
     const auto parse = [](const std::string& file) { return parse_light_npy(file).frames.front(); };
-    if (info_.lights_move) return parse_member(member_name(info_.first_frame + frame, "lights"), parse);
+    if (info_.lights_move) return parse_member(name_of(frame, "lights"), parse);
     if (!still_lights_) still_lights_ = parse_member("lights.npy", parse);
     return still_lights_;
 }
 
 CapturedFrame CaptureReader::frame(std::size_t frame, std::size_t light_count) {
-    const auto name = [&](std::string_view array) { return member_name(info_.first_frame + frame, array); };
+    const auto name = [&](std::string_view array) { return name_of(frame, array); };
     CapturedFrame stored{.edges = {.x = parse_member(name("x_edges"), parse_edges),
                                    .y = parse_member(name("y_edges"), parse_edges),
                                    .depths = parse_member(name("depths"), parse_edges)}};
@@ -141,6 +198,9 @@ CapturedFrame CaptureReader::frame(std::size_t frame, std::size_t light_count) {
         }
         return offsets;
     });
+    for (std::size_t cell = 0; info_.is_foreign && cell < stored.edges.cell_count(); ++cell)
+        std::sort(stored.lists.indices.begin() + stored.lists.offsets[cell],
+                  stored.lists.indices.begin() + stored.lists.offsets[cell + 1]);
     return stored;
 }
 

@@ -19,6 +19,9 @@ struct CaptureInfo {
     std::size_t first_frame = 0;  ///< Frames keep their numbers in the path that they came from.
     bool lights_move = false;
     std::optional<AabbFrame> aabbs;
+    std::optional<glm::dvec3> up;
+    std::optional<double> metres_per_unit;
+    bool is_foreign = false;  ///< Another program's single frame, whose lists may be in any order.
 };
 
 /// Writes each frame as it is added. The file appears when finish() returns, and not otherwise.
@@ -26,14 +29,15 @@ class CaptureWriter {
 public:
     CaptureWriter(const Path& path, CaptureInfo info);
 
-    void add_frame(const FroxelGrid& grid, const Lights& lights, const LightLists& lists,
+    /// `camera` is the one that was asked for, whose clip planes the grid may have drawn in.
+    void add_frame(const Camera& camera, const FroxelGrid& grid, const Lights& lights, const LightLists& lists,
                    std::span<const gpu::Aabb> aabbs);
     void finish();
 
 private:
     Path path_;
     CaptureInfo info_;
-    std::vector<Camera> cameras_;
+    std::vector<Camera> cameras_, asked_cameras_;
     PendingFile file_;
     ZipWriter zip_;
 };
@@ -49,20 +53,24 @@ public:
     explicit CaptureReader(const Path& path);
 
     [[nodiscard]] const CaptureInfo& info() const { return info_; }
+    /// With their grids' depths, and with the clip planes that were asked for.
     [[nodiscard]] const std::vector<Camera>& cameras() const { return cameras_; }
+    [[nodiscard]] const std::vector<Camera>& asked_cameras() const { return asked_cameras_; }
     std::shared_ptr<const Lights> lights(std::size_t frame);
-    /// Checked: the arrays fit each other, and every index is below `light_count`.
+    /// Checked: the arrays fit each other, and every index is below `light_count`. Foreign lists are sorted.
     CapturedFrame frame(std::size_t frame, std::size_t light_count);
 
 private:
     template <class Parse>
     auto parse_member(const std::string& name, const Parse& parse);
     void read_manifest(const std::string& text);
+    void read_foreign_camera();
+    [[nodiscard]] std::string name_of(std::size_t frame, std::string_view array) const;
 
     Path path_;
     ZipReader zip_;
     CaptureInfo info_;
-    std::vector<Camera> cameras_;
+    std::vector<Camera> cameras_, asked_cameras_;
     std::shared_ptr<const Lights> still_lights_;
 };
 

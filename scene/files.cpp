@@ -13,7 +13,7 @@
 namespace froxel {
 namespace {
 
-constexpr std::uintmax_t most_file_bytes = std::uintmax_t{16} << 30;
+constexpr std::uintmax_t most_file_bytes = std::uintmax_t{64} << 30;
 
 void close_file(std::FILE* file) { static_cast<void>(std::fclose(file)); }
 using File = Handle<std::FILE*, close_file>;
@@ -32,12 +32,17 @@ std::string cause_of(const std::exception& error) {
     return std::string(message.starts_with("[json.exception") ? message.substr(message.find("] ") + 2, 200) : message);
 }
 
-std::string read_file(const Path& path) {
+std::size_t checked_file_size(const Path& path) {
     std::error_code error;
     const std::uintmax_t size = file_size(path, error);
     if (error)
         throw Error("cannot read: " + (error == std::errc::not_supported ? "not a regular file" : error.message()));
     if (size > most_file_bytes) throw Error(std::format("the file is past the limit of {} GiB", most_file_bytes >> 30));
+    return size;
+}
+
+std::string read_file(const Path& path) {
+    const std::size_t size = checked_file_size(path);
     const File file(std::fopen(path.c_str(), "rb"));
     std::string bytes(file ? size : 0, '\0');
     if (!file || std::fread(bytes.data(), 1, size, file.get()) != size) throw Error("cannot read: " + system_cause());

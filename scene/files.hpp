@@ -1,6 +1,7 @@
 // Reading whole files, writing them all or not at all, and saying where an error was.
 #pragma once
 
+#include <cstring>
 #include <filesystem>
 #include <span>
 #include <string>
@@ -25,7 +26,16 @@ decltype(auto) within(std::string_view place, const Work& work) {
     }
 }
 
-/// Throws Error with the cause, but not the path.
+/// From bytes at any alignment, in this machine's order.
+template <class Value>
+Value load(const char* bytes) {
+    Value value{};
+    std::memcpy(&value, bytes, sizeof(value));
+    return value;
+}
+
+/// Both throw Error with the cause, but not the path.
+std::size_t checked_file_size(const Path& path);
 std::string read_file(const Path& path);
 
 /// In lower case, with its dot.

@@ -2,32 +2,15 @@
 #include <charconv>
 #include <format>
 
+#include "builder/parallel.hpp"
 #include "scene/light_table.hpp"
+#include "scene/text.hpp"
 
 namespace froxel {
 namespace {
 
 constexpr int most_title_rows = 100;
 constexpr std::string_view delimiters = ",;\t| ";
-
-bool is_blank(char letter) { return letter == ' ' || letter == '\t'; }
-
-std::string_view trimmed(std::string_view text) {
-    constexpr std::string_view no_break_space = "\u00a0";
-    while (true) {
-        if (!text.empty() && is_blank(text.front())) {
-            text.remove_prefix(1);
-        } else if (!text.empty() && is_blank(text.back())) {
-            text.remove_suffix(1);
-        } else if (text.starts_with(no_break_space)) {
-            text.remove_prefix(no_break_space.size());
-        } else if (text.ends_with(no_break_space)) {
-            text.remove_suffix(no_break_space.size());
-        } else {
-            return text;
-        }
-    }
-}
 
 // Splits text into rows of fields, as RFC 4180 does but with any delimiter and any line ending.
 class Records {
@@ -53,6 +36,7 @@ public:
     [[nodiscard]] const std::vector<std::string_view>& fields() const { return fields_; }
     [[nodiscard]] bool has_open_quote() const { return has_open_quote_; }
     [[nodiscard]] char delimiter() const { return delimiter_; }
+    [[nodiscard]] std::string_view rest() const { return text_.substr(std::min(at_, text_.size())); }
 
 private:
     void read_field() {
@@ -79,7 +63,7 @@ private:
 };
 
 // The header is the first row that some delimiter splits into at least two of x, y, z and range.
-Records find_header(std::string_view text) {
+Records find_header(std::string_view text, const ColumnMap& columns) {
     if (text.starts_with("\ufeff")) text.remove_prefix(3);
     if (text.substr(0, 1024).find('\0') != std::string_view::npos)
         throw Error("this is not UTF-8 text; save the table as CSV in UTF-8");
@@ -88,7 +72,8 @@ Records find_header(std::string_view text) {
     for (const char delimiter : delimiters) {
         Records records(text, delimiter);
         while (records.row() < most_title_rows && records.next()) {
-            const auto names = std::ranges::count_if(records.fields(), [](std::string_view heading) {
+            const auto names = std::ranges::count_if(records.fields(), [&](std::string_view heading) {
+                if (columns.maps(heading)) return true;
                 const auto column = column_named(heading.substr(0, heading.find_first_of("([")));
                 return column && *column <= Column::range;
             });
@@ -97,7 +82,7 @@ Records find_header(std::string_view text) {
             if (names >= 4) return records;
         }
     }
-    if (!best) throw Error("no header row names the columns x, y, z and range");
+    if (!best) throw Error("no header row names the columns x, y, z and range; --columns maps other names to those");
     return *best;
 }
 
@@ -107,10 +92,15 @@ public:
     explicit Numbers(char delimiter) : expects_commas_(delimiter == ';') {}
 
     double parse(Column column, std::string_view field, std::size_t row) {
+        double value = 0;
+        const auto plain = std::from_chars(field.data(), field.data() + field.size(), value);
+        const bool tells_nothing =
+            !point_example_.empty() || (has_point_ && (field.size() < 4 || field[field.size() - 4] != '.'));
+        if (plain.ec == std::errc() && plain.ptr == field.data() + field.size() && tells_nothing) return value;
+
         const std::size_t comma = field.find(',');
         std::string_view digits = field.starts_with('+') ? field.substr(1) : field;
         if (comma != std::string_view::npos || field.starts_with(minus_sign)) digits = respell(digits);
-        double value = 0;
         const auto [end, error] = std::from_chars(digits.data(), digits.data() + digits.size(), value);
         if (error != std::errc() || end != digits.data() + digits.size()) {
             const bool is_grouped = std::ranges::count(digits, '.') > 1;
@@ -126,6 +116,13 @@ public:
                 point_example_ = example(column, field, row);
         }
         return value;
+    }
+
+    void add(const Numbers& later) {
+        comma_is_decimal_ |= later.comma_is_decimal_;
+        has_point_ |= later.has_point_;
+        if (comma_example_.empty()) comma_example_ = later.comma_example_;
+        if (point_example_.empty()) point_example_ = later.point_example_;
     }
 
     void check_unambiguous() const {
@@ -148,8 +145,7 @@ private:
         return field.size() == mark + 4 && first_digit < mark && mark - first_digit <= 3 && field[first_digit] != '0';
     }
     static std::string example(Column column, std::string_view field, std::size_t row) {
-        return std::format("row {}: column '{}': {}", row, column_names[static_cast<std::size_t>(column)],
-                           in_quotes(field));
+        return std::format("row {}: column '{}': {}", row, name_of(column), in_quotes(field));
     }
     std::string_view respell(std::string_view field) {
         spelling_ =
@@ -180,9 +176,7 @@ void read_row(const Records& records, std::size_t columns, Numbers& numbers, Lig
         const bool is_cut_short = i >= fields.size() && column && *column < Column::type;
         if (is_cut_short || (i >= columns && !fields[i].empty())) {
             throw Error(std::format("it has {} fields, but the header has {}{}", fields.size(), columns,
-                                    is_cut_short ? std::format(", so column '{}' is missing",
-                                                               column_names[static_cast<std::size_t>(*column)])
-                                                 : ""));
+                                    is_cut_short ? std::format(", so column '{}' is missing", name_of(*column)) : ""));
         }
         if (!column || i >= fields.size() || fields[i].empty() || rows.set_word(*column, fields[i])) continue;
         rows.set(*column, numbers.parse(*column, fields[i], records.row()));
@@ -190,27 +184,54 @@ void read_row(const Records& records, std::size_t columns, Numbers& numbers, Lig
     rows.end_row();
 }
 
-}  // namespace
-
-LightTable parse_light_csv(std::string_view text) {
-    Records records = find_header(text);
-    std::vector<std::string> headings(records.fields().begin(), records.fields().end());
-    if (records.delimiter() == ' ' && headings.front() == "#")
-        headings.erase(headings.begin());  // As numpy.savetxt writes.
-    while (headings.back().empty()) headings.pop_back();
-    LightRows rows = within(std::format("row {}", records.row()), [&] { return LightRows(headings); });
-    Numbers numbers(records.delimiter());
+void read_rows(Records records, std::size_t columns, Numbers& numbers, LightRows& rows) {
     while (records.next()) {
-        if (is_comment(records.fields(), headings.size()) ||
-            std::ranges::all_of(records.fields(), &std::string_view::empty))
+        if (is_comment(records.fields(), columns) || std::ranges::all_of(records.fields(), &std::string_view::empty))
             continue;
         try {
-            read_row(records, headings.size(), numbers, rows);
+            read_row(records, columns, numbers, rows);
         } catch (const Error& error) {
             throw Error(std::format("row {}: {}", records.row(), error.what()));
         }
     }
-    numbers.check_unambiguous();
+}
+
+// False if anything is amiss. A piece does not know its rows' numbers, and may have been cut within a quoted field.
+bool read_in_pieces(const Records& records, std::size_t columns, LightRows& rows) {
+    const std::vector<Lines> pieces = Lines(records.rest()).split();
+    if (pieces.size() < 2) return false;
+    std::vector parts(pieces.size(), rows);
+    std::vector numbers(pieces.size(), Numbers(records.delimiter()));
+    try {
+        parallel_for(pieces.size(), 1, [&](std::size_t i) {
+            LightRows part = rows;  // On this thread's stack, apart from its neighbours.
+            read_rows(Records(pieces[i].rest(), records.delimiter()), columns, numbers[i], part);
+            parts[i] = std::move(part);
+        });
+        for (const Numbers& later : numbers) numbers.front().add(later);
+        numbers.front().check_unambiguous();
+    } catch (const Error&) {
+        return false;
+    }
+    rows.append(parts);
+    return true;
+}
+
+}  // namespace
+
+LightTable parse_light_csv(std::string_view text, const ColumnMap& columns) {
+    const Records records = find_header(text, columns);
+    std::vector<std::string> headings(records.fields().begin(), records.fields().end());
+    if (records.delimiter() == ' ' && headings.front() == "#")
+        headings.erase(headings.begin());  // As numpy.savetxt writes.
+    while (!headings.empty() && headings.back().empty()) headings.pop_back();
+    LightRows rows = within(std::format("row {}", records.row()),
+                            [&] { return LightRows(columns.renamed(headings), columns.encodings); });
+    if (!read_in_pieces(records, headings.size(), rows)) {
+        Numbers numbers(records.delimiter());
+        read_rows(records, headings.size(), numbers, rows);
+        numbers.check_unambiguous();
+    }
     return rows.finish();
 }
 

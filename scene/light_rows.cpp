@@ -2,6 +2,8 @@
 
 #include <algorithm>
 #include <format>
+#include <numbers>
+#include <utility>
 
 #include "builder/limits.hpp"
 #include "scene/files.hpp"
@@ -12,7 +14,9 @@ namespace {
 constexpr double brightest = 1e15;            // Leaves a float room for falloff and sums.
 constexpr double default_outer_degrees = 45;  // glTF's.
 
-std::string_view name_of(Column column) { return column_names[static_cast<std::size_t>(column)]; }
+void check_light_count(std::size_t count) {
+    if (count > max_lights) throw Error(std::format("a frame is past the limit of {} lights", max_lights));
+}
 
 Column after(Column column, int steps) { return static_cast<Column>(static_cast<int>(column) + steps); }
 
@@ -53,7 +57,7 @@ std::optional<Column> column_named(std::string_view heading) {
     return column;
 }
 
-LightRows::LightRows(std::span<const std::string> headings) {
+LightRows::LightRows(std::span<const std::string> headings, const Encodings& encodings) : encodings_(encodings) {
     std::string ignored;
     for (const std::string& heading : headings) {
         const std::optional<Column> column = column_named(heading);
@@ -74,13 +78,19 @@ void LightRows::refuse(Column column, std::string_view why) {
     throw Error(std::format("column '{}' {}", name_of(column), why));
 }
 
-void LightRows::set(Column column, double value) {
-    values_[static_cast<std::size_t>(column)] = value;
-    given_.set(static_cast<std::size_t>(column));
+double LightRows::decoded(double value, Encoding encoding) {
+    switch (encoding) {
+        case Encoding::cosine: return glm::degrees(std::acos(std::clamp(value, -1.0, 1.0)));
+        case Encoding::radians:
+            return glm::degrees(std::abs(value - std::numbers::pi) < 1e-3 ? std::numbers::pi : value);
+        case Encoding::inverse: return 1 / value;
+        default: return 1 / std::sqrt(value);
+    }
 }
 
 bool LightRows::set_word(Column column, std::string_view word) {
     if (column != Column::type && column != Column::shadow) return false;
+    if (is_mapped(column) && word.find_first_not_of("0123456789.") == std::string_view::npos) return false;
     const std::string lower = lower_case(word);
     if (column == Column::shadow) {
         const bool casts = lower == "true" || lower == "yes";
@@ -98,7 +108,11 @@ bool LightRows::set_word(Column column, std::string_view word) {
 double LightRows::value(Column column, double absent, double least, double most) const {
     if (!has(column)) return absent;
     const double given = values_[static_cast<std::size_t>(column)];
-    if (given >= least && given <= most) return given;
+    if (!(given >= least && given <= most)) refuse_value(column, given, least, most);
+    return given;
+}
+
+void LightRows::refuse_value(Column column, double given, double least, double most) {
     if (std::isnan(given)) refuse(column, "is NaN");
     if (least == 0 && given < 0) refuse(column, std::format("must not be negative, but is {:g}", given));
     refuse(column, std::format("must be from {:g} to {:g}, but is {:g}", least, most, given));
@@ -141,21 +155,49 @@ void LightRows::end_row() {
     light.range = needed(Column::range, 0, HUGE_VAL);
     light.intensity_candela = static_cast<float>(value(Column::intensity, 1, 0, brightest));
     light.shadow = value(Column::shadow, table_.marks_shadows ? 0 : 1, 0, 1) != 0;
-    light.type = static_cast<LightType>(value(Column::type, has(Column::outer_angle) ? 1 : 0, 0, 2));
+    const bool is_spot =
+        has(Column::outer_angle) && !(is_mapped(Column::outer_angle) && direction(Column::dx) == glm::vec3(0));
+    light.type = static_cast<LightType>(value(Column::type, is_spot ? 1 : 0, 0, 2));
     if (light.type != LightType::point) read_shape(light);
 
     const double frame = table_.has_motion ? needed(Column::frame, 0, max_frames - 1) : 0;
     if (frame != std::floor(frame)) refuse(Column::frame, std::format("must be a whole number, but is {:g}", frame));
-    const auto index = static_cast<std::size_t>(frame);
-    if (index >= frames_.size()) frames_.resize(index + 1);
-    if (frames_[index].size() == max_lights)
-        throw Error(std::format("a frame is past the limit of {} lights", max_lights));
-    frames_[index].push_back(light);
+    Lights& lights = frames_[static_cast<std::size_t>(frame)];
+    check_light_count(lights.size() + 1);
+    lights.push_back(light);
     given_.reset();
 }
 
+void LightRows::add_rows(std::size_t count, std::string_view noun, const std::function<void(std::size_t)>& fill) {
+    if (!table_.has_motion) {
+        check_light_count(count);
+        frames_[0].reserve(count);
+    }
+    for (std::size_t row = 0; row < count; ++row) {
+        try {
+            fill(row);
+            end_row();
+        } catch (const Error& error) {
+            throw Error(std::format("{} {} (from 0): {}", noun, row, error.what()));
+        }
+    }
+}
+
+void LightRows::append(std::span<LightRows> parts) {
+    std::map<std::size_t, std::size_t> counts;
+    for (const LightRows& part : parts) {
+        for (const auto& [frame, lights] : part.frames_) check_light_count(counts[frame] += lights.size());
+    }
+    for (const auto& [frame, count] : counts) frames_[frame].reserve(count);
+    for (LightRows& part : parts) {
+        for (const auto& [frame, lights] : std::exchange(part.frames_, {}))
+            frames_[frame].insert(frames_[frame].end(), lights.begin(), lights.end());
+    }
+}
+
 LightTable LightRows::finish() {
-    for (Lights& frame : frames_) table_.frames.push_back(std::make_shared<const Lights>(std::move(frame)));
+    table_.frames.resize(frames_.empty() ? 1 : frames_.rbegin()->first + 1, std::make_shared<const Lights>());
+    for (auto& [frame, lights] : frames_) table_.frames[frame] = std::make_shared<const Lights>(std::move(lights));
     return std::move(table_);
 }
 

@@ -3,6 +3,8 @@
 
 #include <array>
 #include <bitset>
+#include <functional>
+#include <map>
 #include <memory>
 #include <optional>
 #include <string>
@@ -40,6 +42,13 @@ inline constexpr std::array<std::string_view, 21> column_names{
     "x",  "y",  "z",  "range",       "r",           "g",     "b",      "intensity", "shadow", "frame", "type",
     "dx", "dy", "dz", "inner_angle", "outer_angle", "width", "height", "ux",        "uy",     "uz"};
 
+inline std::string_view name_of(Column column) { return column_names[static_cast<std::size_t>(column)]; }
+
+/// How a column's numbers are written. All but `plain` come from another program's buffer, where `type` is a number and
+/// a point light has a cone with no direction.
+enum class Encoding : std::uint8_t { plain, mapped, cosine, radians, inverse, inverse_square };
+using Encodings = std::array<Encoding, column_names.size()>;
+
 inline constexpr std::size_t max_frames = 1'000'000;
 
 using LightFrames = std::vector<std::shared_ptr<const Lights>>;
@@ -58,28 +67,42 @@ std::optional<Column> column_named(std::string_view heading);
 class LightRows {
 public:
     /// Throws Error if a needed column is missing or one appears twice.
-    explicit LightRows(std::span<const std::string> headings);
+    explicit LightRows(std::span<const std::string> headings, const Encodings& encodings = {});
 
     [[nodiscard]] std::optional<Column> column(std::size_t position) const { return columns_[position]; }
-    void set(Column column, double value);
+    [[nodiscard]] bool is_mapped(Column column) const {
+        return encodings_[static_cast<std::size_t>(column)] != Encoding::plain;
+    }
+    void set(Column column, double value) {
+        const auto index = static_cast<std::size_t>(column);
+        values_[index] = encodings_[index] > Encoding::mapped ? decoded(value, encodings_[index]) : value;
+        given_[index] = true;
+    }
     /// For the words that `type` and `shadow` take. Returns false for other columns.
     bool set_word(Column column, std::string_view word);
     void end_row();
+    /// Calls `fill` to set each row's values, and ends the row. Errors name it as `noun` and its number.
+    void add_rows(std::size_t count, std::string_view noun, const std::function<void(std::size_t)>& fill);
+    /// Moves in the rows of later parts of the same table.
+    void append(std::span<LightRows> parts);
     [[nodiscard]] LightTable finish();
 
     [[noreturn]] static void refuse(Column column, std::string_view why);
 
 private:
+    static double decoded(double value, Encoding encoding);
     [[nodiscard]] bool has(Column column) const { return given_[static_cast<std::size_t>(column)]; }
     [[nodiscard]] double value(Column column, double absent, double least, double most) const;
+    [[noreturn]] static void refuse_value(Column column, double given, double least, double most);
     [[nodiscard]] double needed(Column column, double least, double most) const;
     [[nodiscard]] glm::vec3 direction(Column first) const;
     void read_shape(Light& light) const;
 
     std::vector<std::optional<Column>> columns_;
+    Encodings encodings_;
     std::array<double, column_names.size()> values_{};
     std::bitset<column_names.size()> given_;
-    std::vector<Lights> frames_{1};
+    std::map<std::size_t, Lights> frames_;
     LightTable table_;
 };
 

@@ -2,6 +2,7 @@
 
 #include <format>
 
+#include "scene/input_file.hpp"
 #include "scene/npy.hpp"
 
 namespace froxel {
@@ -25,7 +26,8 @@ constexpr std::string_view stored_light_descr =
 
 void read_value(const NpyArray& array, std::size_t element, const NpyField& field, Column column, LightRows& rows) {
     if (field.is_text() && rows.set_word(column, array.text(element, field))) return;
-    if (column == Column::type) LightRows::refuse(column, "must be text: point, spot or rect");
+    if (column == Column::type && !rows.is_mapped(column))
+        LightRows::refuse(column, "must be text: point, spot or rect");
     try {
         rows.set(column, array.number(element, field));
     } catch (const Error& error) {
@@ -42,13 +44,13 @@ void read_structured_row(const NpyArray& array, std::size_t row, LightRows& rows
 void read_plain_row(const NpyArray& array, std::size_t row, LightRows& rows) {
     for (std::size_t i = 0; i < 4; ++i) {
         read_value(array, array.is_column_major() ? i * array.shape()[0] + row : row * 4 + i, array.fields().front(),
-                   static_cast<Column>(i), rows);
+                   rows.column(i).value(), rows);
     }
 }
 
 }  // namespace
 
-LightTable parse_light_npy(std::string_view file) {
+LightTable parse_light_npy(std::string_view file, const ColumnMap& columns) {
     const NpyArray array(file);
     const bool is_plain = array.fields().size() == 1 && array.fields().front().name.empty();
     if (is_plain && (array.shape().size() != 2 || array.shape()[1] != 4)) {
@@ -57,23 +59,24 @@ LightTable parse_light_npy(std::string_view file) {
     std::vector<std::string> headings;
     for (const NpyField& field : array.fields()) headings.push_back(field.name);
     if (is_plain) headings.assign(column_names.begin(), column_names.begin() + 4);
-    LightRows rows(headings);
-    const std::size_t count = is_plain ? array.shape()[0] : array.size();
-    for (std::size_t row = 0; row < count; ++row) {
-        try {
-            (is_plain ? read_plain_row : read_structured_row)(array, row, rows);
-            rows.end_row();
-        } catch (const Error& error) {
-            throw Error(std::format("row {} (from 0): {}", row, error.what()));
-        }
-    }
+    LightRows rows(columns.renamed(headings), columns.encodings);
+    rows.add_rows(is_plain ? array.shape()[0] : array.size(), "row",
+                  [&](std::size_t row) { (is_plain ? read_plain_row : read_structured_row)(array, row, rows); });
     return rows.finish();
 }
 
-LightTable read_light_table(const Path& path) {
+bool has_headings(const Path& path) {
+    const std::string extension = extension_of(path);
+    return extension == ".csv" || extension == ".tsv" || extension == ".txt" || extension == ".npy";
+}
+
+LightTable read_light_table(const Path& path, const std::optional<ColumnMap>& columns) {
     LightTable table = within(path.string(), [&] {
-        const std::string file = read_file(path);
-        return extension_of(path) == ".npy" ? parse_light_npy(file) : parse_light_csv(file);
+        const InputFile file(path);
+        const bool are_raw = columns && columns->stride != 0;
+        if (are_raw && !has_headings(path)) return parse_light_records(file.bytes(), *columns);
+        const ColumnMap named = are_raw ? ColumnMap{} : columns.value_or(ColumnMap{});
+        return (extension_of(path) == ".npy" ? parse_light_npy : parse_light_csv)(file.bytes(), named);
     });
     for (std::string& warning : table.warnings) warning.insert(0, path.string() + ": ");
     return table;

@@ -2,16 +2,19 @@
 #pragma once
 
 #include "scene/files.hpp"
-#include "scene/light_rows.hpp"
+#include "scene/light_columns.hpp"
 
 namespace froxel {
 
 /// Errors name the row and the column.
-LightTable parse_light_csv(std::string_view text);
-LightTable parse_light_npy(std::string_view file);
+LightTable parse_light_csv(std::string_view text, const ColumnMap& columns = {});
+LightTable parse_light_npy(std::string_view file, const ColumnMap& columns = {});
 
-/// Either of the two, by the extension. Errors and warnings name the file.
-LightTable read_light_table(const Path& path);
+/// Whether the extension is one of theirs.
+bool has_headings(const Path& path);
+
+/// Either of the two by the extension, or else raw records. Errors and warnings name the file.
+LightTable read_light_table(const Path& path, const std::optional<ColumnMap>& columns = {});
 
 /// A structured array with every column but `frame`. parse_light_npy gives the same lights back.
 std::string format_light_npy(std::span<const Light> lights);

@@ -22,6 +22,14 @@ Material default_material() {
     return material;
 }
 
+Material scan_material(bool has_colors) {
+    Material material = default_material();
+    material.inputs.specular_roughness = has_colors ? 0.7F : 0.5F;
+    material.inputs.base_color = vec3(has_colors ? 1 : 0.5F);
+    material.flags = gpu::material_two_sided;
+    return material;
+}
+
 std::array<MaterialInput, material_input_count> inputs_of(Material& material) {
 #define FROXEL_DESCRIBE(type, name, usual, least, most) \
     MaterialInput{#name, numbers_of(material.inputs.name), &material.textures.name, least, most},

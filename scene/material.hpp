@@ -15,6 +15,9 @@ struct Material : gpu::Material {
 /// OpenPBR's defaults: a grey dielectric.
 Material default_material();
 
+/// For what comes with no material: two-sided and rather rough. It is white if vertices or points bring colours.
+Material scan_material(bool has_colors);
+
 /// One input of one material.
 struct MaterialInput {
     std::string_view name;

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
-#include <cstring>
 #include <format>
 #include <nlohmann/json.hpp>
 
@@ -13,13 +12,6 @@ namespace froxel {
 namespace {
 
 constexpr std::string_view magic = "\x93NUMPY";
-
-template <class Number>
-Number load(const char* bytes) {
-    Number number{};
-    std::memcpy(&number, bytes, sizeof(number));
-    return number;
-}
 
 std::size_t product(std::size_t a, std::size_t b) {
     std::size_t result = 0;

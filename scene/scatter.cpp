@@ -13,6 +13,7 @@ namespace {
 
 constexpr double lift_share = 0.3;      // Of the range.
 constexpr double lux_under_lights = 3;  // About the default rig's key light.
+constexpr std::size_t most_sampled_points = 500'000;
 constexpr std::size_t probe_count = 2048;
 constexpr std::size_t most_probed_lights = 32768;
 
@@ -21,22 +22,33 @@ struct SurfacePoint {
     glm::dvec3 normal;
 };
 
+// Of a cloud, enough points for each light to have its own.
+std::size_t stride_for(const Scene& scene, std::size_t lights) {
+    return 1 + scene.point_count() / (most_sampled_points + 8 * lights);
+}
+
 // One point in each of `count` equal shares of the area, shuffled so that any part of them is a fair sample.
-std::vector<SurfacePoint> sample_surface(const Scene& scene, double area, std::size_t count, Random& random) {
+std::vector<SurfacePoint> sample_surface(const Scene& scene, const Scatter& scatter, double area, std::size_t count,
+                                         Random& random) {
     std::vector<SurfacePoint> points;
     points.reserve(count);
     const auto next_mark = [&] { return area * (double(points.size()) + 0.999 * random.unit()) / double(count); };
     double mark = next_mark();
     double passed = 0;
-    scene.for_each_triangle(
-        [&](const Instance& /*instance*/, const std::array<glm::dvec3, 3>& corners, const glm::dvec3& area_normal) {
-            passed += length(area_normal);
-            while (mark < passed && points.size() < count) {
-                const glm::dvec3 on_edge = mix(corners[1], corners[2], random.unit());
-                points.push_back({mix(corners[0], on_edge, std::sqrt(random.unit())), normalize(area_normal)});
-                mark = next_mark();
-            }
-        });
+    const auto visit = [&](const Instance& instance, const std::array<glm::dvec3, 3>& corners, glm::dvec3 area_normal) {
+        passed += length(area_normal);
+        // A disc has no front. Ground is lit from above, and a wall from either side.
+        if (!scene.meshes[instance.mesh].points.empty() && mark < passed) {
+            const double rise = dot(normalize(area_normal), scatter.up);
+            if ((std::abs(rise) > 0.3 ? rise : random.unit() - 0.5) < 0) area_normal = -area_normal;
+        }
+        while (mark < passed && points.size() < count) {
+            const glm::dvec3 on_edge = mix(corners[1], corners[2], random.unit());
+            points.push_back({mix(corners[0], on_edge, std::sqrt(random.unit())), normalize(area_normal)});
+            mark = next_mark();
+        }
+    };
+    scene.for_each_facet(visit, stride_for(scene, scatter.count));
     for (std::size_t i = points.size(); i > 1; --i) std::swap(points[i - 1], points[random.below(i)]);
     return points;
 }
@@ -72,15 +84,15 @@ Lights scatter_lights(const Scene& scene, const Scatter& scatter) {
         throw Error(std::format("{} lights are past the limit of {}", scatter.count, max_lights));
     if (scatter.count == 0) return {};
     double area = 0;
-    scene.for_each_triangle([&](const Instance& /*instance*/, const auto& /*corners*/, const glm::dvec3& area_normal) {
-        area += length(area_normal);
-    });
+    scene.for_each_facet([&](const Instance& /*instance*/, const auto& /*corners*/,
+                             const glm::dvec3& area_normal) { area += length(area_normal); },
+                         stride_for(scene, scatter.count));
     if (!(area > 0)) throw Error("there is no surface to scatter lights over");
 
     Random random(scatter.seed);
-    const std::vector<SurfacePoint> points = sample_surface(scene, area, scatter.count, random);
+    const std::vector<SurfacePoint> points = sample_surface(scene, scatter, area, scatter.count, random);
     const std::vector<SurfacePoint> probes =
-        sample_surface(scene, area, probe_count * (1 + scatter.count / 200'000), random);
+        sample_surface(scene, scatter, area, probe_count * (1 + scatter.count / 200'000), random);
     // The range that a flat surface would need, corrected for the folds and edges of this one.
     const double overlap = std::min(scatter.overlap, double(scatter.count));
     double range =

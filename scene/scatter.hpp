@@ -9,6 +9,7 @@ struct Scatter {
     std::uint64_t seed = 1;
     double overlap = 8;  ///< How many lights reach a point of the surface, on average.
     double metres_per_unit = 1;
+    glm::dvec3 up{0, 1, 0};
 };
 
 /// Point lights spread over the scene's surfaces by area, a little off them. Throws Error if it has no surface.

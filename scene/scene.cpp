@@ -1,17 +1,78 @@
 #include "scene/scene.hpp"
 
+#include <sys/mman.h>
+
 #include <algorithm>
 #include <iterator>
+
+#include "builder/parallel.hpp"
 
 namespace froxel {
 namespace {
 
 template <class Element>
-void append(std::vector<Element>& to, std::vector<Element>& from) {
+void move_in(std::vector<Element>& to, std::vector<Element>& from) {
     to.insert(to.end(), std::make_move_iterator(from.begin()), std::make_move_iterator(from.end()));
 }
 
+// `position_of` takes a number below `count`.
+template <class Position>
+Bounds bounds_over(std::size_t count, const Position& position_of) {
+    constexpr std::size_t block = std::size_t{1} << 18;
+    const auto of_block = [&](std::size_t first) {
+        glm::vec3 low = position_of(first);
+        glm::vec3 high = low;
+        for (std::size_t i = first; i < std::min(first + block, count); ++i) {
+            low = min(low, position_of(i));
+            high = max(high, position_of(i));
+        }
+        return Bounds{low, high};
+    };
+    if (count <= block) return count == 0 ? Bounds{} : of_block(0);
+    std::vector<Bounds> blocks((count + block - 1) / block);
+    parallel_for(blocks.size(), 1, [&](std::size_t i) { blocks[i] = of_block(i * block); });
+    for (const Bounds& each : blocks) blocks.front().add(each);
+    return blocks.front();
+}
+
+bool is_placement(const glm::dmat4& matrix) {
+    return is_in_bounds(matrix[0]) && is_in_bounds(matrix[1]) && is_in_bounds(matrix[2]) && is_in_bounds(matrix[3]);
+}
+
 }  // namespace
+
+void advise_huge_pages(void* array, std::size_t bytes) {
+    constexpr std::size_t page = std::size_t{2} << 20;
+    if (bytes > 16 * page && std::align(page, page, array, bytes) != nullptr)
+        madvise(array, bytes / page * page, MADV_HUGEPAGE);
+}
+
+Bounds bounds_of(std::span<const CloudPoint> points) {
+    return bounds_over(points.size(), [points](std::size_t i) { return points[i].position; });
+}
+
+Bounds Mesh::bounds() const {
+    if (!points.empty()) return bounds_of(points);
+    return bounds_over(indices.size(), [this](std::size_t i) { return positions[indices[i]]; });
+}
+
+Facet facet_of(const Mesh& mesh, std::size_t index, const glm::dmat4& world_from_mesh) {
+    const glm::dmat3 linear(world_from_mesh);
+    const auto place = [&](const glm::vec3& position) {
+        return linear * glm::dvec3(position) + glm::dvec3(world_from_mesh[3]);
+    };
+    if (mesh.points.empty()) {
+        const auto corner = [&](std::size_t i) { return place(mesh.positions[mesh.indices[3 * index + i]]); };
+        const std::array corners{corner(0), corner(1), corner(2)};
+        return {corners,
+                std::copysign(0.5, determinant(linear)) * cross(corners[1] - corners[0], corners[2] - corners[0])};
+    }
+    const CloudPoint& point = mesh.points[index];
+    const glm::dmat3 axes =
+        ground_axes(gpu::disc_normal(point.disc)) * double(gpu::disc_radius(point.disc) / gpu::radius_per_spacing);
+    const glm::dvec3 centre = place(point.position);
+    return {{centre, centre, centre}, cross(linear * axes[2], linear * axes[0])};
+}
 
 void Bounds::add(const glm::dvec3& point) {
     low = min(low, point);
@@ -27,11 +88,29 @@ glm::dvec3 Bounds::corner(int index) const { return mix(low, high, glm::bvec3(in
 
 Bounds Bounds::transformed(const glm::dmat4& matrix) const {
     Bounds result;
-    for (int index = 0; index < 8; ++index) result.add(matrix * glm::dvec4(corner(index), 1));
+    for (int index = 0; index < 8 && !is_empty(); ++index) result.add(matrix * glm::dvec4(corner(index), 1));
     return result;
 }
 
 void Scene::merge(Scene other) {
+    const auto joints = static_cast<std::uint32_t>(animation.joints.size());
+    for (Joint& joint : other.animation.joints) {
+        if (joint.parent) *joint.parent += joints;
+    }
+    const auto move_riders = [&](std::vector<Rider> Animation::* kind, std::size_t before) {
+        for (const Rider& rider : other.animation.*kind)
+            (animation.*kind)
+                .push_back(
+                    {static_cast<std::uint32_t>(rider.index + before), rider.joint + joints, rider.joint_from_own});
+    };
+    move_riders(&Animation::instances, instances.size());
+    move_riders(&Animation::lights, lights.size());
+    move_riders(&Animation::distant_lights, distant_lights.size());
+    move_riders(&Animation::cameras, cameras.size());
+    move_in(animation.joints, other.animation.joints);
+    if (!up) up = other.up;
+    if (!metres_per_unit) metres_per_unit = other.metres_per_unit;
+
     for (Instance& instance : other.instances) {
         instance.mesh += meshes.size();
         if (instance.material) *instance.material += materials.size();
@@ -42,28 +121,33 @@ void Scene::merge(Scene other) {
         for (const MaterialInput& input : inputs_of(material))
             input.texture->texture += input.texture->texture < 0 ? 0 : static_cast<int>(textures.size());
     }
-    append(meshes, other.meshes);
-    append(instances, other.instances);
-    append(materials, other.materials);
-    append(textures, other.textures);
-    append(images, other.images);
-    append(lights, other.lights);
-    append(distant_lights, other.distant_lights);
-    append(cameras, other.cameras);
-    append(warnings, other.warnings);
+    move_in(meshes, other.meshes);
+    move_in(instances, other.instances);
+    move_in(materials, other.materials);
+    move_in(textures, other.textures);
+    move_in(images, other.images);
+    move_in(lights, other.lights);
+    move_in(distant_lights, other.distant_lights);
+    move_in(cameras, other.cameras);
+    move_in(warnings, other.warnings);
 }
 
 std::uint64_t Scene::triangle_count() const {
     std::uint64_t count = 0;
-    for (const Instance& instance : instances) count += meshes[instance.mesh].indices.size() / 3;
+    for (const Instance& instance : instances)
+        count += meshes[instance.mesh].stands_for_lines ? 0 : meshes[instance.mesh].indices.size() / 3;
+    return count;
+}
+
+std::uint64_t Scene::point_count() const {
+    std::uint64_t count = 0;
+    for (const Instance& instance : instances) count += meshes[instance.mesh].points.size();
     return count;
 }
 
 std::vector<Bounds> Scene::instance_bounds() const {
     std::vector<Bounds> of_meshes(meshes.size());
-    for (std::size_t mesh = 0; mesh < meshes.size(); ++mesh) {
-        for (const glm::vec3& position : meshes[mesh].positions) of_meshes[mesh].add(position);
-    }
+    std::ranges::transform(meshes, of_meshes.begin(), &Mesh::bounds);
     std::vector<Bounds> of_instances(instances.size());
     for (std::size_t i = 0; i < instances.size(); ++i)
         of_instances[i] = of_meshes[instances[i].mesh].transformed(instances[i].world_from_mesh);
@@ -74,6 +158,56 @@ Bounds Scene::bounds() const {
     Bounds all;
     for (const Bounds& part : instance_bounds()) all.add(part);
     return all;
+}
+
+Moment moment_of(const Scene& scene, double seconds) {
+    const Animation& animation = scene.animation;
+    const std::vector<glm::dmat4> joints = animation.joints_at(seconds);
+    Moment moment{.lights = scene.lights, .distant_lights = scene.distant_lights, .cameras = scene.cameras};
+    const auto move = [&](const std::vector<Rider>& riders, auto& things) {
+        for (const Rider& rider : riders) place_by(things[rider.index], joints[rider.joint] * rider.joint_from_own);
+    };
+    move(animation.lights, moment.lights);
+    move(animation.distant_lights, moment.distant_lights);
+    move(animation.cameras, moment.cameras);
+    for (const Rider& rider : animation.instances) {
+        const glm::dmat4 world_from_mesh = joints[rider.joint] * rider.joint_from_own;
+        moment.instances.emplace_back(rider.index, is_placement(world_from_mesh)
+                                                       ? world_from_mesh
+                                                       : scene.instances[rider.index].world_from_mesh);
+    }
+    return moment;
+}
+
+bool place_by(Light& light, const glm::dmat4& world_from_own) {
+    DistantLight beam;
+    if (!is_placement(world_from_own) || (light.type != LightType::point && !place_by(beam, world_from_own)))
+        return false;
+    light.position = world_from_own[3];
+    if (light.type != LightType::point) light.direction = -beam.toward;
+    return true;
+}
+
+bool place_by(DistantLight& light, const glm::dmat4& world_from_own) {
+    const glm::dvec3 back = world_from_own[2];
+    if (!is_placement(world_from_own) || !(length(back) > 0)) return false;
+    light.toward = normalize(back);
+    return true;
+}
+
+bool place_by(Camera& camera, const glm::dmat4& world_from_own) {
+    const glm::dvec3 back = world_from_own[2];
+    const glm::dvec3 right = cross(glm::dvec3(world_from_own[1]), back);
+    if (!is_placement(world_from_own) || !(length(right) > 0)) return false;
+    camera.position = world_from_own[3];
+    camera.view_from_world = transpose(glm::dmat3(normalize(right), normalize(cross(back, right)), normalize(back)));
+    return true;
+}
+
+glm::dmat3 ground_axes(const glm::dvec3& up) {
+    const glm::dvec3 along = std::abs(up.x) < 0.9 ? glm::dvec3(1, 0, 0) : glm::dvec3(0, 1, 0);
+    const glm::dvec3 east = normalize(along - up * dot(along, up));
+    return {east, up, cross(east, up)};
 }
 
 glm::dvec2 depth_range(const Camera& camera, const Bounds& bounds) {

@@ -34,9 +34,12 @@ vec3 environment_nits(vec3 direction, float roughness) {
     return frame.environment_scale * nits;
 }
 
-// What lies behind everything, with its coverage. It belongs to the first share of a pass.
+// It belongs to the first share of a pass.
+bool shows_background() { return pass.first_light == 0u && frame.shows_environment != 0u; }
+
+// What lies behind everything, with its coverage.
 vec4 background(vec3 direction, float radians) {
-    if (pass.first_light != 0u || frame.shows_environment == 0u) return vec4(0.0);
+    if (!shows_background()) return vec4(0.0);
     vec4 found = sharp_environment(environment_uv(direction), radians);
     return vec4(frame.environment_scale * (found.rgb + found.a * frame.environment_sun), 1.0);
 }

@@ -10,7 +10,7 @@
 
 layout(binding = frame_binding, scalar) uniform FrameBlock { Frame frame; };
 layout(push_constant, scalar) uniform PassBlock { Pass pass; };
-layout(binding = triangles_binding, r32ui) uniform readonly uimage2D triangle_target;
+layout(binding = triangles_binding, r32ui) uniform uimage2D triangle_target;
 layout(binding = depths_binding, r32f) uniform image2D depth_target;
 layout(binding = normals_binding, rgba16f) uniform image2D normal_target;
 layout(binding = color_binding, rgba32f) uniform image2D color_target;

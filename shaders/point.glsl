@@ -1,4 +1,4 @@
-// A point of a mesh.
+// A point of a mesh or of a cloud.
 #ifndef FROXEL_POINT_GLSL
 #define FROXEL_POINT_GLSL
 #include "shaders/frame.glsl"
@@ -25,6 +25,7 @@ struct Point {
     vec3 to_eye;
     vec3 face_normal;  // Of the triangle, on the side that is seen.
     float facing;      // -1 on a triangle's back.
+    float lift;        // How far its neighbours may stand above it, and cast no shadow.
     Part part;
 };
 

@@ -12,12 +12,13 @@ struct Shadowed {
     vec3 from_eye;
     vec3 normal;  // Of the triangle.
     vec3 to_eye;
+    float lift;
     float blur;  // See DrawnInstance::shadow_blur.
     vec2 noise;
 };
 
 Shadowed shadowed_at(Point point, ivec2 pixel) {
-    return Shadowed(point.attributes.from_eye, point.face_normal, point.to_eye,
+    return Shadowed(point.attributes.from_eye, point.face_normal, point.to_eye, point.lift,
                     frame.instances.at[point.part.instance].shadow_blur, pixel_noise(pixel));
 }
 
@@ -48,7 +49,7 @@ float sun_visibility(Shadowed point) {
     vec3 to_light = frame.far_lights[0].toward;
     vec3 normal = lit_side(point, to_light);
     if (normal == vec3(0.0)) return 0.0;
-    vec3 position = frame.sun_map.from_world * point.from_eye;
+    vec3 position = frame.sun_map.from_world * (point.from_eye + point.lift * normal);
     float per_texel = cascade_holding(position.xy, 0.0, 1.0).per_length * float(textureSize(sun_depths, 0).x);
     position += frame.sun_map.from_world * receiver_offset(point, normal, to_light) / per_texel;
     normal = frame.sun_map.from_world * normal;
@@ -87,7 +88,7 @@ float lamp_visibility(Shadowed point, uint number, bool is_shared) {
     float tiles = is_cube ? 1.0 : 2.0;
     float depth = is_cube ? largest(abs(from_lamp)) : (lamp.from_world * from_lamp).z;
     float texel = 2.0 / (tiles * float(lamp_tile_side));
-    from_lamp += receiver_offset(point, normal, to_light) * texel * half_width * depth;
+    from_lamp += receiver_offset(point, normal, to_light) * texel * half_width * depth + point.lift * normal;
     vec3 position = is_cube ? to_cube_face(face, from_lamp) : lamp.from_world * from_lamp;
     float cosine = dot(normal, to_light);
     normal = is_cube ? to_cube_face(face, normal) : lamp.from_world * normal;

@@ -13,6 +13,7 @@ layout(constant_id = 6) const bool has_cones = false;
 layout(constant_id = 7) const bool has_rectangles = false;
 layout(constant_id = 8) const bool has_lamps = false;
 layout(constant_id = 9) const bool has_holes = false;
+layout(constant_id = 10) const bool has_points = false;
 
 bool has(uint lobe) { return (lobes & lobe) != 0u; }
 

@@ -1,5 +1,6 @@
 // The point that a pixel shows, rebuilt from its triangle's id as a rasteriser would interpolate it.
 #include "shaders/point.glsl"
+#include "shaders/specialisation.glsl"
 
 uint triangle_at(ivec2 pixel) { return imageLoad(triangle_target, pixel).r; }
 Part part_of(uint triangle) { return frame.parts.at[triangle / part_triangles]; }
@@ -15,8 +16,39 @@ vec2 barycentrics(ivec2 pixel, vec3 corner, mat2x3 edges) {
 
 #define BLEND(member) (a.member + weights.x * (b.member - a.member) + weights.y * (c.member - a.member))
 
-Point visible_point(ivec2 pixel, uint triangle) {
+vec3 decode_srgb(vec3 encoded) {
+    return mix(encoded / 12.92, pow((encoded + 0.055) / 1.055, vec3(2.4)), greaterThan(encoded, vec3(0.04045)));
+}
+
+// Where the pixel's ray meets the disc's plane, but no farther from the disc than it or the pixel is wide.
+Point point_on_disc(ivec2 pixel, Part part, CloudPoint disc) {
+    DrawnInstance instance = frame.instances.at[part.instance];
+    vec3 centre = instance.world_from_mesh * disc.position + instance.from_eye;
+    vec3 normal = unit_or(instance.normal_from_mesh * disc_normal(disc.disc), vec3(0.0, 1.0, 0.0));
+    float radius = disc_radius(disc.disc) * length(instance.world_from_mesh[0]);
+    vec2 position = sample_position(pixel);
+    float depth = dot(frame.lit.job.grid.forward, centre);
+    vec3 level = unproject(position, depth);
+    float reach = max(radius, distance(level, unproject(position + 1.0, depth)));
+
     Point point;
+    point.part = part;
+    point.to_eye = -world_line_of_sight(position);
+    float cosine = dot(normal, point.to_eye);
+    point.facing = cosine < 0.0 ? -1.0 : 1.0;
+    point.face_normal = normal * point.facing;
+    point.lift = radius;
+    level = to_world_axes(level);
+    float rise = clamp(dot(centre - level, point.face_normal) / max(abs(cosine), 1e-3), -reach, reach);
+    vec4 color = instance.tint * vec4(decode_srgb(unpackUnorm4x8(disc.color).rgb), 1.0);
+    point.attributes = Attributes(level + rise * point.to_eye, vec3(0.0), vec4(0.0), vec4(0.0), color);
+    point.across = point.down = Step(vec3(0.0), vec4(0.0));
+    return point;
+}
+
+Point point_on_triangle(ivec2 pixel, uint triangle) {
+    Point point;
+    point.lift = 0.0;
     point.part = part_of(triangle);
     uint first = point.part.first_index + 3u * (triangle % part_triangles);
     Attributes a = vertex_of(point.part.instance, frame.indices.at[first]);
@@ -43,6 +75,15 @@ Point visible_point(ivec2 pixel, uint triangle) {
     point.facing = dot(front, point.to_eye) < 0.0 ? -1.0 : 1.0;
     point.face_normal = front * point.facing;
     return point;
+}
+
+Point visible_point(ivec2 pixel, uint triangle) {
+    if (has_points && triangle / part_triangles < frame.dense_count) {
+        CloudPoints points = frame.dense_parts.at[triangle / part_triangles].points;
+        if (!FROXEL_IS_NULL(points))
+            return point_on_disc(pixel, part_of(triangle), points.at[triangle % part_triangles]);
+    }
+    return point_on_triangle(pixel, triangle);
 }
 
 vec4 sample_texture(int index, vec2 uv, vec2 across, vec2 down) {

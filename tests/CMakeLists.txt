@@ -6,12 +6,14 @@ find_package(OpenEXR 3 REQUIRED)
 add_executable(froxel-tests
   main.cpp
   builder/binning_property_test.cpp builder/field_case_test.cpp builder/grid_test.cpp builder/methods_test.cpp
-  cli/commands_test.cpp cli/failures_test.cpp cli/program.cpp cli/render_test.cpp
+  cli/commands_test.cpp cli/failures_test.cpp cli/program.cpp cli/recorded_test.cpp cli/render_test.cpp
+  cli/scene_cases_test.cpp
   interop/aabb_test.cpp
   scene/camera_file_test.cpp scene/capture_test.cpp scene/gltf_test.cpp scene/light_table_test.cpp
   scene/image_test.cpp scene/materialx_test.cpp scene/scatter_test.cpp
-  support/devices.cpp support/files.cpp support/lists.cpp support/pictures.cpp
-  viewer/develop_test.cpp viewer/environment_test.cpp viewer/frames_test.cpp viewer/local_light_test.cpp
+  scene/cloud_test.cpp scene/damage_test.cpp scene/light_columns_test.cpp scene/obj_test.cpp scene/ply_test.cpp
+  support/devices.cpp support/files.cpp support/lists.cpp support/pictures.cpp support/readers.cpp
+  viewer/dense_test.cpp viewer/develop_test.cpp viewer/environment_test.cpp viewer/frames_test.cpp viewer/local_light_test.cpp
   viewer/occlusion_test.cpp viewer/openpbr_test.cpp viewer/paths_test.cpp viewer/see_through_test.cpp
   viewer/shadow_test.cpp viewer/viewer_test.cpp)
 froxel_shaders(froxel-tests interop/copy_aabbs.comp)

@@ -1,12 +1,14 @@
 add_library(froxel_viewer STATIC
-  cascades.cpp depth_maps.cpp device_scene.cpp device_textures.cpp draw_list.cpp environment.cpp frame_setup.cpp image.cpp
+  cascades.cpp dense_raster.cpp depth_maps.cpp device_meshes.cpp
+  device_scene.cpp device_textures.cpp draw_list.cpp environment.cpp frame_setup.cpp image.cpp
   lamps.cpp lighting_maps.cpp look.cpp orbit.cpp pass_timer.cpp passes.cpp pipelines.cpp raster_pipeline.cpp renderer.cpp
   targets.cpp)
 target_link_libraries(froxel_viewer PUBLIC froxel_interop froxel_scene)
 set(shaders
   accumulate.comp albedo_table.comp ao_blur.comp backdrop.comp background.comp bloom.comp census.comp debug.comp
-  develop.comp forward.frag gtao.comp halve.comp height_ao.comp layers.comp mesh.vert meter.comp resolve.comp shadow.frag
-  surfaces.comp temporal.comp triangles.frag)
+  dense.comp develop.comp forward.frag gtao.comp halve.comp height_ao.comp large.frag large.vert
+  layers.comp mesh.vert meter.comp resolve.comp shadow.frag
+  surfaces.comp temporal.comp triangles.frag unpack.comp)
 list(TRANSFORM shaders PREPEND "${PROJECT_SOURCE_DIR}/shaders/passes/")
 froxel_shaders(froxel_viewer ${shaders})
 

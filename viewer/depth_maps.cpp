@@ -25,7 +25,7 @@ std::array<std::vector<const Draw*>, 2> casters(const DeviceScene& scene, const 
     const Frustum frustum(view.clip_from_local, view.origin);
     std::array<std::vector<const Draw*>, 2> found;
     for (const Draw& draw : scene.draws()) {
-        if (frustum.may_touch(draw.bounds) &&
+        if (!draw.style.is_dense && frustum.may_touch(draw.bounds) &&
             distance(view.origin, clamp(view.origin, draw.bounds.low, draw.bounds.high)) <= view.reach) {
             found[draw.style.coverage == Coverage::solid ? 0 : 1].push_back(&draw);
         }
@@ -35,9 +35,10 @@ std::array<std::vector<const Draw*>, 2> casters(const DeviceScene& scene, const 
 
 }  // namespace
 
-DepthMaps::DepthMaps(vk::Device& device, Pipelines& pipelines, std::uint32_t binding, bool compares)
+DepthMaps::DepthMaps(vk::Device& device, Pipelines& pipelines, DenseRaster& dense, std::uint32_t binding, bool compares)
     : device_(&device),
       pipelines_(&pipelines),
+      dense_(&dense),
       binding_(binding),
       reading_(vk::make_sampler(device, bordered(VK_FILTER_NEAREST, VK_FALSE))) {
     if (compares) comparing_ = vk::make_sampler(device, bordered(VK_FILTER_LINEAR, VK_TRUE));
@@ -47,13 +48,15 @@ DepthMaps::DepthMaps(vk::Device& device, Pipelines& pipelines, std::uint32_t bin
 void DepthMaps::allocate(glm::ivec2 size, std::size_t layers) {
     device_->drain();
     image_ = {};
-    image_ = vk::Image(*device_, {.format = vk::depth_format,
-                                  .size = {size, 1},
-                                  .usage = VK_IMAGE_USAGE_DEPTH_STENCIL_ATTACHMENT_BIT,
-                                  .layers = static_cast<std::uint32_t>(layers)});
+    image_ =
+        vk::Image(*device_, {.format = vk::depth_format,
+                             .size = {size, 1},
+                             .usage = VK_IMAGE_USAGE_DEPTH_STENCIL_ATTACHMENT_BIT | VK_IMAGE_USAGE_TRANSFER_DST_BIT,
+                             .layers = static_cast<std::uint32_t>(layers)});
     device_->run([this](VkCommandBuffer commands) { image_.prepare(commands); });
     pipelines_->set_image(binding_, image_, reading_);
     if (comparing_ != VK_NULL_HANDLE) pipelines_->set_image(binding_ + 1, image_, comparing_);
+    dense_->reserve_map(size);
     size_ = size;
     held_.assign(layers, {});
 }
@@ -78,12 +81,18 @@ std::vector<std::uint32_t> DepthMaps::hold(glm::ivec2 size, std::span<const MapL
 void DepthMaps::draw(VkCommandBuffer commands, const DeviceScene& scene, const glm::dvec3& eye) {
     if (undrawn_.empty()) return;
     for (const std::uint32_t layer : std::exchange(undrawn_, {})) {
-        vk::begin_rendering(commands, {.depth = image_.layer_view(layer), .extent = image_.extent(), .clears = true});
+        std::vector<gpu::Pass> passes;
         for (const MapView& view : held_[layer]) {
-            vk::set_viewport(commands,
-                             {{view.corner.x, view.corner.y}, {std::uint32_t(view.side), std::uint32_t(view.side)}});
-            pipelines_->push(commands, {.clip_from_eye = translate(view.clip_from_local, eye - view.origin)});
-            const auto [solid, others] = casters(scene, view);
+            passes.push_back({.clip_from_eye = translate(view.clip_from_local, eye - view.origin),
+                              .view = {view.corner, glm::ivec2(view.side), size_.x}});
+        }
+        if (dense_->has_work()) dense_->draw_map(commands, passes, image_, layer);
+        vk::begin_rendering(
+            commands, {.depth = image_.layer_view(layer), .extent = image_.extent(), .clears = !dense_->has_work()});
+        for (std::size_t i = 0; i < passes.size(); ++i) {
+            vk::set_viewport(commands, passes[i].view.corner, passes[i].view.extent);
+            pipelines_->push(commands, passes[i]);
+            const auto [solid, others] = casters(scene, held_[layer][i]);
             if (!solid.empty()) pipelines_->use(commands, {.raster = vk::RasterState{}});
             record_draws(commands, solid, Faces::all);
             if (!others.empty()) pipelines_->use(commands, {spirv::shadow_frag(), for_any_material, vk::RasterState{}});

@@ -4,45 +4,15 @@
 #include <format>
 
 #include "builder/error.hpp"
-#include "builder/parallel.hpp"
 
 namespace froxel {
 namespace {
 
 constexpr std::size_t most_parts = gpu::no_triangle / gpu::part_triangles;
-constexpr std::size_t part_indices = std::size_t{3} * gpu::part_triangles;
-
-// Gathers many arrays into one buffer with few transfers.
-class Packer {
-public:
-    // Returns the array's offset.
-    template <class Element>
-    std::size_t add(const std::vector<Element>& elements) {
-        parts_.push_back(std::as_bytes(std::span(elements)));
-        return std::exchange(size_, size_ + padded(parts_.back().size()));
-    }
-
-    vk::Buffer upload(vk::Device& device) const {
-        constexpr std::size_t batch_bytes = std::size_t{32} << 20;
-        vk::Buffer buffer(device, size_, vk::Placement::device);
-        std::vector<std::byte> batch;
-        std::size_t done = 0;
-        for (std::size_t i = 0; i < parts_.size(); ++i) {
-            batch.insert(batch.end(), parts_[i].begin(), parts_[i].end());
-            batch.resize(padded(batch.size()));
-            if (batch.size() < batch_bytes && i + 1 < parts_.size()) continue;
-            vk::upload(device, batch, buffer, std::exchange(done, done + batch.size()));
-            batch.clear();
-        }
-        return buffer;
-    }
-
-private:
-    static std::size_t padded(std::size_t bytes) { return (bytes + 15) / 16 * 16; }
-
-    std::vector<std::span<const std::byte>> parts_;
-    std::size_t size_ = 0;
-};
+// Below these, the rasteriser is as fast.
+constexpr std::size_t least_dense_scene = 500'000;
+constexpr std::size_t least_dense_mesh = gpu::part_triangles;
+constexpr std::size_t most_dense_scene = std::size_t{1} << 28;  // Each takes room in DenseRaster's list.
 
 // The inverse transpose up to a positive factor, which a flattening transform has too.
 glm::dmat3 normal_matrix(const glm::dmat3& matrix) {
@@ -90,38 +60,15 @@ Shape shape_of(const Mesh& mesh, const Bounds& bounds) {
     return {4 * std::abs(volume) / area, curved_area / area};
 }
 
-// What a mesh's instances share.
-struct MeshSummary {
-    std::array<std::size_t, 6> vertex_offsets{};
-    std::uint32_t first_index = 0;
-    std::vector<Bounds> parts;
-    Bounds bounds;
-    std::optional<Shape> shape;
-};
-
-MeshSummary summarise(const Mesh& mesh, Packer& vertices, Packer& indices) {
-    MeshSummary summary{
-        .vertex_offsets = {vertices.add(mesh.positions), vertices.add(mesh.normals), vertices.add(mesh.tangents),
-                           vertices.add(mesh.uvs[0]), vertices.add(mesh.uvs[1]), vertices.add(mesh.colors)},
-        .first_index = static_cast<std::uint32_t>(indices.add(mesh.indices) / sizeof(std::uint32_t))};
-    summary.parts.resize((mesh.indices.size() + part_indices - 1) / part_indices);
-    parallel_for(summary.parts.size(), 16, [&](std::size_t part) {
-        const std::size_t end = std::min(mesh.indices.size(), (part + 1) * part_indices);
-        for (std::size_t i = part * part_indices; i < end; ++i)
-            summary.parts[part].add(mesh.positions[mesh.indices[i]]);
-    });
-    for (const Bounds& part : summary.parts) summary.bounds.add(part);
-    return summary;
-}
-
 // A glTF material gives its thickness in the mesh's units. For any other, it comes from the mesh's shape.
-void add_volume(gpu::DrawnInstance& instance, const Material& material, const Mesh& mesh, MeshSummary& summary) {
+void add_volume(gpu::DrawnInstance& instance, const Material& material, const Mesh& mesh, const Bounds& bounds,
+                std::optional<Shape>& shape) {
     const std::uint32_t lobes = lobes_of(material);
     if ((lobes & (gpu::lobe_subsurface | gpu::lobe_transmission)) == 0) return;
     double thickness = std::cbrt(std::abs(determinant(glm::dmat3(instance.world_from_mesh))));
-    if (!summary.shape) summary.shape = shape_of(mesh, summary.bounds);
-    if ((material.flags & gpu::material_from_gltf) == 0) thickness *= summary.shape->mean_chord;
-    instance.curved_share = static_cast<float>(summary.shape->curved_share);
+    if (!shape) shape = shape_of(mesh, bounds);
+    if ((material.flags & gpu::material_from_gltf) == 0) thickness *= shape->mean_chord;
+    instance.curved_share = static_cast<float>(shape->curved_share);
     instance.thickness = static_cast<float>(thickness);
     if ((lobes & gpu::lobe_subsurface) == 0) return;
     const glm::vec3 paths = material.inputs.subsurface_radius * material.inputs.subsurface_radius_scale;
@@ -129,102 +76,142 @@ void add_volume(gpu::DrawnInstance& instance, const Material& material, const Me
     instance.shadow_blur = (material.flags & gpu::material_thin_walled) != 0 ? -1 : spread;
 }
 
-gpu::DrawnInstance drawn(const Instance& instance, const Mesh& mesh, const MeshSummary& summary,
-                         gpu::Address vertices) {
-    const auto array = [&](std::size_t which, const auto& elements) {
-        return elements.empty() ? gpu::Address{} : vertices + summary.vertex_offsets[which];
-    };
-    const glm::dmat3 world_from_mesh(instance.world_from_mesh);
-    return {.vertices = {array(0, mesh.positions),
-                         array(1, mesh.normals),
-                         array(2, mesh.tangents),
-                         {array(3, mesh.uvs[0]), array(4, mesh.uvs[1])},
-                         array(5, mesh.colors)},
-            .world_from_mesh = world_from_mesh,
-            .normal_from_mesh = normal_matrix(world_from_mesh),
-            .handedness = determinant(world_from_mesh) < 0 ? -1.0F : 1.0F,
-            .tint = instance.tint};
-}
-
 template <class Element>
 vk::Buffer upload(vk::Device& device, const std::vector<Element>& elements) {
-    Packer packer;
-    packer.add(elements);
-    return packer.upload(device);
+    vk::Buffer buffer(device, std::span(elements).size_bytes(), vk::Placement::device);
+    vk::upload(device, std::as_bytes(std::span(elements)), buffer);
+    return buffer;
+}
+
+void check_limits(const vk::Adapter& adapter, const Scene& scene, const DeviceMeshes& meshes) {
+    std::size_t part_count = 0;
+    for (const Instance& instance : scene.instances) part_count += meshes[instance.mesh].parts.size();
+    if (part_count > most_parts) {
+        throw Error(
+            std::format("the scene's instances make {} parts of up to {} triangles or points, past the limit of {}",
+                        part_count, gpu::part_triangles, most_parts));
+    }
+    if (scene.point_count() > 0 && !adapter.can_bin)
+        throw Error(adapter.name + " lacks the compute features that point clouds need");
 }
 
 }  // namespace
 
-DeviceScene::DeviceScene(vk::Device& device, const Scene& scene) : textures_(device, scene) {
-    Packer vertices;
-    Packer indices;
-    std::vector<MeshSummary> summaries;
-    summaries.reserve(scene.meshes.size());
-    for (const Mesh& mesh : scene.meshes) summaries.push_back(summarise(mesh, vertices, indices));
-    std::size_t part_count = 0;
-    for (const Instance& instance : scene.instances) part_count += summaries[instance.mesh].parts.size();
-    if (part_count > most_parts) {
-        throw Error(std::format("the scene's instances make {} parts of up to {} triangles, past the limit of {}",
-                                part_count, gpu::part_triangles, most_parts));
-    }
-    vertices_ = vertices.upload(device);
-    indices_ = indices.upload(device);
+DeviceScene::DeviceScene(vk::Device& device, const Scene& scene)
+    : meshes_(device, scene.meshes),
+      textures_(device, scene),
+      instance_bounds_(scene.instances.size()),
+      points_(scene.point_count()) {
+    check_limits(device.adapter(), scene, meshes_);
+    const std::uint64_t triangles = scene.triangle_count();
+    const bool has_dense_meshes =
+        device.adapter().can_bin && triangles >= least_dense_scene && triangles <= most_dense_scene;
+    const auto is_dense = [&](const Instance& instance) {
+        const Mesh& mesh = scene.meshes[instance.mesh];
+        return !mesh.points.empty() || (has_dense_meshes && mesh.indices.size() / 3 >= least_dense_mesh &&
+                                        coverage_of(scene.materials[scene.material_of(instance)]) == Coverage::solid);
+    };
+    for (const Instance& instance : scene.instances)
+        instances_.push_back({{.vertices = meshes_[instance.mesh].vertices, .tint = instance.tint},
+                              instance.world_from_mesh,
+                              instance.mesh});
 
     std::vector<gpu::Part> parts;
-    std::map<std::uint32_t, Style> styles;
-    for (const Instance& instance : scene.instances) {
-        const Mesh& mesh = scene.meshes[instance.mesh];
-        const std::uint32_t material = scene.material_of(instance);
-        MeshSummary& summary = summaries[instance.mesh];
-        if (!styles.contains(material)) styles[material] = style_of(scene.materials[material]);
-        const auto number = static_cast<std::uint32_t>(instances_.size());
-        instances_.push_back(drawn(instance, mesh, summary, vertices_.address()));
-        add_volume(instances_.back(), scene.materials[material], mesh, summary);
-        positions_.emplace_back(instance.world_from_mesh[3]);
-        instance_bounds_.emplace_back();
-        for (std::size_t part = 0; part < summary.parts.size(); ++part) {
-            const auto first_index = static_cast<std::uint32_t>(summary.first_index + part * part_indices);
-            draws_.push_back({.part = static_cast<std::uint32_t>(parts.size()),
-                              .instance = number,
-                              .first_index = first_index,
-                              .index_count = static_cast<std::uint32_t>(
-                                  std::min(part_indices, mesh.indices.size() - part * part_indices)),
-                              .style = styles[material],
-                              .is_mirrored = instances_.back().handedness < 0,
-                              .bounds = summary.parts[part].transformed(instance.world_from_mesh)});
-            parts.push_back({number, first_index, material, styles[material].shader});
-            instance_bounds_.back().add(draws_.back().bounds);
+    std::vector<gpu::DensePart> dense_parts;
+    std::vector<std::optional<Shape>> shapes(scene.meshes.size());
+    for (const bool takes_dense : {true, false}) {
+        std::map<std::uint32_t, Style> styles;
+        for (std::uint32_t number = 0; number < instances_.size(); ++number) {
+            const Instance& instance = scene.instances[number];
+            const DeviceMesh& mesh = meshes_[instance.mesh];
+            if (is_dense(instance) != takes_dense || mesh.parts.empty()) continue;
+            const std::uint32_t material = scene.material_of(instance);
+            if (!styles.contains(material)) styles[material] = style_of(scene.materials[material], takes_dense);
+            add_draws(scene, number, styles[material], parts);
+            if (takes_dense) std::ranges::transform(mesh.parts, std::back_inserter(dense_parts), &MeshPart::dense);
+            place(number, instance.world_from_mesh);
+            add_volume(instances_[number].drawn, scene.materials[material], scene.meshes[instance.mesh], mesh.bounds,
+                       shapes[instance.mesh]);
+            bounds_.add(instance_bounds_[number]);
         }
-        const glm::dvec3 sides = instance_bounds_.back().high - instance_bounds_.back().low;
-        instances_.back().width = static_cast<float>(std::max({sides.x, sides.y, sides.z, 1e-20}));
-        bounds_.add(instance_bounds_.back());
     }
+    dense_count_ = static_cast<std::uint32_t>(dense_parts.size());
     parts_ = upload(device, parts);
+    dense_parts_ = upload(device, dense_parts);
     materials_ = upload(device, std::vector<gpu::Material>(scene.materials.begin(), scene.materials.end()));
 }
 
+void DeviceScene::add_draws(const Scene& scene, std::uint32_t number, const Style& style,
+                            std::vector<gpu::Part>& parts) {
+    const Instance& instance = scene.instances[number];
+    instances_[number].first_draw = draws_.size();
+    if (style.is_dense) {
+        draws_.push_back({.instance = number, .style = style});
+        dense_triangles_ += scene.meshes[instance.mesh].indices.size() / 3;
+    }
+    for (const MeshPart& part : meshes_[instance.mesh].parts) {
+        if (!style.is_dense)
+            draws_.push_back(
+                {static_cast<std::uint32_t>(parts.size()), number, part.first_index, 3 * part.dense.count, style});
+        parts.push_back({number, part.first_index, scene.material_of(instance), style.shader});
+    }
+}
+
+void DeviceScene::place(std::uint32_t number, const glm::dmat4& world_from_mesh) {
+    Placed& placed = instances_[number];
+    const DeviceMesh& mesh = meshes_[placed.mesh];
+    const glm::dmat3 linear(world_from_mesh);
+    Bounds& bounds = instance_bounds_[number] = {};
+    for (std::size_t i = 0; i < mesh.parts.size(); ++i) {
+        const bool is_dense = draws_[placed.first_draw].style.is_dense;
+        const Bounds part = mesh.parts[i].bounds.transformed(world_from_mesh);
+        bounds.add(part);
+        Draw& draw = draws_[placed.first_draw + (is_dense ? 0 : i)];
+        draw.bounds = is_dense ? bounds : part;
+        draw.is_mirrored = determinant(linear) < 0;
+    }
+    const glm::dvec3 sides = bounds.high - bounds.low;
+    placed.world_from_mesh = world_from_mesh;
+    placed.drawn.world_from_mesh = linear;
+    placed.drawn.normal_from_mesh = normal_matrix(linear);
+    placed.drawn.handedness = determinant(linear) < 0 ? -1.0F : 1.0F;
+    placed.drawn.width = static_cast<float>(std::max({sides.x, sides.y, sides.z, 1e-20}));
+}
+
+bool DeviceScene::pose(const Poses& poses) {
+    const auto stays = [this](const auto& pose) { return instances_[pose.first].world_from_mesh == pose.second; };
+    if (std::ranges::all_of(poses, stays)) return false;
+    for (const auto& [number, world_from_mesh] : poses) place(number, world_from_mesh);
+    bounds_ = {};
+    for (const Bounds& each : instance_bounds_) bounds_.add(each);
+    return true;
+}
+
 // Materials with the same lobes share a shader, which can read the textures of any of them.
-DeviceScene::Style DeviceScene::style_of(const Material& material) {
-    const Coverage coverage = coverage_of(material);
+DeviceScene::Style DeviceScene::style_of(const Material& material, bool is_dense) {
+    const Coverage coverage = is_dense ? Coverage::solid : coverage_of(material);
     const Shader wanted{
         .lobes = lobes_of(material),
         .is_see_through = coverage == Coverage::see_through,
-        .hides = refracts(material) && (material.flags & gpu::material_blended) == 0 && material.opacity_cutoff == 0};
+        .hides = refracts(material) && (material.flags & gpu::material_blended) == 0 && material.opacity_cutoff == 0,
+        .is_dense = is_dense};
     auto shader = std::ranges::find_if(shaders_, [&](const Shader& each) {
-        return each.lobes == wanted.lobes && each.is_see_through == wanted.is_see_through && each.hides == wanted.hides;
+        return each.lobes == wanted.lobes && each.is_see_through == wanted.is_see_through &&
+               each.hides == wanted.hides && each.is_dense == is_dense;
     });
     if (shader == shaders_.end()) shader = shaders_.insert(shader, wanted);
     shader->textured_inputs |= textured_inputs(material);
     return {.shader = static_cast<std::uint32_t>(shader - shaders_.begin()),
             .coverage = coverage,
             .is_two_sided = (material.flags & gpu::material_two_sided) != 0,
+            .is_dense = is_dense,
             .refracts = refracts(material)};
 }
 
 void DeviceScene::write_instances(const glm::dvec3& eye, std::span<gpu::DrawnInstance> to) const {
     for (std::size_t i = 0; i < instances_.size(); ++i) {
-        gpu::DrawnInstance instance = instances_[i];
-        instance.from_eye = positions_[i] - eye;
+        gpu::DrawnInstance instance = instances_[i].drawn;
+        instance.from_eye = glm::dvec3(instances_[i].world_from_mesh[3]) - eye;
         to[i] = instance;
     }
 }

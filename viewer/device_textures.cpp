@@ -3,6 +3,7 @@
 #include <format>
 
 #include "builder/error.hpp"
+#include "scene/images/shrink.hpp"
 #include "shaders/shared/frame.h"
 
 namespace froxel {
@@ -26,10 +27,14 @@ DeviceTextures::DeviceTextures(vk::Device& device, const Scene& scene) {
     if (descriptors_.empty()) add(device, {}, {.size = {1, 1}, .rgba = {0, 0, 0, 0}});
 }
 
-void DeviceTextures::add(vk::Device& device, const Texture& texture, const Image& image) {
+void DeviceTextures::add(vk::Device& device, const Texture& texture, const Image& given) {
     const auto [stored, is_new_image] = images_.try_emplace({texture.image, texture.is_srgb});
     vk::Image& target = stored->second;
     if (is_new_image) {
+        const auto limit = static_cast<int>(device.adapter().limits.maxImageDimension2D);
+        const int factor = (std::max(given.size.x, given.size.y) + limit - 1) / limit;
+        const Image smaller = factor > 1 ? shrunk(given, factor, texture.is_srgb) : Image{};
+        const Image& image = factor > 1 ? smaller : given;
         const bool is_float = !image.floats.empty();
         const VkFormat of_bytes = texture.is_srgb ? VK_FORMAT_R8G8B8A8_SRGB : VK_FORMAT_R8G8B8A8_UNORM;
         target = vk::upload_image(

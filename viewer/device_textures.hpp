@@ -7,7 +7,7 @@
 
 namespace froxel {
 
-/// A scene's textures on the device, with mipmaps.
+/// A scene's textures on the device, with mipmaps. One that is too large for it is scaled down.
 class DeviceTextures {
 public:
     DeviceTextures(vk::Device& device, const Scene& scene);
@@ -16,7 +16,7 @@ public:
     [[nodiscard]] std::span<const VkDescriptorImageInfo> descriptors() const { return descriptors_; }
 
 private:
-    void add(vk::Device& device, const Texture& texture, const Image& image);
+    void add(vk::Device& device, const Texture& texture, const Image& given);
 
     std::map<std::pair<std::uint32_t, bool>, vk::Image> images_;  ///< By number, and whether it is read as sRGB.
     std::map<Texture, vk::Owned<VkSampler>> samplers_;

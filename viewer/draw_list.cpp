@@ -35,7 +35,11 @@ DrawList visible_draws(const DeviceScene& scene, const Camera& camera, const glm
         const bool is_opaque = draw.style.coverage != Coverage::see_through;
         const Bounds& bounds = is_opaque ? draw.bounds : scene.instance_bounds()[draw.instance];
         const double depth = dot(forward, bounds.centre() - camera.position);
-        sorted.emplace_back(draw.style.coverage, is_opaque ? depth : -depth, &draw);
+        if (draw.style.is_dense) {
+            list.dense.push_back(&draw);
+        } else {
+            sorted.emplace_back(draw.style.coverage, is_opaque ? depth : -depth, &draw);
+        }
         list.bounds.add(draw.bounds);
     }
     std::ranges::sort(sorted);

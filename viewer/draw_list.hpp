@@ -29,6 +29,7 @@ private:
 struct DrawList {
     std::vector<const Draw*> opaque;       ///< Solid ones and then those with holes, each from near to far.
     std::vector<const Draw*> see_through;  ///< Their instances from far to near.
+    std::vector<const Draw*> dense;
     Bounds bounds;
     bool is_mirrored = false;  ///< Whether the camera turns the winding round.
 };

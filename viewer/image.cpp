@@ -70,6 +70,14 @@ void Image::fill(VkCommandBuffer commands, VkBuffer texels, std::span<const std:
     }
 }
 
+void Image::fill_layer(VkCommandBuffer commands, std::uint32_t layer, VkBuffer texels, std::size_t offset) const {
+    const VkBufferImageCopy whole{.bufferOffset = offset,
+                                  .imageSubresource = {range_.aspectMask, 0, layer, 1},
+                                  .imageExtent = std::bit_cast<VkExtent3D>(size_)};
+    vkCmdCopyBufferToImage(commands, texels, image_, VK_IMAGE_LAYOUT_GENERAL, 1, &whole);
+    barrier(commands);
+}
+
 Image upload_image(Device& device, ImageOptions options, std::span<const std::span<const std::byte>> levels) {
     options.usage |= VK_IMAGE_USAGE_TRANSFER_SRC_BIT | VK_IMAGE_USAGE_TRANSFER_DST_BIT;
     Image image(device, options);

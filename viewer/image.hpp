@@ -35,6 +35,8 @@ public:
     /// Copies in levels of packed texels, which start at these offsets, and makes any other levels from the last of
     /// them.
     void fill(VkCommandBuffer commands, VkBuffer texels, std::span<const std::size_t> offsets) const;
+    /// Copies in the first level of one layer, and ends with a barrier.
+    void fill_layer(VkCommandBuffer commands, std::uint32_t layer, VkBuffer texels, std::size_t offset) const;
 
 private:
     Allocation allocation_;

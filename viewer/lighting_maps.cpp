@@ -25,12 +25,12 @@ vk::Image upload_levels(vk::Device& device, std::span<const Image> images, std::
 
 }  // namespace
 
-LightingMaps::LightingMaps(vk::Device& device, Pipelines& pipelines)
+LightingMaps::LightingMaps(vk::Device& device, Pipelines& pipelines, DenseRaster& dense)
     : device_(&device),
       pipelines_(&pipelines),
-      sun_(device, pipelines, gpu::sun_maps_binding, true),
-      lamps_(device, pipelines, gpu::lamp_maps_binding, true),
-      heights_(device, pipelines, gpu::height_map_binding, false),
+      sun_(device, pipelines, dense, gpu::sun_maps_binding, true),
+      lamps_(device, pipelines, dense, gpu::lamp_maps_binding, true),
+      heights_(device, pipelines, dense, gpu::height_map_binding, false),
       sampler_(vk::make_sampler(device, {.magFilter = VK_FILTER_LINEAR,
                                          .minFilter = VK_FILTER_LINEAR,
                                          .mipmapMode = VK_SAMPLER_MIPMAP_MODE_LINEAR,
@@ -80,6 +80,10 @@ void LightingMaps::prepare(gpu::Frame& frame, const FroxelGrid& grid, const Look
         frame.lamps[frame.lamp_count] = lamps.lamps[frame.lamp_count];
         frame.lamps[frame.lamp_count++].layer = static_cast<float>(layer);
     }
+}
+
+void LightingMaps::forget() {
+    for (DepthMaps* maps : {&sun_, &lamps_, &heights_}) maps->forget();
 }
 
 void LightingMaps::draw(VkCommandBuffer commands, const DeviceScene& scene, const glm::dvec3& eye) {

@@ -41,7 +41,7 @@ Lighting default_rig(const glm::dvec3& up) {
 }
 
 glm::dvec3 direction_at(double azimuth_degrees, double elevation_degrees, const glm::dvec3& up) {
-    const glm::dvec3 east(1, 0, 0);
+    const glm::dvec3 east = ground_axes(up)[0];
     const double azimuth = glm::radians(azimuth_degrees);
     const double elevation = glm::radians(elevation_degrees);
     return std::cos(elevation) * (std::cos(azimuth) * east + std::sin(azimuth) * cross(east, up)) +

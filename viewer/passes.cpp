@@ -47,7 +47,7 @@ Recipe Passes::shading(std::uint32_t shader) const {
     if (wanted.is_see_through)
         return {
             spirv::forward_frag(), constants, {{vk::color_format, VK_COMPARE_OP_GREATER_OR_EQUAL, wanted.hides, true}}};
-    if (plan_->path == ShadingPath::forward)
+    if (plan_->path == ShadingPath::forward && !wanted.is_dense)
         return {spirv::forward_frag(),
                 constants,
                 {{.color = vk::color_format, .depth_test = VK_COMPARE_OP_EQUAL, .writes_depth = false}}};
@@ -57,8 +57,16 @@ Recipe Passes::shading(std::uint32_t shader) const {
 
 void Passes::triangles(const gpu::Pass& pass, bool with_see_through) {
     pass_ = pass;
+    const DrawList& draws = plan_->draws;
+    const bool has_others = !draws.opaque.empty() || !draws.see_through.empty();
+    if (!draws.dense.empty()) {
+        dense_->draw_picture(commands_, pass, targets_->size(), draws.is_mirrored,
+                             has_others ? &targets_->depth() : nullptr);
+        timer_->end(commands_, "dense");
+        if (!has_others) return;
+    }
     pipelines_->push(commands_, pass);
-    vk::begin_rendering(commands_, targets_->for_triangles());
+    vk::begin_rendering(commands_, targets_->for_triangles(draws.dense.empty()));
     const auto draw = [&](Draws run) {
         Specialisation with_holes = for_any_material;
         with_holes.has_holes = VK_TRUE;
@@ -84,6 +92,7 @@ void Passes::surfaces() {
 }
 
 void Passes::forward() {
+    if (plan_->draws.opaque.empty()) return;
     std::vector<const Draw*> draws = plan_->draws.opaque;
     const auto shader_of = [](const Draw& draw) { return draw.style.shader; };
     std::ranges::sort(draws, {}, [&](const Draw* draw) { return std::pair(shader_of(*draw), draw); });
@@ -97,9 +106,10 @@ void Passes::forward() {
     timer_->end(commands_, "forward");
 }
 
-void Passes::resolve() {
+void Passes::resolve(Draws draws) {
+    if (draws.empty()) return;
     std::set<std::uint32_t> shaders;
-    for (const Draw* draw : plan_->draws.opaque) shaders.insert(draw->style.shader);
+    for (const Draw* draw : draws) shaders.insert(draw->style.shader);
     for (const std::uint32_t shader : shaders) over_picture(shading(shader));
     timer_->end(commands_, "resolve");
 }
@@ -159,8 +169,9 @@ void Passes::shade(const gpu::Pass& pass) {
     if (plan_->path == ShadingPath::forward) {
         forward();
     } else {
-        resolve();
+        resolve(plan_->draws.opaque);
     }
+    resolve(plan_->draws.dense);
     see_through();
     over_picture({spirv::accumulate_comp()});
     timer_->end(commands_, "anti_aliasing");

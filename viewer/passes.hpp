@@ -1,10 +1,11 @@
 // Records one frame's passes:
 //
 //     for each sample, and each share of the lights:
-//         triangles -> surfaces -> ao -> background -> forward | resolve -> see_through -> accumulate
+//         dense -> triangles -> surfaces -> ao -> background -> forward | resolve -> see_through -> accumulate
 //     temporal -> meter -> bloom -> develop
 #pragma once
 
+#include "viewer/dense_raster.hpp"
 #include "viewer/draw_list.hpp"
 #include "viewer/look.hpp"
 #include "viewer/pass_timer.hpp"
@@ -30,11 +31,12 @@ public:
     /// No more passes than this are timed in a command buffer.
     static constexpr std::uint32_t most_timed = 20;
 
-    Passes(VkCommandBuffer commands, Pipelines& pipelines, const DeviceScene& scene, const Targets& targets,
-           const FramePlan& plan, PassTimer& timer)
+    Passes(VkCommandBuffer commands, Pipelines& pipelines, const DeviceScene& scene, const DenseRaster& dense,
+           const Targets& targets, const FramePlan& plan, PassTimer& timer)
         : commands_(commands),
           pipelines_(&pipelines),
           scene_(&scene),
+          dense_(&dense),
           targets_(&targets),
           plan_(&plan),
           timer_(&timer) {}
@@ -59,7 +61,7 @@ private:
     void triangles(const gpu::Pass& pass, bool with_see_through);
     void surfaces();
     void forward();
-    void resolve();
+    void resolve(Draws draws);
     void see_through();
     void capture_backdrop();
     void bloom();
@@ -67,6 +69,7 @@ private:
     VkCommandBuffer commands_;
     Pipelines* pipelines_;
     const DeviceScene* scene_;
+    const DenseRaster* dense_;
     const Targets* targets_;
     const FramePlan* plan_;
     PassTimer* timer_;

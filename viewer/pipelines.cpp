@@ -52,13 +52,16 @@ void Pipelines::bind(VkCommandBuffer commands, std::uint32_t slot) const {
 }
 
 vk::Owned<VkPipeline> Pipelines::make(const Recipe& recipe) const {
+    Specialisation constants = recipe.constants;
+    constants.has_points = scene_->points() > 0 ? VK_TRUE : VK_FALSE;
     std::optional<vk::Stage> stage;
     if (!recipe.shader.empty()) {
         stage.emplace(*device_, recipe.raster ? VK_SHADER_STAGE_FRAGMENT_BIT : VK_SHADER_STAGE_COMPUTE_BIT,
-                      recipe.shader, words_of(recipe.constants));
+                      recipe.shader, words_of(constants));
     }
     if (!recipe.raster) return vk::make_compute_pipeline(*device_, bindings_.layout(), stage.value());
-    const vk::Stage vertex(*device_, VK_SHADER_STAGE_VERTEX_BIT, spirv::mesh_vert());
+    const vk::Stage vertex(*device_, VK_SHADER_STAGE_VERTEX_BIT,
+                           recipe.vertex.empty() ? spirv::mesh_vert() : recipe.vertex);
     return vk::make_raster_pipeline(*device_, bindings_.layout(), vertex, stage ? &*stage : nullptr, *recipe.raster);
 }
 

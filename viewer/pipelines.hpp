@@ -18,6 +18,7 @@ struct Specialisation {
     VkBool32 has_rectangles = VK_FALSE;
     VkBool32 has_lamps = VK_FALSE;
     VkBool32 has_holes = VK_FALSE;
+    VkBool32 has_points = VK_FALSE;  ///< Pipelines sets this one.
 
     auto operator<=>(const Specialisation&) const = default;
 };
@@ -30,6 +31,7 @@ struct Recipe {
     Spirv shader;  ///< A compute shader, or with `raster` a fragment shader for meshes, which may be empty.
     Specialisation constants;
     std::optional<vk::RasterState> raster;
+    Spirv vertex;  ///< In place of the one for meshes.
 
     bool operator<(const Recipe& other) const {
         return std::tuple(shader.data(), constants, raster) <

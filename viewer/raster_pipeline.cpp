@@ -7,10 +7,11 @@ Owned<VkPipeline> make_raster_pipeline(VkDevice device, VkPipelineLayout layout,
     std::vector stages{vertex.info};
     if (fragment != nullptr) stages.push_back(fragment->info);
     const std::uint32_t colors = state.color == VK_FORMAT_UNDEFINED ? 0 : 1;
-    const VkPipelineRenderingCreateInfo targets{.sType = VK_STRUCTURE_TYPE_PIPELINE_RENDERING_CREATE_INFO,
-                                                .colorAttachmentCount = colors,
-                                                .pColorAttachmentFormats = &state.color,
-                                                .depthAttachmentFormat = depth_format};
+    const VkPipelineRenderingCreateInfo targets{
+        .sType = VK_STRUCTURE_TYPE_PIPELINE_RENDERING_CREATE_INFO,
+        .colorAttachmentCount = colors,
+        .pColorAttachmentFormats = &state.color,
+        .depthAttachmentFormat = state.has_depth ? depth_format : VK_FORMAT_UNDEFINED};
     const VkPipelineVertexInputStateCreateInfo input{.sType =
                                                          VK_STRUCTURE_TYPE_PIPELINE_VERTEX_INPUT_STATE_CREATE_INFO};
     const VkPipelineInputAssemblyStateCreateInfo assembly{
@@ -25,7 +26,7 @@ Owned<VkPipeline> make_raster_pipeline(VkDevice device, VkPipelineLayout layout,
         .rasterizationSamples = VK_SAMPLE_COUNT_1_BIT};
     const VkPipelineDepthStencilStateCreateInfo depth{
         .sType = VK_STRUCTURE_TYPE_PIPELINE_DEPTH_STENCIL_STATE_CREATE_INFO,
-        .depthTestEnable = VK_TRUE,
+        .depthTestEnable = state.has_depth ? VK_TRUE : VK_FALSE,
         .depthWriteEnable = state.writes_depth ? VK_TRUE : VK_FALSE,
         .depthCompareOp = state.depth_test};
     const VkPipelineColorBlendAttachmentState over{.blendEnable = state.blends ? VK_TRUE : VK_FALSE,
@@ -80,15 +81,12 @@ void begin_rendering(VkCommandBuffer commands, const RasterTargets& targets) {
                                .pColorAttachments = &color,
                                .pDepthAttachment = &depth};
     vkCmdBeginRendering(commands, &info);
-    set_viewport(commands, info.renderArea);
+    set_viewport(commands, {0, 0}, {targets.extent.width, targets.extent.height});
 }
 
-void set_viewport(VkCommandBuffer commands, const VkRect2D& area) {
-    const VkViewport viewport{.x = static_cast<float>(area.offset.x),
-                              .y = static_cast<float>(area.offset.y),
-                              .width = static_cast<float>(area.extent.width),
-                              .height = static_cast<float>(area.extent.height),
-                              .maxDepth = 1};
+void set_viewport(VkCommandBuffer commands, glm::ivec2 corner, glm::ivec2 size) {
+    const VkRect2D area{{corner.x, corner.y}, {std::uint32_t(size.x), std::uint32_t(size.y)}};
+    const VkViewport viewport{float(corner.x), float(corner.y), float(size.x), float(size.y), 0, 1};
     vkCmdSetViewport(commands, 0, 1, &viewport);
     vkCmdSetScissor(commands, 0, 1, &area);
 }

@@ -17,6 +17,7 @@ struct RasterState {
     VkCompareOp depth_test = VK_COMPARE_OP_GREATER;
     bool writes_depth = true;
     bool blends = false;  ///< The shader's first output, plus its second times what is there.
+    bool has_depth = true;
 
     auto operator<=>(const RasterState&) const = default;
 };
@@ -35,6 +36,6 @@ struct RasterTargets {
 /// Starts drawing to all of the targets.
 void begin_rendering(VkCommandBuffer commands, const RasterTargets& targets);
 
-void set_viewport(VkCommandBuffer commands, const VkRect2D& area);
+void set_viewport(VkCommandBuffer commands, glm::ivec2 corner, glm::ivec2 size);
 
 }  // namespace froxel::vk

@@ -35,8 +35,10 @@ Renderer::Renderer(vk::Device& device, const Scene& scene, std::unique_ptr<Light
       usual_path_(path_for(device.adapter().name)),
       scene_(device, scene),
       feed_(std::move(feed)),
+      replay_feed_(make_host_feed(device, make_cpu_binner(), {.slots = feed_->slot_count()})),
       pipelines_(device, scene_, feed_->slot_count()),
-      maps_(device, pipelines_),
+      dense_(device, pipelines_, scene_),
+      maps_(device, pipelines_, dense_),
       targets_(device, pipelines_) {
     for (std::uint32_t slot = 0; slot < feed_->slot_count(); ++slot) slots_.emplace_back(device);
     set_format(format);
@@ -48,6 +50,7 @@ void Renderer::set_format(const PictureFormat& format) {
     while (!queue_.empty()) take();
     device_->drain();
     targets_.resize(format.size);
+    dense_.reserve_picture(format.size);
     history_.reset();
     for (Slot& slot : slots_) slot.pixels = {};
     format_ = format;
@@ -73,6 +76,10 @@ void Renderer::submit(std::span<const FrameRequest> requests) {
         taken.push_back(std::exchange(next_slot_, (next_slot_ + 1) % slots_.size()));
         Slot& slot = slots_[taken.back()];
         slot.request = request;
+        slot.stored_grid =
+            request.stored ? grid_with_edges(request.camera, format_.size, request.stored->edges) : std::nullopt;
+        slot.feed = slot.stored_grid ? replay_feed_.get() : feed_.get();
+        pose(request);
         slot.grid = grid_for_scene(request.camera, format_.size, request.grid, request.lights->size(), scene_.bounds());
         bin(taken.back());
     }
@@ -83,13 +90,19 @@ void Renderer::submit(std::span<const FrameRequest> requests) {
     }
 }
 
+void Renderer::pose(const FrameRequest& request) {
+    if (scene_.pose(request.poses)) maps_.forget();
+}
+
 void Renderer::bin(std::uint32_t slot) {
-    const FrameRequest& request = slots_[slot].request;
-    feed_->fill(slot, {.grid = slots_[slot].grid.value(),
-                       .lights = request.lights,
-                       .metres_per_unit = request.look.metres_per_unit,
-                       .with_aabbs = request.look.debug_view == gpu::debug_aabbs,
-                       .motion = request.motion});
+    const Slot& own = slots_[slot];
+    const FrameRequest& request = own.request;
+    own.feed->fill(slot, {.grid = own.stored_grid.value_or(own.grid.value()),
+                          .lights = request.lights,
+                          .metres_per_unit = request.look.metres_per_unit,
+                          .with_aabbs = request.look.debug_view == gpu::debug_aabbs,
+                          .motion = request.motion,
+                          .stored = own.stored_grid ? &request.stored->lists : nullptr});
 }
 
 FramePlan Renderer::plan(const Slot& slot, const glm::dmat4& clip) const {
@@ -120,8 +133,9 @@ void Renderer::attach_slot(gpu::Frame& frame, std::uint32_t slot) {
     own.lamp_table.write(std::as_bytes(std::span(lamp_table)));
     own.lamp_count = frame.lamp_count;
 
-    frame.lit = feed_->view(slot);
+    frame.lit = own.feed->view(slot);
     frame.instances = own.instances.address();
+    dense_.attach(frame);
     frame.parts = scene_.parts();
     frame.indices = scene_.indices().address();
     frame.materials = scene_.materials();
@@ -173,7 +187,7 @@ FramePlan Renderer::prepare(std::uint32_t slot, const glm::dmat4& clip) {
 
     // These hold while the lights do, so that no shader is compiled as the camera moves.
     const bool may_have_lamps = request.look.shadowed_lamps > 0 && !lights_.may_cast.empty();
-    frame_plan.lights = {.lookup = feed_->lookup(),
+    frame_plan.lights = {.lookup = own.feed->lookup(),
                          .has_cones = FROXEL_IS_NULL(frame.lit.job.cones) ? VK_FALSE : VK_TRUE,
                          .has_rectangles = lights_.has_rectangles ? VK_TRUE : VK_FALSE,
                          .has_lamps = may_have_lamps ? VK_TRUE : VK_FALSE};
@@ -196,12 +210,13 @@ gpu::Pass Renderer::pass_of(const Slot& slot, const glm::mat4& clip, std::uint32
 void Renderer::shade(std::uint32_t slot) {
     Slot& own = slots_[slot];
     const FrameRequest& request = own.request;
+    pose(request);
     const glm::dmat4 clip = clip_from_eye(own.grid.value(), scene_.bounds());
     const FramePlan frame_plan = prepare(slot, clip);
     const bool is_debug = request.look.debug_view != gpu::debug_none;
     const auto light_count = static_cast<std::uint32_t>(request.lights->size());
     const std::uint32_t longest =
-        feed_->lookup() == gpu::lookup_all ? light_count : std::min(longest_list_, light_count);
+        own.feed->lookup() == gpu::lookup_all ? light_count : std::min(longest_list_, light_count);
     own.shares = is_debug ? 1 : std::max(gpu::divide_up(longest, light_budget()), 1U);
     own.has_bad_history = false;
     own.timer.switch_off();
@@ -213,7 +228,7 @@ void Renderer::shade(std::uint32_t slot) {
         if (step == 0) {
             if (request.measure != Measure::nothing) own.timer.start(*device_, commands, steps * Passes::most_timed);
             vkCmdFillBuffer(commands, own.feedback, 0, VK_WHOLE_SIZE, 0);
-            sync.wait = feed_->acquire(commands, slot);
+            sync.wait = own.feed->acquire(commands, slot);
             own.timer.end(commands, "binning");
         }
         pipelines_.bind(commands, slot);
@@ -221,14 +236,14 @@ void Renderer::shade(std::uint32_t slot) {
             maps_.draw(commands, scene_, frame_plan.eye);
             own.timer.end(commands, "shadow_maps");
         }
-        Passes passes(commands, pipelines_, scene_, targets_, frame_plan, own.timer);
+        Passes passes(commands, pipelines_, scene_, dense_, targets_, frame_plan, own.timer);
         std::invoke(is_debug ? &Passes::debug : &Passes::shade, passes, pass_of(own, clip, step, steps));
         if (step + 1 == steps) {
             passes.develop();
             if (request.measure == Measure::times_and_lights) passes.census();
             if (format_.has_layers) passes.layers({.clip_from_eye = clip});
             vk::copy(commands, own.feedback, own.report, {0, 0, sizeof(gpu::Feedback)});
-            sync.signal = feed_->release(commands, slot);
+            sync.signal = own.feed->release(commands, slot);
         }
         own.ticket = device_->submit(commands, sync);
     }
@@ -241,12 +256,18 @@ Picture Renderer::take() {
     for (int attempts = 1;; ++attempts) {
         device_->wait(own.ticket);
         const gpu::Feedback feedback = own.report.mapped<gpu::Feedback>(1).front();
-        const bool had_lists = feed_->settle(slot);
+        const bool had_lists = own.feed->settle(slot);
         if (had_lists) longest_list_ = feedback.longest_list;
         const bool is_whole = had_lists && feedback.longest_list <= own.shares * light_budget();
         if (is_whole && !own.has_bad_history) {
-            Picture picture{format_.size, &own.pixels, feedback, own.timer.times(), own.lamp_count, attempts};
-            if (!picture.pass_us.empty()) picture.pass_us["binning"] += feed_->binning_us(slot);
+            Picture picture{format_.size,
+                            &own.pixels,
+                            feedback,
+                            own.timer.times(),
+                            own.lamp_count,
+                            attempts,
+                            own.stored_grid.has_value()};
+            if (!picture.pass_us.empty()) picture.pass_us["binning"] += own.feed->binning_us(slot);
             return picture;
         }
         if (!is_whole) {

@@ -4,6 +4,7 @@
 #include <functional>
 
 #include "interop/light_feed.hpp"
+#include "scene/capture.hpp"
 #include "viewer/lighting_maps.hpp"
 #include "viewer/passes.hpp"
 
@@ -20,6 +21,9 @@ struct FrameRequest {
     std::uint32_t repeats =
         0;  ///< How many frames in a row before it showed just the same. A temporal one gets cleaner with each.
     Measure measure = Measure::nothing;
+    Poses poses;
+    /// Lists for this camera and these lights. They are used as they are, if their grid is one that fits the picture.
+    std::shared_ptr<const CapturedFrame> stored;
 };
 
 struct PictureFormat {
@@ -36,7 +40,8 @@ struct Picture {
     gpu::Feedback feedback{};  ///< Its exposure is 0 for a black picture.
     PassTimes pass_us;         ///< If they were asked for.
     std::uint32_t shadowed_lamps = 0;
-    int attempts = 1;  ///< More than one if buffers had to grow, or lists needed more passes.
+    int attempts = 1;          ///< More than one if buffers had to grow, or lists needed more passes.
+    bool is_replayed = false;  ///< From stored lists.
 
     [[nodiscard]] std::size_t pixel_count() const { return std::size_t(size.x) * size.y; }
     [[nodiscard]] std::span<const glm::vec4> nits() const { return pixels->mapped<glm::vec4>(pixel_count()); }
@@ -81,6 +86,8 @@ private:
 
         FrameRequest request;
         std::optional<FroxelGrid> grid;
+        std::optional<FroxelGrid> stored_grid;
+        LightFeed* feed = nullptr;
         vk::Buffer instances, lamp_table, feedback, report, pixels;
         PassTimer timer;
         std::uint32_t shares = 1;
@@ -96,6 +103,7 @@ private:
         std::uint32_t length;  ///< How many frames came before it.
     };
 
+    void pose(const FrameRequest& request);
     void bin(std::uint32_t slot);
     [[nodiscard]] FramePlan plan(const Slot& slot, const glm::dmat4& clip) const;
     void attach_slot(gpu::Frame& frame, std::uint32_t slot);
@@ -109,8 +117,9 @@ private:
     vk::Device* device_;
     ShadingPath usual_path_;
     DeviceScene scene_;
-    std::unique_ptr<LightFeed> feed_;
+    std::unique_ptr<LightFeed> feed_, replay_feed_;
     Pipelines pipelines_;
+    DenseRaster dense_;
     LightingMaps maps_;
     Targets targets_;
     PictureFormat format_;

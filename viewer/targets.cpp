@@ -5,7 +5,9 @@ namespace froxel {
 void Targets::resize(glm::ivec2 size) {
     if (size == size_) return;
     constexpr VkImageUsageFlags drawn_to = VK_IMAGE_USAGE_STORAGE_BIT | VK_IMAGE_USAGE_COLOR_ATTACHMENT_BIT;
-    depth_ = vk::Image(*device_, {vk::depth_format, {size, 1}, VK_IMAGE_USAGE_DEPTH_STENCIL_ATTACHMENT_BIT});
+    depth_ = vk::Image(
+        *device_,
+        {vk::depth_format, {size, 1}, VK_IMAGE_USAGE_DEPTH_STENCIL_ATTACHMENT_BIT | VK_IMAGE_USAGE_TRANSFER_DST_BIT});
     triangles_ = vk::Image(*device_, {vk::id_format, {size, 1}, drawn_to});
     depths_ = vk::Image(*device_, {VK_FORMAT_R32_SFLOAT, {size, 1}, VK_IMAGE_USAGE_STORAGE_BIT});
     normals_ = vk::Image(*device_, {VK_FORMAT_R16G16B16A16_SFLOAT, {size, 1}, VK_IMAGE_USAGE_STORAGE_BIT});

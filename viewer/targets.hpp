@@ -23,8 +23,9 @@ public:
     void attach(gpu::Frame& frame, const Needs& needs);
 
     [[nodiscard]] glm::ivec2 size() const { return size_; }
-    [[nodiscard]] vk::RasterTargets for_triangles() const {
-        return {triangles_.view(), depth_.view(), depth_.extent(), true};
+    [[nodiscard]] const vk::Image& depth() const { return depth_; }
+    [[nodiscard]] vk::RasterTargets for_triangles(bool clears) const {
+        return {triangles_.view(), depth_.view(), depth_.extent(), clears};
     }
     [[nodiscard]] vk::RasterTargets for_color() const { return {color_.view(), depth_.view(), depth_.extent()}; }
 

@@ -12,13 +12,6 @@ namespace {
 constexpr std::size_t most_unbacked_elements = 1 << 24;  // Of an accessor with no buffer view.
 constexpr std::size_t most_meshopt_ratio = 4096;         // Its codecs stay near 1000 even on zeros.
 
-template <class Number>
-Number load(const char* bytes) {
-    Number number{};
-    std::memcpy(&number, bytes, sizeof(number));
-    return number;
-}
-
 // Takes one chunk of a GLB off the front of `rest`.
 std::string_view take_chunk(std::string_view& rest) {
     const std::size_t length = rest.size() < 8 ? 0 : load<std::uint32_t>(&rest.front());
@@ -54,7 +47,6 @@ std::string file_name_of(std::string_view uri) {
         name.push_back(is_escape ? static_cast<char>(escaped) : uri[i]);
         i += is_escape ? 2 : 0;
     }
-    std::ranges::replace(name, '\\', '/');
     return name;
 }
 
@@ -134,8 +126,8 @@ std::size_t whole(const json& object, const char* key, std::optional<std::size_t
     return *absent;
 }
 
-Document::Document(const Path& path) : folder_(path.parent_path()) {
-    std::string_view text = storage_.emplace_back(read_file(path));
+Document::Document(const InputFile& file) : folder_(file.path().parent_path()) {
+    std::string_view text = file.bytes();
     if (text.starts_with("glTF")) {
         if (text.size() < 12 || load<std::uint32_t>(&text[4]) != 2) throw Error("only version 2 of GLB is read");
         std::string_view rest = text.substr(12);
@@ -156,7 +148,7 @@ std::string_view Document::resource(const std::string& uri) {
     if (uri.starts_with("data:"))
         return storage_.emplace_back(decode_base64(std::string_view(uri).substr(uri.find(',') + 1)));
     if (uri.find("://") != std::string::npos) throw Error(in_quotes(uri) + " is a URL; only files are read");
-    const Path path = folder_ / file_name_of(uri);
+    const Path path = find_beside(folder_, file_name_of(uri));
     return storage_.emplace_back(within(in_quotes(path.string()), [&] { return read_file(path); }));
 }
 

@@ -6,7 +6,7 @@
 #include <map>
 #include <nlohmann/json.hpp>
 
-#include "scene/files.hpp"
+#include "scene/input_file.hpp"
 #include "scene/scene.hpp"
 
 namespace froxel::gltf {
@@ -29,7 +29,8 @@ glm::vec<size, double> vector(const json& object, const char* key, glm::vec<size
 
 class Document {
 public:
-    explicit Document(const Path& path);
+    /// The file must outlive it.
+    explicit Document(const InputFile& file);
 
     [[nodiscard]] const json& root() const { return root_; }
     /// Element `index` of a top-level array, such as "meshes".
@@ -64,7 +65,10 @@ private:
     std::map<std::size_t, std::string_view> views_;
 };
 
-/// One primitive; empty if it is points or lines.
+/// The nodes that have keyframes, by their number, as joints with no parents yet.
+std::map<std::size_t, Joint> read_keyframes(Document& document, Scene& scene);
+
+/// Points become a raw cloud, and lines thin tubes.
 Mesh read_primitive(Document& document, const json& primitive);
 
 /// Adds all materials to the scene, and after them the default one, with their textures and images.

@@ -3,13 +3,13 @@
 
 #include <algorithm>
 #include <glm/gtc/matrix_transform.hpp>
-#include <glm/gtc/quaternion.hpp>
 #include <glm/gtc/type_ptr.hpp>
 #include <numbers>
 #include <set>
 
 #include "builder/limits.hpp"
 #include "scene/gltf/document.hpp"
+#include "scene/scans/cloud.hpp"
 
 namespace froxel::gltf {
 namespace {
@@ -51,15 +51,10 @@ void check_extensions(const json& root, Scene& scene) {
     }
 }
 
-glm::dmat4 from_parts(const glm::dvec3& translation, const glm::dvec4& rotation, const glm::dvec3& scale) {
-    const glm::dquat turn = normalize(glm::dquat(rotation.w, rotation.x, rotation.y, rotation.z));
-    return glm::scale(translate(glm::dmat4(1), translation) * mat4_cast(turn), scale);
-}
-
 glm::dmat4 parent_from_node(const json& node) {
     if (node.contains("matrix")) return glm::make_mat4(node["matrix"].get<std::array<double, 16>>().data());
-    return from_parts(vector(node, "translation", glm::dvec3(0)), vector(node, "rotation", glm::dvec4(0, 0, 0, 1)),
-                      vector(node, "scale", glm::dvec3(1)));
+    return transform_of(vector(node, "translation", glm::dvec3(0)), vector(node, "rotation", glm::dvec4(0, 0, 0, 1)),
+                        vector(node, "scale", glm::dvec3(1)));
 }
 
 void check_finite(const glm::dmat4& matrix) {
@@ -74,26 +69,27 @@ Camera place_camera(const json& source, const glm::dmat4& world_from_node) {
     const json& optics = source.at(is_orthographic ? "orthographic" : "perspective");
     const Lens lens = is_orthographic ? Lens::parallel(2 * std::abs(optics.at("ymag").get<double>()))
                                       : Lens::perspective(glm::degrees(optics.at("yfov").get<double>()));
-    const glm::dvec3 position = world_from_node[3];
-    const glm::dvec3 ahead = -normalize(glm::dvec3(world_from_node[2])) * (1 + 1e-3 * length(position));
     const double far = optics.value("zfar", HUGE_VAL);
-    return look_at({position, position + ahead, world_from_node[1]}, lens, optics.at("znear"),
-                   far <= max_coordinate ? std::optional(far) : std::nullopt);
+    Camera camera = look_at({}, lens, optics.at("znear"), far <= max_coordinate ? std::optional(far) : std::nullopt);
+    if (!place_by(camera, world_from_node)) throw Error("its node is scaled to nothing");
+    return camera;
 }
 
 class NodeReader {
 public:
-    NodeReader(Document& document, Scene& scene) : document_(&document), scene_(&scene) {}
+    NodeReader(Document& document, Scene& scene)
+        : document_(&document), scene_(&scene), keyframes_(read_keyframes(document, scene)) {}
 
     void read_scene() {
         const json& root = document_->root();
         const glm::dmat4 rebased =
             translate(glm::dmat4(1), vector(extension(root, "CESIUM_RTC"), "center", glm::dvec3(0)));
+        const Place top{.world_from_own = rebased, .joint_from_own = rebased};
         if (!member(root, "scenes").empty()) {
             document_->with("scenes", whole(root, "scene", 0),
-                            [&](const json& scene) { push(member(scene, "nodes"), rebased, true); });
+                            [&](const json& scene) { push(member(scene, "nodes"), top); });
         } else {
-            push(parentless_nodes(), rebased, true);
+            push(parentless_nodes(), top);
         }
         std::set<std::size_t> seen;
         while (!waiting_.empty()) {
@@ -104,15 +100,19 @@ public:
                 read_node(node, visit);
             });
         }
-        if (skipped_ > 0)
-            scene_->warnings.push_back(std::format("leaving out {} primitives that are points or lines", skipped_));
     }
 
 private:
+    struct Place {
+        glm::dmat4 world_from_own;
+        std::optional<std::uint32_t> joint;  // The nearest that it hangs on.
+        glm::dmat4 joint_from_own;
+        bool is_visible = true;
+    };
+
     struct Visit {
         std::size_t node;
-        glm::dmat4 world_from_parent;
-        bool is_visible;
+        Place parent;
     };
 
     [[nodiscard]] json parentless_nodes() const {
@@ -125,22 +125,44 @@ private:
     }
 
     // In reverse, so that lights are numbered in the file's order.
-    void push(const json& nodes, const glm::dmat4& world_from_parent, bool is_visible) {
-        for (auto node = nodes.rbegin(); node != nodes.rend(); ++node)
-            waiting_.push_back({whole(*node), world_from_parent, is_visible});
+    void push(const json& nodes, const Place& parent) {
+        for (auto node = nodes.rbegin(); node != nodes.rend(); ++node) waiting_.push_back({whole(*node), parent});
+        if (waiting_.size() > member(document_->root(), "nodes").size())
+            throw Error("it is its own ancestor, or has two parents");
+    }
+
+    Place place_of(const json& node, const Visit& visit) {
+        const Place& parent = visit.parent;
+        const glm::dmat4 own = parent_from_node(node);
+        Place place{parent.world_from_own * own, parent.joint, parent.joint_from_own * own,
+                    parent.is_visible && extension(node, "KHR_node_visibility").value("visible", true)};
+        check_finite(place.world_from_own);
+        if (const auto keyed = keyframes_.find(visit.node); keyed != keyframes_.end()) {
+            keyed->second.parent = parent.joint;
+            keyed->second.parent_from_place = parent.joint_from_own;
+            place.joint = static_cast<std::uint32_t>(scene_->animation.joints.size());
+            place.joint_from_own = glm::dmat4(1);
+            scene_->animation.joints.push_back(std::move(keyed->second));
+        }
+        return place;
+    }
+
+    template <class Thing>
+    static void add(std::vector<Thing>& things, std::vector<Rider>& riders, const Thing& thing, const Place& place) {
+        if (place.joint)
+            riders.push_back({static_cast<std::uint32_t>(things.size()), *place.joint, place.joint_from_own});
+        things.push_back(thing);
     }
 
     void read_node(const json& node, const Visit& visit) {
-        const glm::dmat4 world_from_node = visit.world_from_parent * parent_from_node(node);
-        check_finite(world_from_node);
-        const bool is_visible = visit.is_visible && extension(node, "KHR_node_visibility").value("visible", true);
-        push(member(node, "children"), world_from_node, is_visible);
-        if (node.contains("camera")) read_camera(whole(node, "camera"), world_from_node);
-        if (!is_visible) return;
+        const Place place = place_of(node, visit);
+        push(member(node, "children"), place);
+        if (node.contains("camera")) read_camera(whole(node, "camera"), place);
+        if (!place.is_visible) return;
         if (const json& lit = extension(node, "KHR_lights_punctual"); lit.contains("light")) {
             const json& lights = member(extension(document_->root(), "KHR_lights_punctual"), "lights");
             const std::size_t index = whole(lit, "light");
-            within(std::format("lights[{}]", index), [&] { read_light(lights.at(index), world_from_node); });
+            within(std::format("lights[{}]", index), [&] { read_light(lights.at(index), place); });
         }
         if (!node.contains("mesh")) return;
         const std::vector<std::uint32_t>& meshes = meshes_of(whole(node, "mesh"));
@@ -148,39 +170,42 @@ private:
             check_finite(copy.world_from_mesh);
             if (scene_->instances.size() + meshes.size() > most_instances)
                 throw Error(std::format("the scene is past the limit of {} instances", most_instances));
+            const Place own{place.world_from_own * copy.world_from_mesh, place.joint,
+                            place.joint_from_own * copy.world_from_mesh};
             for (const std::uint32_t mesh : meshes)
-                scene_->instances.push_back({mesh, world_from_node * copy.world_from_mesh, copy.tint});
+                add(scene_->instances, scene_->animation.instances, {mesh, own.world_from_own, copy.tint}, own);
         }
     }
 
     // The scene is still worth seeing without its camera.
-    void read_camera(std::size_t index, const glm::dmat4& world_from_node) {
+    void read_camera(std::size_t index, const Place& place) {
         try {
-            scene_->cameras.push_back(document_->with(
-                "cameras", index, [&](const json& camera) { return place_camera(camera, world_from_node); }));
+            add(scene_->cameras, scene_->animation.cameras,
+                document_->with("cameras", index,
+                                [&](const json& camera) { return place_camera(camera, place.world_from_own); }),
+                place);
         } catch (const Error& error) {
             scene_->warnings.push_back(std::format("leaving out a camera: {}", error.what()));
         }
     }
 
-    void read_light(const json& source, const glm::dmat4& world_from_node) {
+    void read_light(const json& source, const Place& place) {
         const std::string type = source.at("type");
-        const glm::dvec3 back = world_from_node[2];
         const double range = source.value("range", 0.0);
-        Light light{.position = world_from_node[3],
-                    .range = range == 0 ? HUGE_VAL : range,  // Some exporters write 0 for none.
+        Light light{.range = range == 0 ? HUGE_VAL : range,  // Some exporters write 0 for none.
                     .color = vector(source, "color", glm::dvec3(1)),
                     .intensity_candela = source.value("intensity", 1.0F)};
         const glm::vec3 intensity = light.color * light.intensity_candela;
         if (range < 0 || !all(greaterThanEqual(intensity, glm::vec3(0))) || any(isinf(intensity))) {
             throw Error("its range, colour and intensity must be finite and not negative");
         }
-        if (type != "point" && length(back) == 0) throw Error("its node is scaled to nothing, so it has no direction");
-        if (type == "directional") return scene_->distant_lights.push_back({normalize(back), intensity});
+        DistantLight distant{.lux = intensity};
+        if (type != "point" && !place_by(distant, place.world_from_own))
+            throw Error("its node is scaled to nothing, so it has no direction");
+        if (type == "directional") return add(scene_->distant_lights, scene_->animation.distant_lights, distant, place);
         if (type == "spot") {
             const json& spot = member(source, "spot");
             light.type = LightType::spot;
-            light.direction = -normalize(back);
             light.outer_degrees =
                 std::clamp(glm::degrees(spot.value("outerConeAngle", std::numbers::pi_v<float> / 4)), 0.0F, 180.0F);
             light.inner_degrees =
@@ -188,7 +213,8 @@ private:
         } else if (type != "point") {
             throw Error("there is no light type " + in_quotes(type));
         }
-        scene_->lights.push_back(light);
+        place_by(light, place.world_from_own);
+        add(scene_->lights, scene_->animation.lights, light, place);
     }
 
     const std::vector<std::uint32_t>& meshes_of(std::size_t index) {
@@ -199,8 +225,7 @@ private:
             for (std::size_t i = 0; i < primitives.size(); ++i) {
                 Mesh mesh = within(std::format("primitives[{}]", i),
                                    [&] { return read_primitive(*document_, primitives.at(i)); });
-                skipped_ += mesh.positions.empty() ? 1 : 0;
-                if (mesh.indices.empty()) continue;
+                if (mesh.indices.empty() && mesh.points.empty()) continue;
                 meshes->second.push_back(static_cast<std::uint32_t>(scene_->meshes.size()));
                 scene_->meshes.push_back(std::move(mesh));
             }
@@ -222,7 +247,7 @@ private:
         const std::vector<float> tints = read("_COLOR_0", 4);
         std::vector<Instance> copies;
         for (std::size_t i = 0; i < std::min(count, most_instances + 1); ++i) {
-            copies.push_back({.world_from_mesh = from_parts(
+            copies.push_back({.world_from_mesh = transform_of(
                                   3 * i < translations.size() ? glm::make_vec3(&translations[3 * i]) : glm::vec3(0),
                                   4 * i < rotations.size() ? glm::make_vec4(&rotations[4 * i]) : glm::vec4(0, 0, 0, 1),
                                   3 * i < scales.size() ? glm::make_vec3(&scales[3 * i]) : glm::vec3(1)),
@@ -233,9 +258,9 @@ private:
 
     Document* document_;
     Scene* scene_;
+    std::map<std::size_t, Joint> keyframes_;
     std::vector<Visit> waiting_;
     std::map<std::size_t, std::vector<std::uint32_t>> meshes_;
-    std::size_t skipped_ = 0;
 };
 
 }  // namespace
@@ -243,15 +268,15 @@ private:
 
 namespace froxel {
 
-Scene read_gltf(const Path& path) {
+Scene read_gltf(const InputFile& file, const SceneOptions& options) {
     Scene scene;
-    within(path.string(), [&] {
-        gltf::Document document(path);
-        gltf::check_extensions(document.root(), scene);
-        gltf::NodeReader(document, scene).read_scene();
-        gltf::read_materials(document, scene);
-    });
-    for (std::string& warning : scene.warnings) warning.insert(0, path.string() + ": ");
+    gltf::Document document(file);
+    gltf::check_extensions(document.root(), scene);
+    gltf::NodeReader(document, scene).read_scene();
+    gltf::read_materials(document, scene);
+    for (Mesh& mesh : scene.meshes) {
+        if (mesh.coloring && options.color) mesh.coloring = choose_color(options, {.rgb = true});
+    }
     return scene;
 }
 

@@ -1,11 +1,10 @@
 #pragma once
 
-#include "scene/files.hpp"
-#include "scene/scene.hpp"
+#include "scene/read_scene.hpp"
 
 namespace froxel {
 
-/// Reads the default scene of a .gltf or .glb file. Errors and warnings name the file and the place in it.
-Scene read_gltf(const Path& path);
+/// glTF 2 or GLB. Its clouds are raw; see scans/cloud.hpp.
+Scene read_gltf(const InputFile& file, const SceneOptions& options);
 
 }  // namespace froxel

@@ -213,9 +213,7 @@ void read_materials(Document& document, Scene& scene) {
             document.with("materials", i, [&](const json& source) { return MaterialReader(textures, source).read(); }));
     }
     // glTF's own default is a rough metal, which shows a model's form badly.
-    scene.materials.push_back(default_material());
-    scene.materials.back().inputs.specular_roughness = 0.5F;
-    scene.materials.back().flags = gpu::material_two_sided;
+    scene.materials.push_back(scan_material(false));
     textures.decode_images();
 }
 

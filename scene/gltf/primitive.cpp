@@ -2,17 +2,23 @@
 
 #include <algorithm>
 #include <cstring>
+#include <glm/gtc/color_space.hpp>
 #include <numeric>
 
-#include "builder/limits.hpp"
 #include "scene/gltf/document.hpp"
+#include "scene/scans/cloud.hpp"
+#include "shaders/shared/shadows.h"
 
 namespace froxel::gltf {
 namespace {
 
+constexpr std::size_t points = 0;
+constexpr std::size_t lines = 1;
+constexpr std::size_t line_loop = 2;
 constexpr std::size_t triangles = 4;
 constexpr std::size_t strip = 5;
 constexpr std::size_t fan = 6;
+constexpr double line_radius = 0.005;  // As a share of the primitive's.
 
 // A primitive's attributes and indices, from accessors or from Draco.
 class Source {
@@ -96,6 +102,43 @@ std::vector<std::uint32_t> as_triangles(std::vector<std::uint32_t> indices, std:
     return list;
 }
 
+Mesh as_cloud(const Mesh& vertices) {
+    Mesh cloud{.coloring = CloudColor::rgb};
+    for (const std::uint32_t i : vertices.indices) {
+        const glm::vec3 color =
+            vertices.colors.empty() ? glm::vec3(1) : convertLinearToSRGB(glm::vec3(vertices.colors[i]));
+        cloud.points.push_back({vertices.positions[i], pack_color(color, 1),
+                                vertices.normals.empty() ? 0 : gpu::pack_normal(vertices.normals[i])});
+    }
+    return cloud;
+}
+
+// Each is a prism of three sides.
+Mesh as_tubes(const Mesh& vertices, std::size_t mode) {
+    Mesh tubes{.stands_for_lines = true};
+    const std::size_t count = vertices.indices.size();
+    const auto radius = static_cast<float>(count == 0 ? 0 : line_radius * vertices.bounds().radius());
+    for (std::size_t i = 0; i + (mode == line_loop ? 0 : 1) < count; i += mode == lines ? 2 : 1) {
+        const std::array ends{vertices.indices[i], vertices.indices[(i + 1) % count]};
+        const glm::vec3 along = vertices.positions[ends[1]] - vertices.positions[ends[0]];
+        if (!(length(along) > 0)) continue;
+        const glm::mat3 across = gpu::rotation_to_z(normalize(along));
+        const auto first = static_cast<std::uint32_t>(tubes.positions.size());
+        for (std::uint32_t side = 0; side < 3; ++side) {
+            const float angle = glm::radians(120.0F) * static_cast<float>(side);
+            for (const std::uint32_t end : ends) {
+                tubes.normals.push_back(glm::vec3(std::cos(angle), std::sin(angle), 0) * across);
+                tubes.positions.push_back(vertices.positions[end] + radius * tubes.normals.back());
+                if (!vertices.colors.empty()) tubes.colors.push_back(vertices.colors[end]);
+            }
+            const std::uint32_t here = first + 2 * side;
+            const std::uint32_t next = first + 2 * ((side + 1) % 3);
+            tubes.indices.insert(tubes.indices.end(), {here, next, next + 1, here, next + 1, here + 1});
+        }
+    }
+    return tubes;
+}
+
 void check(const Mesh& mesh) {
     const std::size_t vertices = mesh.positions.size();
     for (const std::size_t count :
@@ -104,10 +147,7 @@ void check(const Mesh& mesh) {
     }
     if (std::ranges::any_of(mesh.indices, [&](std::uint32_t index) { return index >= vertices; }))
         throw Error("an index is past its vertices");
-    for (const glm::vec3& position : mesh.positions) {
-        if (!all(lessThanEqual(abs(position), glm::vec3(max_coordinate))))
-            throw Error("a position is NaN or too large");
-    }
+    if (!std::ranges::all_of(mesh.positions, is_in_bounds)) throw Error("a position is NaN or too large");
 }
 
 }  // namespace
@@ -115,7 +155,7 @@ void check(const Mesh& mesh) {
 Mesh read_primitive(Document& document, const json& primitive) {
     const std::size_t mode = whole(primitive, "mode", triangles);
     if (mode > fan) throw Error(std::format("there is no mode {}", mode));
-    if (mode < triangles || !member(primitive, "attributes").contains("POSITION")) return {};
+    if (!member(primitive, "attributes").contains("POSITION")) return {};
 
     Source source(document, primitive);
     Mesh mesh;
@@ -125,8 +165,13 @@ Mesh read_primitive(Document& document, const json& primitive) {
     source.read("TEXCOORD_0", mesh.uvs[0]);
     source.read("TEXCOORD_1", mesh.uvs[1]);
     source.read("COLOR_0", mesh.colors);
-    mesh.indices = as_triangles(source.indices(mesh.positions.size()), source.is_draco() ? triangles : mode);
+    mesh.indices = source.indices(mesh.positions.size());
     check(mesh);
+    if (mode >= triangles || source.is_draco()) {
+        mesh.indices = as_triangles(std::move(mesh.indices), source.is_draco() ? triangles : mode);
+    } else {
+        mesh = mode == points ? as_cloud(mesh) : as_tubes(mesh, mode);
+    }
 
     const std::size_t default_material = member(document.root(), "materials").size();
     mesh.material = static_cast<std::uint32_t>(whole(primitive, "material", default_material));

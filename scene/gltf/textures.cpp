@@ -1,6 +1,7 @@
 #include "scene/gltf/textures.hpp"
 
-#include "builder/parallel.hpp"
+#include <mutex>
+
 #include "scene/images/decode.hpp"
 
 namespace froxel::gltf {
@@ -50,34 +51,16 @@ int Textures::add(const json& source, bool is_srgb) {
 }
 
 void Textures::decode_images() {
-    std::vector<std::string_view> files(image_sources_.size());
-    std::vector<std::string> problems(files.size());
-    const auto attempt = [&](std::size_t i, const auto& work) {
-        try {
-            if (problems[i].empty()) document_->with("images", image_sources_[i], work);
-        } catch (const Error& error) {
-            problems[i] = error.what();
-        }
-    };
-    for (std::size_t i = 0; i < files.size(); ++i) {
-        attempt(i, [&](const json& image) {
-            files[i] = image.contains("uri") ? document_->resource(image["uri"])
-                                             : document_->buffer_view(whole(image, "bufferView"));
+    std::mutex reading;  // The document keeps what it reads.
+    froxel::decode_images(*scene_, image_sources_.size(), [&](std::size_t i) {
+        return document_->with("images", image_sources_[i], [&](const json& image) {
+            std::unique_lock lock(reading);
+            const std::string_view file = image.contains("uri") ? document_->resource(image["uri"])
+                                                                : document_->buffer_view(whole(image, "bufferView"));
+            lock.unlock();
+            return decode_image(file);
         });
-    }
-    scene_->images.resize(files.size(), {.size = {1, 1}, .rgba = {255, 255, 255, 255}});
-    parallel_for(files.size(), 1,
-                 [&](std::size_t i) { attempt(i, [&](const json&) { scene_->images[i] = decode_image(files[i]); }); });
-
-    for (const std::string& problem : problems) {
-        if (!problem.empty()) scene_->warnings.push_back("leaving out a texture: " + problem);
-    }
-    for (Material& material : scene_->materials) {
-        for (const MaterialInput& input : inputs_of(material)) {
-            int& texture = input.texture->texture;
-            if (texture >= 0 && !problems[scene_->textures[texture].image].empty()) texture = -1;
-        }
-    }
+    });
 }
 
 }  // namespace froxel::gltf

@@ -8,15 +8,20 @@
 #include <format>
 
 #include "builder/handle.hpp"
-#include "builder/limits.hpp"
+#include "builder/parallel.hpp"
 
 namespace froxel {
 namespace {
 
 const std::uint8_t* bytes_of(std::string_view file) { return reinterpret_cast<const std::uint8_t*>(file.data()); }
 
-Image blank_image(std::int64_t width, std::int64_t height) {
-    return {.size = checked_size(width, height), .rgba = std::vector<std::uint8_t>(width * height * 4)};
+constexpr std::int64_t most_image_side = 32768;
+constexpr std::size_t most_pixels_per_byte = 8256;                // Deflate's best, on one bit a pixel.
+constexpr std::size_t pixels_of_any_file = std::size_t{1} << 22;  // A plain WebP may be a few bytes.
+
+Image blank_image(std::string_view file, std::int64_t width, std::int64_t height) {
+    return {.size = checked_size(width, height, std::max(file.size() * most_pixels_per_byte, pixels_of_any_file)),
+            .rgba = std::vector<std::uint8_t>(width * height * 4)};
 }
 
 // libpng's simplified reader would apply the file's gamma, and treat 16-bit colour as linear.
@@ -36,7 +41,7 @@ Image decode_png(std::string_view file) {
         rest.remove_prefix(count);
     });
     png_read_info(png, reader.info);
-    Image image = blank_image(png_get_image_width(png, reader.info), png_get_image_height(png, reader.info));
+    Image image = blank_image(file, png_get_image_width(png, reader.info), png_get_image_height(png, reader.info));
     png_set_expand(png);
     png_set_scale_16(png);
     png_set_gray_to_rgb(png);
@@ -57,7 +62,8 @@ Image decode_jpeg(std::string_view file) {
         if (result != 0 && tj3GetErrorCode(decoder.get()) == TJERR_FATAL) throw Error(tj3GetErrorStr(decoder.get()));
     };
     check(tj3DecompressHeader(decoder.get(), bytes_of(file), file.size()));
-    Image image = blank_image(tj3Get(decoder.get(), TJPARAM_JPEGWIDTH), tj3Get(decoder.get(), TJPARAM_JPEGHEIGHT));
+    Image image =
+        blank_image(file, tj3Get(decoder.get(), TJPARAM_JPEGWIDTH), tj3Get(decoder.get(), TJPARAM_JPEGHEIGHT));
     check(tj3Decompress8(decoder.get(), bytes_of(file), file.size(), image.rgba.data(), 0, TJPF_RGBA));
     return image;
 }
@@ -65,7 +71,7 @@ Image decode_jpeg(std::string_view file) {
 Image decode_webp(std::string_view file) {
     glm::ivec2 size{};
     if (WebPGetInfo(bytes_of(file), file.size(), &size.x, &size.y) == 0) throw Error("the WebP's header is damaged");
-    Image image = blank_image(size.x, size.y);
+    Image image = blank_image(file, size.x, size.y);
     if (WebPDecodeRGBAInto(bytes_of(file), file.size(), image.rgba.data(), image.rgba.size(), 4 * size.x) == nullptr) {
         throw Error("the WebP is damaged");
     }
@@ -74,12 +80,34 @@ Image decode_webp(std::string_view file) {
 
 }  // namespace
 
-glm::ivec2 checked_size(std::int64_t width, std::int64_t height) {
-    if (std::min(width, height) < 1 || std::max(width, height) > max_picture_side) {
-        throw Error(
-            std::format("a {}x{} image is past the limit of {} pixels a side", width, height, max_picture_side));
+glm::ivec2 checked_size(std::int64_t width, std::int64_t height, std::size_t most_pixels) {
+    if (std::min(width, height) < 1 || std::max(width, height) > most_image_side) {
+        throw Error(std::format("a {}x{} image is past the limit of {} pixels a side", width, height, most_image_side));
     }
+    if (std::cmp_greater(width * height, most_pixels))
+        throw Error(std::format("the file is cut short: it cannot hold a {}x{} image", width, height));
     return {width, height};
+}
+
+void decode_images(Scene& scene, std::size_t count, const std::function<Image(std::size_t)>& decode) {
+    std::vector<std::string> problems(count);
+    scene.images.assign(count, {.size = {1, 1}, .rgba = {255, 255, 255, 255}});
+    parallel_for(count, 1, [&](std::size_t i) {
+        try {
+            scene.images[i] = decode(i);
+        } catch (const Error& error) {
+            problems[i] = error.what();
+        }
+    });
+    for (const std::string& problem : problems) {
+        if (!problem.empty()) scene.warnings.push_back("leaving out a texture: " + problem);
+    }
+    for (Material& material : scene.materials) {
+        for (const MaterialInput& input : inputs_of(material)) {
+            int& texture = input.texture->texture;
+            if (texture >= 0 && !problems[scene.textures[texture].image].empty()) texture = -1;
+        }
+    }
 }
 
 Image decode_image(std::string_view file) {

@@ -8,6 +8,7 @@
 #include <ImfStdIO.h>
 
 #include <algorithm>
+#include <utility>
 
 #include "builder/parallel.hpp"
 #include "scene/images/color_space.hpp"
@@ -20,6 +21,7 @@ namespace {
 using Names = std::array<const char*, 4>;
 
 constexpr Names color_names{"R", "G", "B", "A"};
+constexpr std::size_t most_pixels_per_byte = 4096;
 constexpr float largest_half = 65504;
 
 // Channels that a file lacks read as 0, or as 1 for the last.
@@ -37,18 +39,38 @@ Primaries primaries_of(const Imf::Header& header) {
     return {point(given.red), point(given.green), point(given.blue), point(given.white)};
 }
 
+// It tells its size, so that the library refuses a header that claims more.
+class Bytes final : public Imf::IStream {
+public:
+    explicit Bytes(std::string_view file) : Imf::IStream("the image"), file_(file) {}
+
+    bool read(char* to, int count) override {
+        if (at_ > file_.size() || std::cmp_less(file_.size() - at_, count))
+            throw Error("the OpenEXR image is cut short");
+        at_ += file_.copy(to, count, at_);
+        return at_ < file_.size();
+    }
+    std::uint64_t tellg() override { return at_; }
+    void seekg(std::uint64_t at) override { at_ = at; }
+    std::int64_t size() override { return std::ssize(file_); }
+
+private:
+    std::string_view file_;
+    std::uint64_t at_ = 0;
+};
+
 }  // namespace
 
 Image decode_exr(std::string_view file) {
-    Imf::StdISStream stream;
-    stream.str(std::string(file));
+    Bytes stream(file);
     // The library would print each error as well as throw it.
     const auto quiet = [](exr_const_context_t, exr_result_t, const char*) {};
     Imf::InputFile input("the image", Imf::ContextInitializer().setInputStream(&stream).setErrorHandler(quiet));
     const Imf::Header& header = input.header();
     const Imath::Box2i window = header.dataWindow();
-    Image image{.size = checked_size(std::int64_t{window.max.x} - window.min.x + 1,
-                                     std::int64_t{window.max.y} - window.min.y + 1)};
+    Image image{.size =
+                    checked_size(std::int64_t{window.max.x} - window.min.x + 1,
+                                 std::int64_t{window.max.y} - window.min.y + 1, file.size() * most_pixels_per_byte)};
     const auto has = [&](const char* name) { return header.channels().findChannel(name) != nullptr; };
     const bool is_grey = has("Y") && !has("R") && !has("RY");
     if (!is_grey && !has("R")) throw Error("the OpenEXR image has no channel R, nor Y alone");

@@ -64,8 +64,7 @@ Image decode_radiance(std::string_view file) {
     std::istringstream(resolution) >> down >> height >> across >> width;
     if ((down != "-Y" && down != "+Y") || across != "+X")
         throw Error("a Radiance image's rows must run from left to right, and this one has " + in_quotes(resolution));
-    Image image{.size = checked_size(width, height)};
-    if (std::size_t(width * height) > file.size() * longest_run / 8) throw Error("the Radiance image is cut short");
+    Image image{.size = checked_size(width, height, file.size() * longest_run / 8)};
 
     image.floats.resize(width * height);
     std::vector<Rgbe> row(width);

@@ -8,6 +8,7 @@
 #include <glm/gtx/matrix_transform_2d.hpp>
 
 #include "scene/images/decode.hpp"
+#include "scene/input_file.hpp"
 
 namespace froxel::materialx {
 namespace {
@@ -207,8 +208,7 @@ Signal Graph::coordinates(pugi::xml_node node, const char* name) {
 Signal Graph::image(pugi::xml_node node) {
     const pugi::xml_node file = source_of(child_named(node, "file"));
     if (text_of(file, "value").empty()) return input(node, "default", 0);
-    std::string name = std::string(inherited(file, "fileprefix")) + std::string(text_of(file, "value"));
-    std::ranges::replace(name, '\\', '/');
+    const std::string name = std::string(inherited(file, "fileprefix")) + std::string(text_of(file, "value"));
     const ColorSpace space = ColorSpace::named(is_color(node) ? inherited(file, "colorspace") : "");
 
     Signal signal = coordinates(node, "texcoord");
@@ -217,7 +217,7 @@ Signal Graph::image(pugi::xml_node node) {
                      signal.from_uv;
     const Texture texture{.is_pixelated = text_of(source_of(child_named(node, "filtertype")), "value") == "closest",
                           .wrap = {wrap_of(node, "uaddressmode"), wrap_of(node, "vaddressmode")}};
-    const Path path = folder_ / name;
+    const Path path = find_beside(folder_, name);
     try {
         signal.texture = add_texture(path, space, texture);
     } catch (const std::exception& error) {

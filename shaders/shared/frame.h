@@ -2,6 +2,7 @@
 #ifndef FROXEL_SHARED_FRAME_H
 #define FROXEL_SHARED_FRAME_H
 
+#include "shaders/shared/cloud.h"
 #include "shaders/shared/lists.h"
 #include "shaders/shared/material.h"
 #include "shaders/shared/shadows.h"
@@ -30,8 +31,13 @@ FROXEL_CONST uint most_distant_lights = 32u;
 FROXEL_CONST float no_depth = 1e30f;
 
 // Meshes are culled and drawn in parts of this many triangles. A triangle's id is part * part_triangles + its place.
+// So are clouds, with points for triangles.
 FROXEL_CONST uint part_triangles = 1024u;
 FROXEL_CONST uint no_triangle = ~0u;
+
+// The list of what is too large to draw in a compute shader: the words of an indirect draw, and then ids.
+FROXEL_CONST uint large_header = 4u;
+FROXEL_CONST uint most_large_discs = 1u << 22u;
 
 // Each level of the blurred environment is half as wide as the one before, and this much rougher. The last has
 // roughness 1, at which GGX weighs directions by their cosine.
@@ -90,6 +96,15 @@ struct FROXEL_ALIGN(16) Part {
     uint shader;  // Which of the scene's shaders the material needs.
 };
 
+// More of a part that is drawn in a compute shader. Those come first.
+struct DensePart {
+    vec3 centre;  // Of a sphere about it, in its mesh's space.
+    float radius;
+    CloudPoints points;  // Null for triangles.
+    uint count;
+    float disc_radius;  // The geometric mean.
+};
+
 struct FarLight {
     vec3 toward;
     vec3 lux;
@@ -106,12 +121,16 @@ struct Feedback {
 
 FROXEL_INPUT_ARRAY(DrawnInstances, DrawnInstance, 8)
 FROXEL_INPUT_ARRAY(Parts, Part, 16)
+FROXEL_INPUT_ARRAY(DenseParts, DensePart, 16)
 FROXEL_ARRAY(Feedbacks, Feedback, 8)
 
 struct Frame {
     LitView lit;
     DrawnInstances instances;
     Parts parts;
+    DenseParts dense_parts;
+    Uints nearest;  // See shaders/dense.glsl.
+    Uints large;
     Words indices;
     Materials materials;
     Words lamp_table;
@@ -132,6 +151,7 @@ struct Frame {
     mat4 previous_clip_from_eye;
     AabbSpace view_space;
     ivec2 size;
+    uint dense_count;
 
     mat3 environment_from_world;
     vec3 environment_scale;
@@ -159,6 +179,14 @@ struct Frame {
     uint still_history;  // Whether `history` shows the very same frame.
 };
 
+// The rectangle of a target that dense parts are drawn into.
+struct DenseView {
+    ivec2 corner;
+    ivec2 extent;
+    int row_length;
+    float winding;  // 1, or -1 if the view is mirrored. 0 for a map, which takes back faces too, and no ids.
+};
+
 // A picture is the weighted sum of passes: for each sample position, one or more shares of each cell's list.
 struct Pass {
     mat4 clip_from_eye;  // What meshes are drawn with: the camera with its jitter, or a shadow map.
@@ -169,6 +197,7 @@ struct Pass {
     uint light_budget;
     float weight;
     int level;  // Of the pyramid.
+    DenseView view;
 };
 
 // The pyramid's levels lie one after another, each half as wide and high as the last, down to a single pixel.

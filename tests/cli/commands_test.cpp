@@ -49,7 +49,7 @@ TEST_F(Program, AShardHoldsTheSameFramesAsTheWhole) {
 TEST_F(Program, VerifyFailsOnAMissingLight) {
     const FroxelGrid grid = grid_of(look_at({}, Lens::perspective(60), 0.1, 10), "1x1x1");
     CaptureWriter writer(folder / "wrong.npz", {.picture = grid.picture()});
-    writer.add_frame(grid, {point_light({0, 0, -5}, 1)}, {.offsets = {0, 0}}, {});
+    writer.add_frame(grid.camera(), grid, {point_light({0, 0, -5}, 1)}, {.offsets = {0, 0}}, {});
     writer.finish();
     expect_failure("verify wrong.npz", 1, "wrong.npz: frame 0: cell (0, 0, 0) lacks light 0");
 }

@@ -20,7 +20,7 @@ TEST_F(Program, MalformedInput) {
     expect_failure("build bad.csv -o out.npz", 1, "bad.csv: row 3: column 'z'");
     expect_failure("render --lights bad.csv -o out.png", 1, "bad.csv: row 3: column 'z'");
     expect_failure("inspect bad.glb", 1, "bad.glb: ");
-    expect_failure("inspect model.fbx", 1, "model.fbx: this kind of file is not read");
+    expect_failure("inspect model.fbx", 1, "model.fbx: .fbx files are not read; convert it to glTF");
     expect_failure("build lights.csv --frames 3:9 -o out.npz", 1, "the input has 1 frame");
 }
 

@@ -76,7 +76,7 @@ TEST_F(Render, StatsHoldEachPassAndTheLightsThatReachAPixel) {
 TEST_F(Render, RefusesWrongFilesAndLosesNone) {
     folder.write("bad.hdr", "#?RADIANCE\n\n-Y 4 +X 4\n");
     folder.write("bad.mtlx", "<materialx/>");
-    expect_failure("render --env bad.hdr -o out.png", 1, "bad.hdr: the Radiance image is cut short");
+    expect_failure("render --env bad.hdr -o out.png", 1, "bad.hdr: the file is cut short");
     expect_failure("render --env gone.exr -o out.png", 1, "gone.exr: cannot read");
     expect_failure("render --env studio -o out.png", 2, "is not none, sky, or an .hdr or .exr");
     expect_failure("render --material bad.mtlx -o out.png", 1, "bad.mtlx: it has no material");

@@ -12,7 +12,7 @@ protected:
     void write(bool finishes) const {
         CaptureWriter writer(
             path, {.picture = grid.picture(), .method = "froxel", .scene_files = {"a\"b.glb"}, .first_frame = 7});
-        writer.add_frame(grid, lights, lists, {});
+        writer.add_frame(grid.camera(), grid, lights, lists, {});
         if (finishes) writer.finish();
     }
 

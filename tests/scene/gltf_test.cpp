@@ -1,4 +1,4 @@
-#include "scene/gltf/gltf.hpp"
+#include "scene/read_scene.hpp"
 
 #include <draco/compression/encode.h>
 #include <draco/mesh/triangle_soup_mesh_builder.h>
@@ -18,10 +18,12 @@ using testing::ElementsAre;
 
 constexpr std::array<glm::vec3, 3> corners{{{0, 0, 0}, {1, 0, 0}, {0, 2, 0}}};
 
+auto is_at(const glm::vec3& position) { return testing::Field(&CloudPoint::position, position); }
+
 // A file with one triangle, which each test alters.
 class Gltf : public testing::Test {
 protected:
-    Scene read() { return read_gltf(folder.write("scene.gltf", root.dump())); }
+    Scene read() { return read_scene(folder.write("scene.gltf", root.dump())); }
     std::string refusal() {
         return error_of([this] { read(); });
     }
@@ -182,17 +184,24 @@ TEST_F(Gltf, AnyOneWrongValueIsReadOrRefused) {
     EXPECT_GT(refused, 50);
 }
 
-TEST(GltfCorpus, EveryFileOpens) {
-    FROXEL_NEED_CORPUS();
-    int opened = 0;
-    for (const auto& entry : std::filesystem::recursive_directory_iterator(corpus_file(""))) {
-        if (extension_of(entry) != ".glb" && extension_of(entry) != ".gltf") continue;
-        const Scene scene = read_gltf(entry);
-        EXPECT_THAT(scene.warnings, testing::Each(testing::Not(HasSubstr("leaving out a"))));
-        EXPECT_TRUE(scene.triangle_count() > 0 || !scene.warnings.empty()) << entry;
-        ++opened;
-    }
-    EXPECT_GT(opened, 0);
+TEST_F(Gltf, ReadsSparseAccessorsPointsLinesAndKeyframes) {
+    const Scene scene = read_scene(fixture_path("formats/moving.glb"));
+    EXPECT_EQ(scene.triangle_count(), 1);
+    EXPECT_THAT(scene.meshes.at(1).points,
+                testing::UnorderedElementsAre(is_at({0, 0, 0}), is_at({1, 0, 0}), is_at({0, 1, 0})));
+    EXPECT_TRUE(scene.meshes.at(2).stands_for_lines);
+    EXPECT_EQ(scene.animation.duration_seconds(), 1);
+    const Moment moment = moment_of(scene, 0.5);
+    EXPECT_EQ(moment.lights.at(0).position, glm::dvec3(1.5, 0, 1));
+    EXPECT_EQ(moment.instances.at(0).second[3], glm::dvec4(1.5, 0, 0, 1));
+    EXPECT_EQ(moment.cameras.at(0).position, scene.cameras.at(0).position);
+}
+
+TEST_F(Gltf, AddsAnRtcCentreInDoublesAndHidesInvisibleNodes) {
+    root["extensions"]["CESIUM_RTC"]["center"] = {5648349.125, 0, 0};
+    EXPECT_EQ(read().bounds().low.x, 5648359.125);
+    root["nodes"][0]["extensions"]["KHR_node_visibility"]["visible"] = false;
+    EXPECT_EQ(read().triangle_count(), 0);
 }
 
 }  // namespace

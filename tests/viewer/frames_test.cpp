@@ -4,7 +4,7 @@
 
 #include "builder/rivals/registry.hpp"
 #include "scene/framing.hpp"
-#include "scene/gltf/gltf.hpp"
+#include "scene/read_scene.hpp"
 #include "scene/scatter.hpp"
 #include "scene/shapes.hpp"
 #include "tests/support/files.hpp"
@@ -130,7 +130,7 @@ TEST_P(Frames, LightsThatTheDeviceMovesAreWhereTheHostSays) {
 
 TEST_P(Frames, ChessBoardWithTenThousandLights) {
     FROXEL_NEED_CORPUS();
-    const Scene scene = read_gltf(corpus_file("scenes/chess-board/chess-board.glb"));
+    const Scene scene = read_scene(corpus_file("scenes/chess-board/chess-board.glb"));
     const glm::ivec2 picture =
         device()->adapter().type == VK_PHYSICAL_DEVICE_TYPE_CPU ? glm::ivec2(192, 108) : glm::ivec2(1920, 1080);
     const FrameRequest request{.camera = framing_camera(scene, {0, 1, 0}, picture),

@@ -1,6 +1,6 @@
 // The forward path against the resolve path, and each against shading with every light.
 #include "scene/framing.hpp"
-#include "scene/gltf/gltf.hpp"
+#include "scene/read_scene.hpp"
 #include "scene/scatter.hpp"
 #include "scene/shapes.hpp"
 #include "tests/support/files.hpp"
@@ -78,7 +78,7 @@ TEST(ShadingPaths, AgreeOnTheChessBoardAndInTheApartment) {
     FROXEL_NEED_CORPUS();
     for (const std::string name : {"chess-board", "dream-apartment"}) {
         SCOPED_TRACE(name);
-        const Scene scene = read_gltf(corpus_file(Path("scenes") / name / (name + ".glb")));
+        const Scene scene = read_scene(corpus_file(Path("scenes") / name / (name + ".glb")));
         const Camera camera = name == "chess-board"
                                   ? framing_camera(scene, up, {16, 9})
                                   : look_at({{11, 1.6, -2}, {7, 1, -5}}, Lens::perspective(60), 0.05, {});

@@ -68,7 +68,7 @@ protected:
         std::vector<std::size_t> frames;
         FrameRequest request{
             .camera = from_above(10), .lights = shared(Lights(light_count, point_light({0, 1, 0}, 3))), .look = look};
-        const Show show{.frame_at = [&](double /*seconds*/) {
+        const Show show{.frame_at = [&](double /*seconds*/, const auto& /*up*/) {
             frames.push_back(script.waits.size());
             return request;
         }};

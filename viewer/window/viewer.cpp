@@ -29,7 +29,7 @@ public:
           shades_every_light_(feed->lookup() == gpu::lookup_all),
           renderer_(device, scene, std::move(feed), {.size = {1, 1}}),
           swapchain_(device, surface),
-          request_(show.frame_at(0)),
+          request_(show.frame_at(0, {})),
           debug_view_(request_.look.debug_view),
           meters_(!request_.look.exposure),
           is_playing_(show.moves) {}
@@ -49,12 +49,14 @@ public:
 
 private:
     void respond(const Gestures& gestures) {
-        const glm::dvec3 up = request_.look.lighting.up;
+        glm::dvec3 up = up_.value_or(request_.look.lighting.up);
         for (const int key : gestures.keys) {
             if (key == ' ') is_playing_ = show_->moves && !is_playing_;
             if (key == 'D') debug_view_ = (debug_view_ + 1) % debug_view_count;
             if (key == 'C') orbit_.reset();
-            if (key == 'F' && !is_hidden_) orbit_.emplace(framing_camera(*scene_, up, controls_->size()), bounds_, up);
+            if (key == 'U') up = up_.emplace(up.y == 1 ? glm::dvec3(0, 0, 1) : glm::dvec3(0, 1, 0));
+            if ((key == 'F' || key == 'U') && !is_hidden_)
+                orbit_.emplace(framing_camera(*scene_, up, controls_->size()), bounds_, up);
         }
         const bool is_dragged = gestures.turn != glm::dvec2(0) || gestures.pan != glm::dvec2(0) || gestures.zoom != 0;
         if (is_dragged) {
@@ -99,9 +101,12 @@ private:
             const std::uint32_t repeats = is_stale_ || is_playing_ ? 0 : request_.repeats + 1;
             is_stale_ = is_adapting_ = false;
             if (is_playing_) seconds_ += step_seconds_;
-            request_ = show_->frame_at(seconds_);
+            request_ = show_->frame_at(seconds_, up_);
             request_.repeats = repeats;
-            if (orbit_) request_.camera = orbit_->camera();
+            if (orbit_) {
+                request_.camera = orbit_->camera();
+                request_.stored = nullptr;
+            }
             request_.look.debug_view = debug_view_;
             if (!request_.look.exposure) request_.look.exposure = adapted_exposure_;
             renderer_.submit({&request_, 1});
@@ -142,6 +147,7 @@ private:
     Swapchain swapchain_;
     FrameRequest request_;
     std::optional<Orbit> orbit_;
+    std::optional<glm::dvec3> up_;
     std::optional<float> adapted_exposure_;
     std::uint32_t debug_view_;
     glm::ivec2 fitted_size_{0};

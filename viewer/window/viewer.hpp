@@ -8,8 +8,9 @@ namespace froxel {
 /// What the window plays.
 struct Show {
     std::string title;
-    /// The frame at a moment. Its camera is used until the user takes over.
-    std::function<FrameRequest(double seconds)> frame_at;
+    /// The frame at a moment, with the scene's up axis or another. Its camera and its stored lists are used until the
+    /// user takes over.
+    std::function<FrameRequest(double seconds, const std::optional<glm::dvec3>& up)> frame_at;
     bool moves = false;
 };
 

@@ -1,0 +1,26 @@
+// From a command's files and options to its Inputs.
+#pragma once
+
+#include <future>
+
+#include "cli/inputs.hpp"
+
+namespace froxel::cli {
+
+enum class InputKind : std::uint8_t { scene, light_table, cameras, capture };
+
+/// By the extension. Throws Error for one that is not read.
+InputKind kind_of(const Path& path, const InputOptions& options = {});
+
+/// For a picture or a window, no files mean the demo, and lights with no geometry get a floor to shine on. A picture
+/// shows only the start of a scene's animation, unless the options name frames.
+enum class Purpose : std::uint8_t { facts, lists, picture, window };
+
+Inputs load_inputs(const InputOptions& options, Purpose purpose);
+
+/// Reads on another thread, while the drivers start.
+inline std::future<Inputs> start_loading(const InputOptions& options, Purpose purpose) {
+    return std::async(std::launch::async, load_inputs, options, purpose);
+}
+
+}  // namespace froxel::cli

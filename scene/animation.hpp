@@ -1,0 +1,48 @@
+// Rigid motion: a tree of nodes with keyframes, and the things that hang on them.
+#pragma once
+
+#include <glm/glm.hpp>
+#include <optional>
+#include <vector>
+
+namespace froxel {
+
+enum class Interpolation : std::uint8_t { step, linear, cubic };
+
+/// A translation, a quaternion with w last, or a scale, over time. Without times it has one value.
+struct Track {
+    std::vector<float> seconds;      ///< Rising.
+    std::vector<glm::dvec4> values;  ///< With `cubic`, each key's tangent in, its value and its tangent out.
+    Interpolation interpolation = Interpolation::linear;
+
+    /// It holds its first value before its start, and its last after its end.
+    [[nodiscard]] glm::dvec4 at(double time, bool is_rotation) const;
+};
+
+/// A node whose own transform has keys.
+struct Joint {
+    std::optional<std::uint32_t> parent;  ///< An earlier joint.
+    glm::dmat4 parent_from_place{1};      ///< The still nodes in between.
+    Track translation, rotation, scale;
+};
+
+/// One of a scene's instances, lights or cameras, on a joint.
+struct Rider {
+    std::uint32_t index = 0;
+    std::uint32_t joint = 0;
+    glm::dmat4 joint_from_own{1};
+};
+
+struct Animation {
+    std::vector<Joint> joints;
+    std::vector<Rider> instances, lights, distant_lights, cameras;
+
+    [[nodiscard]] double duration_seconds() const;
+    /// Each joint's transform to the world.
+    [[nodiscard]] std::vector<glm::dmat4> joints_at(double seconds) const;
+};
+
+/// Scales, then turns by a quaternion with w last, then moves.
+glm::dmat4 transform_of(const glm::dvec3& translation, const glm::dvec4& rotation, const glm::dvec3& scale);
+
+}  // namespace froxel

@@ -1,0 +1,19 @@
+# The readers alone, built by Clang for libFuzzer. The script beside this file uses it.
+cmake_minimum_required(VERSION 3.25)
+project(froxel_fuzz LANGUAGES C CXX)
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
+set(root "${PROJECT_SOURCE_DIR}/../..")
+
+find_package(glm REQUIRED)
+find_package(TBB REQUIRED)
+add_compile_options(-O1 -gline-tables-only -D_GLIBCXX_ASSERTIONS -fsanitize=fuzzer-no-link,address,undefined -fno-sanitize-recover=all)
+add_link_options(-fsanitize=fuzzer,address,undefined)
+
+add_library(froxel_builder STATIC "${root}/builder/camera.cpp" "${root}/builder/grid.cpp" "${root}/builder/lights.cpp")
+target_include_directories(froxel_builder PUBLIC "${root}")
+target_link_libraries(froxel_builder PUBLIC glm::glm-header-only TBB::tbb)
+add_subdirectory("${root}/scene" scene)
+
+add_executable(fuzz-reader reader.cpp ../support/readers.cpp)
+target_link_libraries(fuzz-reader PRIVATE froxel_scene)

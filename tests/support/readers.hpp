@@ -1,0 +1,10 @@
+#pragma once
+
+#include "scene/files.hpp"
+
+namespace froxel::test {
+
+/// Reads all of a file with the reader for its extension, and frames a scene. Throws Error.
+void read_any(const Path& path);
+
+}  // namespace froxel::test

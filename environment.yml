@@ -17,6 +17,7 @@ dependencies:
   - shaderc
   # viewer
   - glfw>=3.4
+  - imgui=1.92.8
   - glm=1.0
   - vulkan-memory-allocator=3
   # files and command line
@@ -34,9 +35,20 @@ dependencies:
   - draco
   - meshoptimizer>=1.0
   - tbb-devel
+  # the Python package
+  - python=3.12
+  - pip
+  - nanobind=2
+  - scikit-build-core
+  - numpy
   # tests and lint
   - gtest=1.17
   - gmock=1.17
   - clang-tools=22
   - clang-22  # The headers that clang-tidy needs.
   - shellcheck
+  - xorg-xvfb-server
+  - xdotool
+  - pytest
+  - ruff
+  - mypy

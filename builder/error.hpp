@@ -10,4 +10,10 @@ public:
     using std::runtime_error::runtime_error;
 };
 
+/// After this, nothing more can be done with the device.
+class DeviceLost : public Error {
+public:
+    using Error::Error;
+};
+
 }  // namespace froxel

@@ -11,9 +11,8 @@ FROXEL_ARRAY(MovedSpheres, LightSphere, 16)
 struct MotionJob {
     LightSpheres at_rest;
     MovedSpheres moved;
+    Movement movement;
     uint light_count;
-    uint first_light;
-    float seconds;
     uint unused;
 };
 
@@ -31,7 +30,7 @@ FROXEL_DEVICE void run(MotionJob job) {
     uint light = block_index() * threads + thread_index();
     if (light >= job.light_count) return;
     LightSphere sphere = job.at_rest.at[light];
-    if (light >= job.first_light) sphere.position += motion_offset(sphere.range, light, job.seconds);
+    sphere.position += offset_of(job.movement, sphere, light);
     job.moved.at[light] = sphere;
 }
 

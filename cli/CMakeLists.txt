@@ -1,6 +1,12 @@
 find_package(CLI11 2 REQUIRED)
 
-add_executable(froxel
-  bench.cpp build.cpp command_line.cpp devices.cpp hardware.cpp inputs.cpp inspect.cpp loading.cpp main.cpp messages.cpp render.cpp
-  staging.cpp stats.cpp values.cpp verify.cpp view.cpp)
-target_link_libraries(froxel PRIVATE froxel_bench froxel_window CLI11::CLI11)
+add_library(froxel_commands OBJECT
+  bench.cpp build.cpp command_line.cpp devices.cpp inspect.cpp main.cpp render.cpp stats.cpp verify.cpp)
+target_link_libraries(froxel_commands PUBLIC froxel_bench froxel_setup PRIVATE CLI11::CLI11)
+
+# The window is a program of its own, so that no other command loads the libraries of a desktop.
+add_executable(froxel view_elsewhere.cpp)
+target_link_libraries(froxel PRIVATE froxel_commands)
+add_executable(froxel-view view.cpp)
+target_link_libraries(froxel-view PRIVATE froxel_commands froxel_window)
+add_custom_target(programs DEPENDS froxel froxel-view)

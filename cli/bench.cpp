@@ -2,10 +2,11 @@
 #include <format>
 #include <iostream>
 
+#include "cli/options.hpp"
 #include "bench/workloads.hpp"
 #include "builder/rivals/registry.hpp"
-#include "cli/hardware.hpp"
-#include "cli/loading.hpp"
+#include "setup/hardware.hpp"
+#include "setup/loading.hpp"
 
 namespace froxel::cli {
 namespace {

@@ -1,18 +1,20 @@
 #include <format>
 #include <iostream>
 
+#include "cli/options.hpp"
 #include "builder/device_binner.hpp"
 #include "builder/rivals/registry.hpp"
-#include "cli/hardware.hpp"
-#include "cli/loading.hpp"
-#include "cli/messages.hpp"
+#include "setup/hardware.hpp"
+#include "setup/loading.hpp"
+#include "setup/messages.hpp"
 #include "scene/capture.hpp"
 
 namespace froxel::cli {
 
 int build(const Options& options) {
+    if (options.binning.method == nullptr) throw UsageError("the method none makes no lists, so it cannot be saved");
     const Method& method = *options.binning.method;
-    if (options.input.paths.empty() && !options.input.light_table && !options.input.scatter_count)
+    if (options.input.paths.empty() && !options.input.light_table && !options.input.scatter_count && !options.input.demo_lamps && options.input.edits.lights.empty())
         throw UsageError("build needs an INPUT or --lights");
     if (extension_of(options.output) != ".npz")
         throw UsageError(options.output.string() + ": a capture's name must end in .npz");

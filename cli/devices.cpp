@@ -1,7 +1,8 @@
 #include <format>
 #include <iostream>
 
-#include "cli/hardware.hpp"
+#include "cli/options.hpp"
+#include "setup/hardware.hpp"
 
 namespace froxel::cli {
 

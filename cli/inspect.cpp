@@ -4,7 +4,8 @@
 #include <nlohmann/json.hpp>
 #include <set>
 
-#include "cli/loading.hpp"
+#include "cli/options.hpp"
+#include "setup/loading.hpp"
 #include "scene/capture.hpp"
 
 namespace froxel::cli {

@@ -1,7 +1,8 @@
 #include <csignal>
 #include <iostream>
 
-#include "cli/hardware.hpp"
+#include "cli/options.hpp"
+#include "setup/hardware.hpp"
 
 int main(int argc, char** argv) {
     using namespace froxel;
@@ -10,10 +11,11 @@ int main(int argc, char** argv) {
     try {
         vk::search_beside_loader();
         cli::Options options;
+        options.arguments = argv;
         const cli::Command command = cli::parse_command_line({argv, argv + argc}, options);
         const int status = command == nullptr ? 0 : command(options);
-        return cli::validation_has_spoken() ? 1 : status;
-    } catch (const cli::UsageError& error) {
+        return validation_has_spoken() ? 1 : status;
+    } catch (const UsageError& error) {
         std::cerr << "froxel: " << error.what() << " (see --help)\n";
         return 2;
     } catch (const std::exception& error) {

@@ -2,9 +2,10 @@
 #include <format>
 #include <iostream>
 
-#include "cli/loading.hpp"
-#include "cli/messages.hpp"
-#include "cli/staging.hpp"
+#include "cli/options.hpp"
+#include "setup/loading.hpp"
+#include "setup/messages.hpp"
+#include "setup/staging.hpp"
 #include "cli/stats.hpp"
 #include "scene/images/write.hpp"
 

@@ -2,7 +2,8 @@
 
 #include <chrono>
 
-#include "cli/hardware.hpp"
+#include "setup/hardware.hpp"
+#include "viewer/renderer.hpp"
 #include "viewer/renderer.hpp"
 
 namespace froxel::cli {

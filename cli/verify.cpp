@@ -2,7 +2,7 @@
 #include <iostream>
 
 #include "builder/reference.hpp"
-#include "cli/messages.hpp"
+#include "setup/messages.hpp"
 #include "cli/options.hpp"
 #include "scene/capture.hpp"
 

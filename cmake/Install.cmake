@@ -3,7 +3,12 @@
 if(POLICY CMP0207)
   cmake_policy(SET CMP0207 NEW) # Normalises the paths of libraries.
 endif()
-install(TARGETS froxel RUNTIME_DEPENDENCY_SET libraries DESTINATION bin)
+install(TARGETS froxel froxel-view RUNTIME_DEPENDENCY_SET libraries DESTINATION bin)
+# Dear ImGui's library links SDL 2, which in some builds loads SDL 3 as it starts.
+find_package(SDL3 CONFIG QUIET)
+if(TARGET SDL3::SDL3-shared)
+  install(IMPORTED_RUNTIME_ARTIFACTS SDL3::SDL3-shared RUNTIME_DEPENDENCY_SET libraries LIBRARY DESTINATION lib)
+endif()
 set(system_libraries "^ld-linux" "^lib(c|m|dl|rt|pthread|util)\\.so")
 install(RUNTIME_DEPENDENCY_SET libraries DESTINATION lib PRE_EXCLUDE_REGEXES ${system_libraries})
 

@@ -23,7 +23,10 @@ std::string describe(VkResult result) {
 }  // namespace
 
 void check(VkResult result, const char* doing) {
-    if (result < 0) throw Error(std::format("Vulkan failed while {}: {}", doing, describe(result)));
+    if (result >= 0) return;
+    const std::string message = std::format("Vulkan failed while {}: {}", doing, describe(result));
+    if (result == VK_ERROR_DEVICE_LOST || result == VK_ERROR_SURFACE_LOST_KHR) throw DeviceLost(message);
+    throw Error(message);
 }
 
 void barrier(VkCommandBuffer commands, VkPipelineStageFlags2 before, VkPipelineStageFlags2 after) {

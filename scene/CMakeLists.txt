@@ -11,9 +11,10 @@ find_library(TINYOBJLOADER tinyobjloader REQUIRED)
 find_library(WEBP_DECODER webpdecoder REQUIRED)
 
 add_library(froxel_scene STATIC
-  animation.cpp camera_file.cpp capture.cpp child_process.cpp demo.cpp files.cpp framing.cpp input_file.cpp
+  animation.cpp camera_file.cpp capture.cpp child_process.cpp files.cpp framing.cpp input_file.cpp
   light_columns.cpp light_csv.cpp light_rows.cpp light_table.cpp material.cpp
   npy.cpp read_scene.cpp scatter.cpp scene.cpp shapes.cpp text.cpp zip.cpp
+  demo/lamps.cpp demo/temple.cpp
   gltf/document.cpp gltf/gltf.cpp gltf/keyframes.cpp gltf/materials.cpp gltf/primitive.cpp gltf/textures.cpp
   images/color_space.cpp images/decode.cpp images/exr.cpp images/radiance.cpp images/shrink.cpp images/write.cpp
   materialx/graph.cpp materialx/materialx.cpp

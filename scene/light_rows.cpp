@@ -98,10 +98,9 @@ bool LightRows::set_word(Column column, std::string_view word) {
         set(column, casts ? 1 : 0);
         return true;
     }
-    constexpr std::array<std::string_view, 3> types{"point", "spot", "rect"};
-    const auto* const type = std::ranges::find(types, lower);
-    if (type == types.end()) refuse(column, std::format("must be point, spot or rect, but is {}", in_quotes(word)));
-    set(column, static_cast<double>(type - types.begin()));
+    const auto* const type = std::ranges::find(light_type_names, lower);
+    if (type == light_type_names.end()) refuse(column, std::format("must be point, spot or rect, but is {}", in_quotes(word)));
+    set(column, static_cast<double>(type - light_type_names.begin()));
     return true;
 }
 

@@ -42,6 +42,8 @@ inline constexpr std::array<std::string_view, 21> column_names{
     "x",  "y",  "z",  "range",       "r",           "g",     "b",      "intensity", "shadow", "frame", "type",
     "dx", "dy", "dz", "inner_angle", "outer_angle", "width", "height", "ux",        "uy",     "uz"};
 
+inline constexpr std::array<const char*, 3> light_type_names{"point", "spot", "rect"};
+
 inline std::string_view name_of(Column column) { return column_names[static_cast<std::size_t>(column)]; }
 
 /// How a column's numbers are written. All but `plain` come from another program's buffer, where `type` is a number and

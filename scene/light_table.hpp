@@ -18,5 +18,7 @@ LightTable read_light_table(const Path& path, const std::optional<ColumnMap>& co
 
 /// A structured array with every column but `frame`. parse_light_npy gives the same lights back.
 std::string format_light_npy(std::span<const Light> lights);
+/// Likewise for parse_light_csv.
+std::string format_light_csv(std::span<const Light> lights);
 
 }  // namespace froxel

@@ -76,6 +76,23 @@ Mesh make_lathe(std::span<const glm::vec2> profile, int sides) {
     return mesh;
 }
 
+Mesh make_sheet(glm::ivec2 steps, const std::function<glm::vec3(float u, float v)>& point_at) {
+    constexpr float nudge = 1e-3F;
+    const auto row = static_cast<std::uint32_t>(steps.x + 1);
+    Mesh mesh;
+    for (int y = 0; y <= steps.y; ++y) {
+        for (int x = 0; x <= steps.x; ++x) {
+            const glm::vec2 at = glm::vec2(x, y) / glm::vec2(steps);
+            const auto here = static_cast<std::uint32_t>(mesh.positions.size());
+            mesh.positions.push_back(point_at(at.x, at.y));
+            mesh.normals.push_back(normalize(cross(point_at(at.x + nudge, at.y) - point_at(at.x - nudge, at.y),
+                                                   point_at(at.x, at.y + nudge) - point_at(at.x, at.y - nudge))));
+            if (x < steps.x && y < steps.y) mesh.indices.insert(mesh.indices.end(), {here, here + 1, here + row + 1, here, here + row + 1, here + row});
+        }
+    }
+    return mesh;
+}
+
 std::uint32_t add_mesh(Scene& scene, Mesh mesh, const Material& material) {
     mesh.material = static_cast<std::uint32_t>(scene.materials.size());
     scene.materials.push_back(material);

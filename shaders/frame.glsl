@@ -37,8 +37,18 @@ vec3 unit_or(vec3 vector, vec3 otherwise) {
     return size_squared > 1e-30 ? vector * inversesqrt(size_squared) : otherwise;
 }
 
+vec3 encode_srgb(vec3 linear) {
+    return mix(12.92 * linear, 1.055 * pow(linear, vec3(1.0 / 2.4)) - 0.055, greaterThan(linear, vec3(0.0031308)));
+}
+
+vec3 decode_srgb(vec3 encoded) {
+    return mix(encoded / 12.92, pow((encoded + 0.055) / 1.055, vec3(2.4)), greaterThan(encoded, vec3(0.04045)));
+}
+
 // The factor from nits to display values.
 float exposure() { return frame.exposure > 0.0 ? frame.exposure : frame.feedback.at[0].metered_exposure; }
+
+#define group_number() (gl_WorkGroupID.y * gl_NumWorkGroups.x + gl_WorkGroupID.x)
 
 int pixel_index(ivec2 pixel) { return pixel.y * frame.size.x + pixel.x; }
 bool is_in_picture(ivec2 pixel) { return all(lessThan(uvec2(pixel), uvec2(frame.size))); }

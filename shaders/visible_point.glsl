@@ -16,10 +16,6 @@ vec2 barycentrics(ivec2 pixel, vec3 corner, mat2x3 edges) {
 
 #define BLEND(member) (a.member + weights.x * (b.member - a.member) + weights.y * (c.member - a.member))
 
-vec3 decode_srgb(vec3 encoded) {
-    return mix(encoded / 12.92, pow((encoded + 0.055) / 1.055, vec3(2.4)), greaterThan(encoded, vec3(0.04045)));
-}
-
 // Where the pixel's ray meets the disc's plane, but no farther from the disc than it or the pixel is wide.
 Point point_on_disc(ivec2 pixel, Part part, CloudPoint disc) {
     DrawnInstance instance = frame.instances.at[part.instance];

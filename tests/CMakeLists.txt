@@ -12,15 +12,19 @@ add_executable(froxel-tests
   scene/camera_file_test.cpp scene/capture_test.cpp scene/gltf_test.cpp scene/light_table_test.cpp
   scene/image_test.cpp scene/materialx_test.cpp scene/scatter_test.cpp
   scene/cloud_test.cpp scene/damage_test.cpp scene/light_columns_test.cpp scene/obj_test.cpp scene/ply_test.cpp
-  support/devices.cpp support/files.cpp support/lists.cpp support/pictures.cpp support/readers.cpp
+  support/desktop.cpp support/devices.cpp support/files.cpp support/lists.cpp support/pictures.cpp support/readers.cpp
   viewer/dense_test.cpp viewer/develop_test.cpp viewer/environment_test.cpp viewer/frames_test.cpp viewer/local_light_test.cpp
   viewer/occlusion_test.cpp viewer/openpbr_test.cpp viewer/paths_test.cpp viewer/see_through_test.cpp
-  viewer/shadow_test.cpp viewer/viewer_test.cpp)
+  viewer/shadow_test.cpp viewer/orbit_test.cpp viewer/views_test.cpp viewer/window_test.cpp
+  setup/setup_file_test.cpp)
 froxel_shaders(froxel-tests interop/copy_aabbs.comp)
-target_link_libraries(froxel-tests PRIVATE froxel_bench froxel_window GTest::gmock draco::draco meshoptimizer::meshoptimizer
+target_link_libraries(froxel-tests PRIVATE froxel_bench froxel_setup GTest::gmock draco::draco meshoptimizer::meshoptimizer
   OpenEXR::OpenEXR)
+find_program(XVFB Xvfb)
+find_program(XDOTOOL xdotool)
+set_source_files_properties(support/desktop.cpp PROPERTIES COMPILE_DEFINITIONS "FROXEL_XVFB=\"${XVFB}\";FROXEL_XDOTOOL=\"${XDOTOOL}\"")
 target_compile_options(froxel-tests PRIVATE -O1) # Halves their build time.
-add_dependencies(froxel-tests froxel)
+add_dependencies(froxel-tests programs)
 
 # The tests find these beside the program, in the build folder and in an installed one.
 file(COPY fixtures DESTINATION "${PROJECT_BINARY_DIR}/share/froxel")

@@ -6,12 +6,8 @@ add_library(froxel_viewer STATIC
 target_link_libraries(froxel_viewer PUBLIC froxel_interop froxel_scene)
 set(shaders
   accumulate.comp albedo_table.comp ao_blur.comp backdrop.comp background.comp bloom.comp census.comp debug.comp
-  dense.comp develop.comp forward.frag gtao.comp halve.comp height_ao.comp large.frag large.vert
-  layers.comp mesh.vert meter.comp resolve.comp shadow.frag
+  dense.comp develop.comp forward.frag glow.comp gtao.comp halve.comp height_ao.comp large.frag large.vert
+  layers.comp mesh.vert meter.comp probe.comp resolve.comp shadow.frag
   surfaces.comp temporal.comp triangles.frag unpack.comp)
 list(TRANSFORM shaders PREPEND "${PROJECT_SOURCE_DIR}/shaders/passes/")
 froxel_shaders(froxel_viewer ${shaders})
-
-find_package(glfw3 3.4 REQUIRED)
-add_library(froxel_window STATIC window/swapchain.cpp window/viewer.cpp window/window.cpp)
-target_link_libraries(froxel_window PUBLIC froxel_viewer PRIVATE glfw)

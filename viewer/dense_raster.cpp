@@ -5,8 +5,6 @@
 namespace froxel {
 namespace {
 
-constexpr std::uint32_t groups_across = 256;
-
 std::size_t word_bytes(VkExtent2D extent) { return sizeof(std::uint32_t) * extent.width * extent.height; }
 
 }  // namespace
@@ -37,9 +35,7 @@ void DenseRaster::draw(VkCommandBuffer commands, const gpu::Pass& pass, VkExtent
     vkCmdUpdateBuffer(commands, large_, 0, sizeof(nothing), &nothing);
     vk::barrier(commands);
     pipelines_->push(commands, pass);
-    const glm::uvec2 groups(std::min(scene_->dense_count(), groups_across),
-                            gpu::divide_up(scene_->dense_count(), groups_across));
-    pipelines_->dispatch(commands, {spirv::dense_comp()}, {groups * gpu::tile_threads, 1});
+    pipelines_->dispatch_groups(commands, {spirv::dense_comp()}, scene_->dense_count());
 
     vk::begin_rendering(commands, {.extent = target});
     vk::set_viewport(commands, pass.view.corner, pass.view.extent);

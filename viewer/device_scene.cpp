@@ -103,6 +103,15 @@ DeviceScene::DeviceScene(vk::Device& device, const Scene& scene)
       instance_bounds_(scene.instances.size()),
       points_(scene.point_count()) {
     check_limits(device.adapter(), scene, meshes_);
+    restyle(device, scene);
+}
+
+void DeviceScene::restyle(vk::Device& device, const Scene& scene) {
+    instances_.clear();
+    draws_.clear();
+    shaders_.clear();
+    bounds_ = {};
+    dense_triangles_ = 0;
     const std::uint64_t triangles = scene.triangle_count();
     const bool has_dense_meshes =
         device.adapter().can_bin && triangles >= least_dense_scene && triangles <= most_dense_scene;

@@ -54,6 +54,8 @@ public:
     [[nodiscard]] gpu::Address materials() const { return materials_.address(); }
     [[nodiscard]] std::span<const VkDescriptorImageInfo> textures() const { return textures_.descriptors(); }
 
+    /// Takes the scene's materials again, which may use no new texture. No frame may be running.
+    void restyle(vk::Device& device, const Scene& scene);
     /// Returns whether anything moved.
     bool pose(const Poses& poses);
     /// Subtracts the eye in doubles, so that a scene far from the origin stays steady.

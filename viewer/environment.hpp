@@ -24,4 +24,7 @@ Environment make_environment(Image image, bool finds_sun);
 /// A sky with a few clouds over grey ground, as bright as goes with a sun of 1 lux.
 Environment make_sky();
 
+/// A clear night, with the moon that the caller lights the scene by.
+Environment make_night_sky(const glm::vec3& moon);
+
 }  // namespace froxel

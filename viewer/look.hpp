@@ -56,6 +56,7 @@ struct Look {
     std::optional<float> exposure;  ///< The factor from nits to display values; metered if there is none.
     std::uint32_t tone_map = gpu::tone_neutral;
     float bloom = 0;  ///< The share of what is too bright for the display that spreads.
+    float glow = 0;   ///< The share of each local light's intensity that is seen at its place.
 };
 
 gpu::LampSize lamp_size(const Look& look, const Bounds& scene);

@@ -23,6 +23,36 @@ Bounds on_screen(const Bounds& bounds, const glm::dmat4& clip_from_eye, const gl
 
 }  // namespace
 
+Recipe FramePlan::shading(const DeviceScene& scene, std::uint32_t shader) const {
+    const DeviceScene::Shader& wanted = scene.shaders()[shader];
+    Specialisation constants = lights;
+    constants.lobes = wanted.lobes;
+    constants.textured_inputs = std::bit_cast<std::array<std::uint32_t, 2>>(wanted.textured_inputs);
+    constants.is_see_through = wanted.is_see_through ? VK_TRUE : VK_FALSE;
+    if (wanted.is_see_through)
+        return {
+            spirv::forward_frag(), constants, {{vk::color_format, VK_COMPARE_OP_GREATER_OR_EQUAL, wanted.hides, true}}};
+    if (path == ShadingPath::forward && !wanted.is_dense)
+        return {spirv::forward_frag(),
+                constants,
+                {{.color = vk::color_format, .depth_test = VK_COMPARE_OP_EQUAL, .writes_depth = false}}};
+    constants.shader_number = shader;
+    return {spirv::resolve_comp(), constants};
+}
+
+Recipe FramePlan::debugging() const {
+    Specialisation constants = for_any_material;
+    constants.lookup = lights.lookup;
+    return {spirv::debug_comp(), constants};
+}
+
+std::vector<Recipe> FramePlan::recipes(const DeviceScene& scene) const {
+    std::vector<Recipe> all{{spirv::surfaces_comp(), {.has_lamps = lights.has_lamps}}, {spirv::background_comp()}, {spirv::develop_comp()}};
+    for (std::uint32_t shader = 0; shader < scene.shaders().size(); ++shader) all.push_back(shading(scene, shader));
+    if (occlusion != Occlusion::off) all.push_back({occlusion == Occlusion::screen ? spirv::gtao_comp() : spirv::height_ao_comp()});
+    return all;
+}
+
 void Passes::over_picture(const Recipe& recipe) { pipelines_->dispatch(commands_, recipe, {targets_->size(), 1}); }
 
 void Passes::over_level(Spirv shader, int level, bool is_first) {
@@ -36,23 +66,6 @@ void Passes::over_lattice(const Recipe& recipe) {
         const int side = level == 0 ? gpu::lattice_squares * gpu::tile_threads : 1;
         pipelines_->dispatch(commands_, recipe, {side, side, 1});
     }
-}
-
-Recipe Passes::shading(std::uint32_t shader) const {
-    const DeviceScene::Shader& wanted = scene_->shaders()[shader];
-    Specialisation constants = plan_->lights;
-    constants.lobes = wanted.lobes;
-    constants.textured_inputs = std::bit_cast<std::array<std::uint32_t, 2>>(wanted.textured_inputs);
-    constants.is_see_through = wanted.is_see_through ? VK_TRUE : VK_FALSE;
-    if (wanted.is_see_through)
-        return {
-            spirv::forward_frag(), constants, {{vk::color_format, VK_COMPARE_OP_GREATER_OR_EQUAL, wanted.hides, true}}};
-    if (plan_->path == ShadingPath::forward && !wanted.is_dense)
-        return {spirv::forward_frag(),
-                constants,
-                {{.color = vk::color_format, .depth_test = VK_COMPARE_OP_EQUAL, .writes_depth = false}}};
-    constants.shader_number = shader;
-    return {spirv::resolve_comp(), constants};
 }
 
 void Passes::triangles(const gpu::Pass& pass, bool with_see_through) {
@@ -98,7 +111,7 @@ void Passes::forward() {
     std::ranges::sort(draws, {}, [&](const Draw* draw) { return std::pair(shader_of(*draw), draw); });
     vk::begin_rendering(commands_, targets_->for_color());
     for_each_run(draws, shader_of, [&](Draws run) {
-        pipelines_->use(commands_, shading(shader_of(*run.front())));
+        pipelines_->use(commands_, plan_->shading(*scene_, shader_of(*run.front())));
         record_draws(commands_, run, Faces::visible, plan_->draws.is_mirrored);
     });
     vkCmdEndRendering(commands_);
@@ -110,7 +123,7 @@ void Passes::resolve(Draws draws) {
     if (draws.empty()) return;
     std::set<std::uint32_t> shaders;
     for (const Draw* draw : draws) shaders.insert(draw->style.shader);
-    for (const std::uint32_t shader : shaders) over_picture(shading(shader));
+    for (const std::uint32_t shader : shaders) over_picture(plan_->shading(*scene_, shader));
     timer_->end(commands_, "resolve");
 }
 
@@ -147,7 +160,7 @@ void Passes::see_through() {
             if (uncaptured.size() < 256) uncaptured.emplace_back();  // Past that, the last grows to hold the rest.
             uncaptured.back().add(covered);
 
-            pipelines_->use(commands_, shading(style.shader));
+            pipelines_->use(commands_, plan_->shading(*scene_, style.shader));
             // Backs before fronts is right for anything convex. What hides its own back is drawn the cheaper way round.
             for (const Faces faces : scene_->shaders()[style.shader].hides ? std::array{Faces::fronts, Faces::backs}
                                                                            : std::array{Faces::backs, Faces::fronts})
@@ -159,9 +172,6 @@ void Passes::see_through() {
 }
 
 void Passes::shade(const gpu::Pass& pass) {
-    std::vector<Recipe> recipes;  // Those out of view too, so that turning round does not stall.
-    for (std::uint32_t shader = 0; shader < scene_->shaders().size(); ++shader) recipes.push_back(shading(shader));
-    pipelines_->warm(recipes);
     triangles(pass, false);
     if (pass.first_light == 0) surfaces();
     over_picture({spirv::background_comp()});
@@ -180,11 +190,17 @@ void Passes::shade(const gpu::Pass& pass) {
 void Passes::debug(const gpu::Pass& pass) {
     triangles(pass, true);
     surfaces();
-    Specialisation constants = for_any_material;
-    constants.lookup = plan_->lights.lookup;
-    over_picture({spirv::debug_comp(), constants});
+    over_picture(plan_->debugging());
     over_picture({spirv::accumulate_comp()});
     timer_->end(commands_, "debug");
+}
+
+void Passes::glow() {
+    vkCmdFillBuffer(commands_, targets_->glows(), 0, VK_WHOLE_SIZE, 0);
+    vk::barrier(commands_);
+    pipelines_->push(commands_, {});
+    pipelines_->dispatch_groups(commands_, {spirv::glow_comp()}, gpu::divide_up(plan_->glowing_lights, gpu::tile_threads * gpu::tile_threads));
+    timer_->end(commands_, "glow");
 }
 
 void Passes::bloom() {
@@ -204,6 +220,7 @@ void Passes::develop() {
         over_lattice({spirv::meter_comp()});
         timer_->end(commands_, "develop");
     }
+    if (plan_->glowing_lights > 0) glow();
     if (plan_->blooms) bloom();
     pipelines_->push(commands_, {});
     over_picture({spirv::develop_comp()});
@@ -213,6 +230,12 @@ void Passes::develop() {
 void Passes::census() {
     over_lattice({spirv::census_comp(), {.lookup = plan_->lights.lookup}});
     timer_->end(commands_, "census");
+}
+
+void Passes::probe(glm::ivec2 pixel) {
+    if (!plan_->draws.see_through.empty()) triangles(pass_, true);
+    pipelines_->push(commands_, {.jitter = pass_.jitter, .view = {.corner = pixel}});
+    pipelines_->dispatch(commands_, {spirv::probe_comp(), {.lookup = plan_->lights.lookup}}, {1, 1, 1});
 }
 
 void Passes::layers(const gpu::Pass& pass) {

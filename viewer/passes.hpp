@@ -2,7 +2,7 @@
 //
 //     for each sample, and each share of the lights:
 //         dense -> triangles -> surfaces -> ao -> background -> forward | resolve -> see_through -> accumulate
-//     temporal -> meter -> bloom -> develop
+//     temporal -> meter -> glow -> bloom -> develop
 #pragma once
 
 #include "viewer/dense_raster.hpp"
@@ -23,13 +23,20 @@ struct FramePlan {
     bool is_temporal = false;
     bool meters = false;
     bool blooms = false;
+    std::uint32_t glowing_lights = 0;
+
+    /// For one of the scene's shaders.
+    [[nodiscard]] Recipe shading(const DeviceScene& scene, std::uint32_t shader) const;
+    [[nodiscard]] Recipe debugging() const;
+    /// Those that it may need, in or out of view, but for a few small ones.
+    [[nodiscard]] std::vector<Recipe> recipes(const DeviceScene& scene) const;
 };
 
 /// Lives for one command buffer, on which Pipelines::bind has been called. Each pass ends with a barrier.
 class Passes {
 public:
     /// No more passes than this are timed in a command buffer.
-    static constexpr std::uint32_t most_timed = 20;
+    static constexpr std::uint32_t most_timed = 24;
 
     Passes(VkCommandBuffer commands, Pipelines& pipelines, const DeviceScene& scene, const DenseRaster& dense,
            const Targets& targets, const FramePlan& plan, PassTimer& timer)
@@ -50,13 +57,13 @@ public:
     void census();
     /// Depths and normals, of what is see-through too.
     void layers(const gpu::Pass& pass);
+    /// What the last pass shows at a pixel.
+    void probe(glm::ivec2 pixel);
 
 private:
     void over_picture(const Recipe& recipe);
     void over_level(Spirv shader, int level, bool is_first = false);
     void over_lattice(const Recipe& recipe);
-    /// For one of the scene's shaders.
-    [[nodiscard]] Recipe shading(std::uint32_t shader) const;
 
     void triangles(const gpu::Pass& pass, bool with_see_through);
     void surfaces();
@@ -64,6 +71,7 @@ private:
     void resolve(Draws draws);
     void see_through();
     void capture_backdrop();
+    void glow();
     void bloom();
 
     VkCommandBuffer commands_;

@@ -65,19 +65,31 @@ vk::Owned<VkPipeline> Pipelines::make(const Recipe& recipe) const {
     return vk::make_raster_pipeline(*device_, bindings_.layout(), vertex, stage ? &*stage : nullptr, *recipe.raster);
 }
 
+const Pipelines::Pipeline& Pipelines::find(const Recipe& recipe) {
+    const auto [place, is_new] = pipelines_.try_emplace(recipe);
+    if (is_new) place->second = std::async(std::launch::deferred, [this, recipe] { return make(recipe); });
+    return place->second;
+}
+
 void Pipelines::warm(std::span<const Recipe> recipes) {
-    std::vector<Recipe> missing;
-    std::ranges::copy_if(recipes, std::back_inserter(missing),
-                         [this](const Recipe& each) { return !pipelines_.contains(each); });
-    std::vector<vk::Owned<VkPipeline>> made(missing.size());
-    parallel_for(missing.size(), 1, [&](std::size_t i) { made[i] = make(missing[i]); });
-    for (std::size_t i = 0; i < made.size(); ++i) pipelines_.emplace(missing[i], std::move(made[i]));
+    std::vector<Pipeline> missing;
+    for (const Recipe& recipe : recipes) {
+        if (find(recipe).wait_for(std::chrono::seconds(0)) != std::future_status::ready) missing.push_back(find(recipe));
+    }
+    parallel_for(missing.size(), 1, [&](std::size_t i) { missing[i].wait(); });
+}
+
+void Pipelines::warm_later(std::span<const Recipe> recipes) {
+    std::vector<Pipeline> wanted;
+    for (const Recipe& recipe : recipes) wanted.push_back(find(recipe));
+    warming_ = std::jthread([wanted](const std::stop_token& stop) {
+        for (std::size_t i = 0; i < wanted.size() && !stop.stop_requested(); ++i) wanted[i].wait();
+    });
 }
 
 void Pipelines::use(VkCommandBuffer commands, const Recipe& recipe) {
-    warm({&recipe, 1});
     vkCmdBindPipeline(commands, recipe.raster ? VK_PIPELINE_BIND_POINT_GRAPHICS : VK_PIPELINE_BIND_POINT_COMPUTE,
-                      pipelines_.at(recipe));
+                      find(recipe).get());
 }
 
 void Pipelines::dispatch(VkCommandBuffer commands, const Recipe& recipe, glm::ivec3 threads) {
@@ -85,6 +97,11 @@ void Pipelines::dispatch(VkCommandBuffer commands, const Recipe& recipe, glm::iv
     vkCmdDispatch(commands, gpu::divide_up(threads.x, gpu::tile_threads), gpu::divide_up(threads.y, gpu::tile_threads),
                   threads.z);
     vk::barrier(commands);
+}
+
+void Pipelines::dispatch_groups(VkCommandBuffer commands, const Recipe& recipe, std::uint32_t groups) {
+    constexpr std::uint32_t most_across = 256;
+    dispatch(commands, recipe, {glm::uvec2(std::min(groups, most_across), gpu::divide_up(groups, most_across)) * gpu::tile_threads, 1});
 }
 
 }  // namespace froxel

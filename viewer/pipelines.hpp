@@ -1,5 +1,8 @@
 #pragma once
 
+#include <future>
+#include <thread>
+
 #include "viewer/device_scene.hpp"
 #include "viewer/raster_pipeline.hpp"
 
@@ -55,11 +58,19 @@ public:
 
     /// Makes those that are new, on all cores.
     void warm(std::span<const Recipe> recipes);
+    /// Likewise on one thread, while the caller goes on.
+    void warm_later(std::span<const Recipe> recipes);
     void use(VkCommandBuffer commands, const Recipe& recipe);
     /// Runs at least so many threads, in groups of gpu::tile_threads squared, and ends with a barrier.
     void dispatch(VkCommandBuffer commands, const Recipe& recipe, glm::ivec3 threads);
+    /// The same for at least so many groups, which the shader numbers with group_number().
+    void dispatch_groups(VkCommandBuffer commands, const Recipe& recipe, std::uint32_t groups);
 
 private:
+    /// Made by the first thread that waits for it.
+    using Pipeline = std::shared_future<vk::Owned<VkPipeline>>;
+
+    const Pipeline& find(const Recipe& recipe);
     [[nodiscard]] vk::Owned<VkPipeline> make(const Recipe& recipe) const;
 
     vk::Device* device_;
@@ -67,7 +78,8 @@ private:
     vk::Bindings bindings_;
     VkDescriptorSet set_;
     vk::Buffer frames_;
-    std::map<Recipe, vk::Owned<VkPipeline>> pipelines_;
+    std::map<Recipe, Pipeline> pipelines_;
+    std::jthread warming_;
 };
 
 }  // namespace froxel

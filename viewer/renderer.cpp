@@ -17,6 +17,8 @@ constexpr std::uint64_t most_lights_per_submission = 16384;  // Small pictures a
 
 constexpr float history_weight = 0.9F;  // While things move.
 
+bool is_unshaded(const Look& look) { return look.debug_view != gpu::debug_none && look.debug_view != gpu::debug_difference; }
+
 }  // namespace
 
 ShadingPath path_for(std::string_view adapter_name) {
@@ -61,6 +63,33 @@ void Renderer::set_feed(std::unique_ptr<LightFeed> feed) {
     while (!queue_.empty()) take();
     feed_ = std::move(feed);
     longest_list_ = 0;
+}
+
+bool Renderer::restyle(const Scene& scene) {
+    const std::size_t dense_before = scene_.dense_triangles();
+    device_->drain();
+    scene_.restyle(*device_, scene);
+    maps_.forget();
+    return scene_.dense_triangles() == dense_before;
+}
+
+void Renderer::warm_up() {
+    std::vector<Recipe> recipes;
+    const auto add = [&](const FramePlan& plan) {
+        recipes.push_back(plan.debugging());
+        append(recipes, plan.recipes(scene_));
+    };
+    FramePlan plan{.lights = last_lights_, .path = usual_path_, .occlusion = Occlusion::height};
+    for (const VkBool32 more : {VK_FALSE, VK_TRUE}) {
+        plan.lights.has_lamps |= more;
+        plan.lights.has_cones |= more;
+        for (const std::uint32_t lookup : {gpu::lookup_lists, gpu::lookup_zbin, gpu::lookup_all}) {
+            plan.lights.lookup = lookup;
+            add(plan);
+        }
+    }
+    add({.lights = last_lights_, .path = usual_path_ == ShadingPath::forward ? ShadingPath::resolve : ShadingPath::forward});
+    pipelines_.warm_later(recipes);
 }
 
 std::uint32_t Renderer::light_budget() const {
@@ -110,14 +139,15 @@ FramePlan Renderer::plan(const Slot& slot, const glm::dmat4& clip) const {
     const Camera& camera = slot.grid.value().camera();
     const bool is_debug = look.debug_view != gpu::debug_none;
     const bool is_developed = format_.output != gpu::output_nits && !is_debug;
-    const bool needs_ao = is_debug ? look.debug_view == gpu::debug_ao : look.lighting.rim || look.lighting.environment;
+    const bool needs_ao = is_unshaded(look) ? look.debug_view == gpu::debug_ao : look.lighting.rim || look.lighting.environment;
     return {.draws = visible_draws(scene_, camera, clip),
             .eye = camera.eye(),
             .path = look.path.value_or(usual_path_),
             .occlusion = needs_ao && !scene_.bounds().is_empty() ? look.occlusion : Occlusion::off,
             .is_temporal = look.is_temporal && !is_debug,
             .meters = is_developed,
-            .blooms = is_developed && look.bloom > 0};
+            .blooms = is_developed && look.bloom > 0,
+.glowing_lights = !is_debug && look.glow > 0 ? static_cast<std::uint32_t>(slot.request.lights->size()) : 0};
 }
 
 void Renderer::attach_slot(gpu::Frame& frame, std::uint32_t slot) {
@@ -176,7 +206,8 @@ FramePlan Renderer::prepare(std::uint32_t slot, const glm::dmat4& clip) {
                   choose_lamps(lights_, request.look, view));
     targets_.attach(frame, {.occlusion = frame_plan.occlusion != Occlusion::off,
                             .pyramid = frame_plan.blooms || !frame_plan.draws.see_through.empty(),
-                            .temporal = frame_plan.is_temporal});
+                            .temporal = frame_plan.is_temporal,
+.glow = frame_plan.glowing_lights > 0});
     attach_slot(frame, slot);
     if (frame_plan.is_temporal) {
         attach_history(frame, own, clip);
@@ -191,6 +222,8 @@ FramePlan Renderer::prepare(std::uint32_t slot, const glm::dmat4& clip) {
                          .has_cones = FROXEL_IS_NULL(frame.lit.job.cones) ? VK_FALSE : VK_TRUE,
                          .has_rectangles = lights_.has_rectangles ? VK_TRUE : VK_FALSE,
                          .has_lamps = may_have_lamps ? VK_TRUE : VK_FALSE};
+    last_lights_ = frame_plan.lights;
+    if (!is_unshaded(request.look)) pipelines_.warm(frame_plan.recipes(scene_));
     return frame_plan;
 }
 
@@ -212,8 +245,8 @@ void Renderer::shade(std::uint32_t slot) {
     const FrameRequest& request = own.request;
     pose(request);
     const glm::dmat4 clip = clip_from_eye(own.grid.value(), scene_.bounds());
-    const FramePlan frame_plan = prepare(slot, clip);
-    const bool is_debug = request.look.debug_view != gpu::debug_none;
+    FramePlan frame_plan = prepare(slot, clip);
+    const bool is_debug = is_unshaded(request.look);
     const auto light_count = static_cast<std::uint32_t>(request.lights->size());
     const std::uint32_t longest =
         own.feed->lookup() == gpu::lookup_all ? light_count : std::min(longest_list_, light_count);
@@ -221,7 +254,9 @@ void Renderer::shade(std::uint32_t slot) {
     own.has_bad_history = false;
     own.timer.switch_off();
 
-    const std::uint32_t steps = own.shares * (is_debug || frame_plan.is_temporal ? 1 : request.look.samples);
+    const bool is_difference = request.look.debug_view == gpu::debug_difference;
+    const std::uint32_t own_steps = own.shares * (is_debug || is_difference || frame_plan.is_temporal ? 1 : request.look.samples);
+    const std::uint32_t steps = own_steps + (is_difference ? std::max(gpu::divide_up(light_count, light_budget()), 1U) : 0);
     for (std::uint32_t step = 0; step < steps; ++step) {
         VkCommandBuffer commands = device_->begin();
         vk::Sync sync;
@@ -236,11 +271,20 @@ void Renderer::shade(std::uint32_t slot) {
             maps_.draw(commands, scene_, frame_plan.eye);
             own.timer.end(commands, "shadow_maps");
         }
+        gpu::Pass pass = pass_of(own, clip, step % own_steps, own_steps);
+        if (step >= own_steps) {  // Every light is taken away again.
+            frame_plan.lights.lookup = gpu::lookup_all;
+            pass.first_light = (step - own_steps) * light_budget();
+            pass.is_first = 0;
+            pass.weight = -1;
+        }
         Passes passes(commands, pipelines_, scene_, dense_, targets_, frame_plan, own.timer);
-        std::invoke(is_debug ? &Passes::debug : &Passes::shade, passes, pass_of(own, clip, step, steps));
+        std::invoke(is_debug ? &Passes::debug : &Passes::shade, passes, pass);
+        frame_plan.lights.lookup = own.feed->lookup();
         if (step + 1 == steps) {
             passes.develop();
             if (request.measure == Measure::times_and_lights) passes.census();
+            if (request.probe) passes.probe(*request.probe);
             if (format_.has_layers) passes.layers({.clip_from_eye = clip});
             vk::copy(commands, own.feedback, own.report, {0, 0, sizeof(gpu::Feedback)});
             sync.signal = own.feed->release(commands, slot);
@@ -266,7 +310,7 @@ Picture Renderer::take() {
                             own.timer.times(),
                             own.lamp_count,
                             attempts,
-                            own.stored_grid.has_value()};
+                            own.stored_grid.has_value(), own.stored_grid ? &*own.stored_grid : &own.grid.value()};
             if (!picture.pass_us.empty()) picture.pass_us["binning"] += own.feed->binning_us(slot);
             return picture;
         }

@@ -22,6 +22,7 @@ struct FrameRequest {
         0;  ///< How many frames in a row before it showed just the same. A temporal one gets cleaner with each.
     Measure measure = Measure::nothing;
     Poses poses;
+    std::optional<glm::ivec2> probe;  ///< The pixel that the picture's feedback describes.
     /// Lists for this camera and these lights. They are used as they are, if their grid is one that fits the picture.
     std::shared_ptr<const CapturedFrame> stored;
 };
@@ -42,6 +43,7 @@ struct Picture {
     std::uint32_t shadowed_lamps = 0;
     int attempts = 1;          ///< More than one if buffers had to grow, or lists needed more passes.
     bool is_replayed = false;  ///< From stored lists.
+    const FroxelGrid* grid = nullptr;
 
     [[nodiscard]] std::size_t pixel_count() const { return std::size_t(size.x) * size.y; }
     [[nodiscard]] std::span<const glm::vec4> nits() const { return pixels->mapped<glm::vec4>(pixel_count()); }
@@ -66,6 +68,11 @@ public:
     /// Both drop the frames in flight.
     void set_format(const PictureFormat& format);
     void set_feed(std::unique_ptr<LightFeed> feed);
+    /// Takes the materials of the scene that it was made with, after an edit. No frame may be in flight. Returns false if that
+    /// takes a new Renderer.
+    [[nodiscard]] bool restyle(const Scene& scene);
+    /// Starts to make, in the background, the pipelines that other settings than the last frame's would need.
+    void warm_up();
     [[nodiscard]] std::size_t in_flight() const { return queue_.size(); }
     [[nodiscard]] std::size_t slot_count() const { return slots_.size(); }
     /// How many lights a pixel takes in one submission. Longer lists are shaded in several, so that none runs for long.
@@ -128,6 +135,7 @@ private:
     std::uint32_t next_slot_ = 0;
     std::uint32_t longest_list_ = 0;  ///< Of the last frame, which the next is likely to resemble.
     LightSummary lights_;
+    Specialisation last_lights_;
     std::optional<History> history_;
 };
 

@@ -39,6 +39,7 @@ void Targets::attach(gpu::Frame& frame, const Needs& needs) {
     }
     if (needs.pyramid)
         frame.pyramid = reserve(pyramid_, sizeof(glm::vec4) * gpu::level_start(size_, gpu::last_level(size_) + 2));
+    if (needs.glow) frame.glows = reserve(glows_, pixels * sizeof(glm::uvec3));
     if (needs.temporal) {
         std::swap(picture_, history_);
         frame.picture = reserve(picture_, pixels * sizeof(glm::vec4));

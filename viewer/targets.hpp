@@ -12,6 +12,7 @@ public:
         bool occlusion = false;
         bool pyramid = false;
         bool temporal = false;
+        bool glow = false;
     };
 
     Targets(vk::Device& device, const Pipelines& pipelines) : device_(&device), pipelines_(&pipelines) {}
@@ -23,6 +24,7 @@ public:
     void attach(gpu::Frame& frame, const Needs& needs);
 
     [[nodiscard]] glm::ivec2 size() const { return size_; }
+    [[nodiscard]] const vk::Buffer& glows() const { return glows_; }
     [[nodiscard]] const vk::Image& depth() const { return depth_; }
     [[nodiscard]] vk::RasterTargets for_triangles(bool clears) const {
         return {triangles_.view(), depth_.view(), depth_.extent(), clears};
@@ -36,7 +38,7 @@ private:
     const Pipelines* pipelines_;
     glm::ivec2 size_{0};
     vk::Image depth_, triangles_, depths_, normals_, color_;
-    vk::Buffer visibility_, noisy_occlusion_, occlusion_, radiance_, picture_, history_, pyramid_, lattice_;
+    vk::Buffer visibility_, noisy_occlusion_, occlusion_, radiance_, picture_, history_, pyramid_, lattice_, glows_;
 };
 
 }  // namespace froxel

@@ -5,13 +5,18 @@
 #include "shaders/shadows.glsl"
 #include "shaders/visible_point.glsl"
 
-// Black for none, and then blue, green, yellow and red at 1, 8, 64 and 512.
-vec3 occupancy_color(vec3 from_eye) {
+uint lights_listed(vec3 from_eye) {
     LightWalk walk = start_walk(from_eye, 0u, 0u);
     while (next_window(walk, 0u, 0u)) continue;
-    const vec3 stops[4] = vec3[](vec3(0.1, 0.15, 0.7), vec3(0.1, 0.7, 0.4), vec3(0.95, 0.85, 0.1), vec3(0.9, 0.1, 0.1));
-    float place = min(log2(float(max(walk.count, 1u))) / 3.0, 2.999);
-    return walk.count == 0u ? vec3(0.0) : mix(stops[int(place)], stops[int(place) + 1], fract(place));
+    return walk.count;
+}
+
+// Grey by how full a capped list is, and red where it is past the cap.
+vec3 overflow_color(vec3 from_eye) {
+    BinJob job = frame.lit.job;
+    if (lookup != lookup_lists || job.cap == 0u) return vec3(0.15);
+    uint count = job.cells.at[cell_index(job.grid, cell_of(job.grid, from_eye))].count;
+    return count > job.cap ? vec3(0.9, 0.1, 0.1) : vec3(0.15 + 0.6 * float(count) / float(job.cap));
 }
 
 vec3 slice_color(ivec3 cell) {
@@ -38,13 +43,20 @@ float visibility_at(Point point, ivec2 pixel) {
 vec3 debug_color(ivec2 pixel, uint triangle) {
     Point point = visible_point(pixel, triangle);
     vec3 from_eye = point.attributes.from_eye;
+    MaterialInputs inputs = inputs_at(point);
     switch (frame.debug_view) {
-        case debug_occupancy: return occupancy_color(from_eye);
+        case debug_occupancy: return occupancy_color(lights_listed(from_eye));
+        case debug_overflow: return overflow_color(from_eye);
         case debug_slices: return slice_color(cell_of(frame.lit.job.grid, from_eye));
         case debug_aabbs: return aabb_color(from_eye);
         case debug_shadow: return vec3(visibility_at(point, pixel));
         case debug_ao: return vec3(FROXEL_IS_NULL(frame.occlusion) ? 1.0 : frame.occlusion.at[pixel_index(pixel)]);
-        default: return 0.5 + 0.5 * inputs_at(point).geometry_normal;
+        case debug_base_color: return encode_srgb(inputs.base_color);
+        case debug_roughness: return vec3(inputs.specular_roughness);
+        case debug_metalness: return vec3(inputs.base_metalness);
+        case debug_emission: return inputs.emission_luminance * inputs.emission_color;
+        case debug_opacity: return vec3(opacity_of(point, inputs));
+        default: return 0.5 + 0.5 * inputs.geometry_normal;
     }
 }
 

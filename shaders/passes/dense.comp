@@ -122,7 +122,7 @@ bool may_be_seen(DensePart part, mat4 clip) {
 }
 
 void main() {
-    uint number = gl_WorkGroupID.y * gl_NumWorkGroups.x + gl_WorkGroupID.x;
+    uint number = group_number();
     if (number >= frame.dense_count) return;
     Part part = frame.parts.at[number];
     DensePart dense = frame.dense_parts.at[number];

@@ -1,14 +1,15 @@
 // Exposes, tone-maps and encodes the picture, or copies it out as it is.
+#include "shaders/glow.glsl"
 #include "shaders/picture_pass.glsl"
 #include "shaders/pyramid.glsl"
 #include "shaders/tone_maps.glsl"
 
-vec3 encode_srgb(vec3 linear) {
-    return mix(12.92 * linear, 1.055 * pow(linear, vec3(1.0 / 2.4)) - 0.055, greaterThan(linear, vec3(0.0031308)));
-}
+const float difference_gain = 100.0;
 
 void run(ivec2 pixel) {
-    vec4 color = frame.picture.at[pixel_index(pixel)];
+    vec4 color = glowing_picture(pixel_index(pixel));
+    if (frame.debug_view == debug_difference)
+        color = vec4(abs(color.rgb) * (frame.output_format == output_nits ? 1.0 : difference_gain), 1.0);
     color.a = frame.shows_environment != 0u ? 1.0 : saturate(color.a);
     if (frame.output_format == output_nits) {
         Pixels(frame.developed).at[pixel_index(pixel)] = color;

@@ -1,5 +1,6 @@
 // Makes level pass.level of the pyramid from the one before it. With pass.is_first, it starts bloom's pyramid
 // from what is too bright for the display.
+#include "shaders/glow.glsl"
 #include "shaders/picture_pass.glsl"
 #include "shaders/pyramid.glsl"
 
@@ -7,7 +8,7 @@ const float brightest_bloom = 64.0;  // Times white. A bare filament would other
 
 vec4 source(int index) {
     if (pass.is_first == 0u) return frame.pyramid.at[index];
-    vec3 color = max(frame.picture.at[index].rgb, 0.0) * exposure();
+    vec3 color = max(glowing_picture(index).rgb, 0.0) * exposure();
     float peak = largest(color);
     return vec4(color * clamp(peak - 1.0, 0.0, brightest_bloom) / max(peak, 1.0), 0.0);
 }

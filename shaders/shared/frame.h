@@ -50,6 +50,13 @@ FROXEL_CONST uint debug_aabbs = 3u;
 FROXEL_CONST uint debug_shadow = 4u;
 FROXEL_CONST uint debug_ao = 5u;
 FROXEL_CONST uint debug_normals = 6u;
+FROXEL_CONST uint debug_overflow = 7u;
+FROXEL_CONST uint debug_difference = 8u;  // Shaded as usual, less the same with every light.
+FROXEL_CONST uint debug_base_color = 9u;
+FROXEL_CONST uint debug_roughness = 10u;
+FROXEL_CONST uint debug_metalness = 11u;
+FROXEL_CONST uint debug_emission = 12u;
+FROXEL_CONST uint debug_opacity = 13u;
 
 // What develop.comp writes.
 FROXEL_CONST uint output_nits = 0u;  // A vec4 a pixel, with its colour times its coverage.
@@ -111,12 +118,26 @@ struct FarLight {
     float dimmed_by_ao;  // 0 or 1.
 };
 
+FROXEL_CONST uint probed_lights = 48u;
+
+// What one pixel shows.
+struct Probe {
+    uint has_surface;
+    uint material_index;
+    vec3 from_eye;
+    vec3 normal;
+    ivec3 cell;
+    uint listed;
+    uint lights[probed_lights];  // The start of the cell's list.
+};
+
 // What the device tells the host.
 struct Feedback {
     uint longest_list;  // Among those that took more than one pass; else 0.
     float metered_exposure;
     float lights_listed;  // Means over the pixels that show a surface, if they were asked for.
     float lights_reaching;
+    Probe probe;
 };
 
 FROXEL_INPUT_ARRAY(DrawnInstances, DrawnInstance, 8)
@@ -142,6 +163,7 @@ struct Frame {
     Pixels history;    // The last frame's `picture`; null if there is none to blend with.
     Pixels picture;    // What is developed: `radiance`, or that blended with `history`.
     Pixels pyramid;    // See shaders/pyramid.glsl.
+    Uints glows;  // Null, or three sums a pixel; see shaders/glow.glsl.
     Uints developed;
     Pixels layers;   // The shaded normal in world axes, and the view depth.
     Pixels lattice;  // A sum for each square of shaders/lattice.glsl.
@@ -175,6 +197,7 @@ struct Frame {
     uint tone_map;
     float exposure;  // 0 to use the metered one.
     float bloom;
+    float glow;
     float history_weight;
     uint still_history;  // Whether `history` shows the very same frame.
 };
@@ -207,6 +230,16 @@ FROXEL_FN int level_start(ivec2 size, int level) {
     int start = 0;
     for (int finer = 0; finer < level; ++finer) start += level_size(size, finer).x * level_size(size, finer).y;
     return start;
+}
+
+// Black for no light, and then blue, green, yellow and red at 1, 8, 64 and 512.
+FROXEL_FN vec3 occupancy_color(uint count) {
+    float place = log2(float(max(count, 1u))) / 3.0f;
+    vec3 color = vec3(0.1f, 0.15f, 0.7f);
+    color += (vec3(0.1f, 0.7f, 0.4f) - color) * clamp(place, 0.0f, 1.0f);
+    color += (vec3(0.95f, 0.85f, 0.1f) - color) * clamp(place - 1.0f, 0.0f, 1.0f);
+    color += (vec3(0.9f, 0.1f, 0.1f) - color) * clamp(place - 2.0f, 0.0f, 1.0f);
+    return count == 0u ? vec3(0.0f) : color;
 }
 
 FROXEL_FN int last_level(ivec2 size) {

@@ -6,15 +6,6 @@
 #include <format>
 
 namespace froxel::test {
-namespace {
-
-std::string shell_word(const Path& path) {
-    std::string word = "'";
-    for (const char letter : path.string()) word += letter == '\'' ? std::string("'\\''") : std::string(1, letter);
-    return word + "'";
-}
-
-}  // namespace
 
 void Program::SetUp() {
     folder.write("lights.csv", "x,y,z,range,dx,dy,dz,outer_angle\n0,1,0,3\n2,1,-1,2\n-2,2,0,5,0,-1,0,40\n");

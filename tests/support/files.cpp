@@ -39,4 +39,10 @@ Path fixture_path(const Path& name) {
     return program_path().parent_path().parent_path() / "share/froxel/fixtures" / name;
 }
 
+std::string shell_word(const Path& path) {
+    std::string word = "'";
+    for (const char letter : path.string()) word += letter == '\'' ? std::string("'\\''") : std::string(1, letter);
+    return word + "'";
+}
+
 }  // namespace froxel::test

@@ -33,6 +33,8 @@ Path corpus_file(const Path& name);
 Path program_path();
 Path fixture_path(const Path& name);
 
+std::string shell_word(const Path& path);
+
 /// The message of the Error that `work` throws.
 template <class Work>
 std::string error_of(const Work& work) {

@@ -7,6 +7,8 @@
 namespace froxel {
 namespace {
 
+constexpr VkImageSubresourceRange whole{VK_IMAGE_ASPECT_COLOR_BIT, 0, 1, 0, 1};
+
 vk::Owned<VkSemaphore> make_semaphore(VkDevice device) {
     return {device, vkCreateSemaphore, vkDestroySemaphore,
             VkSemaphoreCreateInfo{.sType = VK_STRUCTURE_TYPE_SEMAPHORE_CREATE_INFO}};
@@ -14,24 +16,34 @@ vk::Owned<VkSemaphore> make_semaphore(VkDevice device) {
 
 bool is_bgra(VkFormat format) { return format == VK_FORMAT_B8G8R8A8_UNORM || format == VK_FORMAT_B8G8R8A8_SRGB; }
 
-// Pictures are copied in already encoded, so any 8-bit format will do.
+// Pictures and the panels' colours are already encoded, so a format that leaves them alone is best.
 VkSurfaceFormatKHR choose_format(VkPhysicalDevice adapter, VkSurfaceKHR surface) {
-    for (const auto& each : vk::enumerate<VkSurfaceFormatKHR>(vkGetPhysicalDeviceSurfaceFormatsKHR, adapter, surface)) {
-        const bool is_rgba = each.format == VK_FORMAT_R8G8B8A8_UNORM || each.format == VK_FORMAT_R8G8B8A8_SRGB;
-        if ((is_rgba || is_bgra(each.format)) && each.colorSpace == VK_COLOR_SPACE_SRGB_NONLINEAR_KHR) return each;
+    const auto offered = vk::enumerate<VkSurfaceFormatKHR>(vkGetPhysicalDeviceSurfaceFormatsKHR, adapter, surface);
+    for (const VkFormat format : {VK_FORMAT_B8G8R8A8_UNORM, VK_FORMAT_R8G8B8A8_UNORM, VK_FORMAT_B8G8R8A8_SRGB, VK_FORMAT_R8G8B8A8_SRGB}) {
+        for (const VkSurfaceFormatKHR& each : offered) {
+            if (each.format == format && each.colorSpace == VK_COLOR_SPACE_SRGB_NONLINEAR_KHR) return each;
+        }
     }
     throw Error("the display offers no 8-bit sRGB format");
 }
 
+VkPresentModeKHR choose_mode(VkPhysicalDevice adapter, VkSurfaceKHR surface, bool has_vsync) {
+    const auto offered = vk::enumerate<VkPresentModeKHR>(vkGetPhysicalDeviceSurfacePresentModesKHR, adapter, surface);
+    for (const VkPresentModeKHR mode : {VK_PRESENT_MODE_IMMEDIATE_KHR, VK_PRESENT_MODE_MAILBOX_KHR}) {
+        if (!has_vsync && std::ranges::count(offered, mode) != 0) return mode;
+    }
+    return VK_PRESENT_MODE_FIFO_KHR;
+}
+
 }  // namespace
 
-Swapchain::Swapchain(vk::Device& device, VkSurfaceKHR surface) : device_(&device), surface_(surface) {
+Swapchain::Swapchain(vk::Device& device, VkSurfaceKHR surface) : device_(&device), surface_(surface), format_(choose_format(device.adapter().handle, surface)) {
     for (Acquisition& acquisition : acquisitions_) acquisition.semaphore = make_semaphore(device);
 }
 
 Swapchain::~Swapchain() { device_->drain(); }
 
-PictureFormat Swapchain::rebuild(glm::ivec2 window_size) {
+PictureFormat Swapchain::rebuild(glm::ivec2 window_size, bool has_vsync) {
     device_->drain();
     VkPhysicalDevice adapter = device_->adapter().handle;
     VkSurfaceCapabilitiesKHR able{};
@@ -40,7 +52,8 @@ PictureFormat Swapchain::rebuild(glm::ivec2 window_size) {
                                   std::bit_cast<glm::uvec2>(able.maxImageExtent));
     if (size.x == 0 || size.y == 0) return {};
 
-    const VkSurfaceFormatKHR format = choose_format(adapter, surface_);
+    extent_ = {size.x, size.y};
+    views_.clear();
     const auto first_alpha_mode =
         static_cast<VkCompositeAlphaFlagBitsKHR>(1U << std::countr_zero(able.supportedCompositeAlpha));
     swapchain_ = {
@@ -49,23 +62,28 @@ PictureFormat Swapchain::rebuild(glm::ivec2 window_size) {
                                  .surface = surface_,
                                  .minImageCount = std::clamp(3U, able.minImageCount,
                                                              able.maxImageCount == 0 ? UINT32_MAX : able.maxImageCount),
-                                 .imageFormat = format.format,
-                                 .imageColorSpace = format.colorSpace,
-                                 .imageExtent = {size.x, size.y},
+                                 .imageFormat = format_.format,
+                                 .imageColorSpace = format_.colorSpace,
+                                 .imageExtent = extent_,
                                  .imageArrayLayers = 1,
-                                 .imageUsage = VK_IMAGE_USAGE_TRANSFER_DST_BIT,
+                                 .imageUsage = VK_IMAGE_USAGE_TRANSFER_DST_BIT | VK_IMAGE_USAGE_COLOR_ATTACHMENT_BIT,
                                  .preTransform = able.currentTransform,
                                  .compositeAlpha = first_alpha_mode,
-                                 .presentMode = VK_PRESENT_MODE_FIFO_KHR,
+                                 .presentMode = choose_mode(adapter, surface_, has_vsync),
                                  .clipped = VK_TRUE,
                                  .oldSwapchain = swapchain_}};
     images_ = vk::enumerate<VkImage>(vkGetSwapchainImagesKHR, VkDevice(*device_), VkSwapchainKHR(swapchain_));
+    for (VkImage image : images_) {
+        views_.emplace_back(*device_, vkCreateImageView, vkDestroyImageView,
+                            VkImageViewCreateInfo{.sType = VK_STRUCTURE_TYPE_IMAGE_VIEW_CREATE_INFO, .image = image,
+                                                  .viewType = VK_IMAGE_VIEW_TYPE_2D, .format = format_.format, .subresourceRange = whole});
+    }
     copied_.resize(images_.size());
     std::ranges::generate(copied_, [this] { return make_semaphore(*device_); });
-    return {.size = size, .output = is_bgra(format.format) ? gpu::output_bgra : gpu::output_rgba, .for_host = false};
+    return {.size = size, .output = is_bgra(format_.format) ? gpu::output_bgra : gpu::output_rgba, .for_host = false};
 }
 
-bool Swapchain::present(const Picture& picture) {
+bool Swapchain::present(const Picture* picture, const std::function<void(VkCommandBuffer)>& overlay) {
     Acquisition& acquisition = acquisitions_[presented_++ % acquisitions_.size()];
     device_->wait(acquisition.ticket);
     std::uint32_t image = 0;
@@ -74,14 +92,20 @@ bool Swapchain::present(const Picture& picture) {
     if (acquired == VK_ERROR_OUT_OF_DATE_KHR) return false;
     vk::check(acquired, "getting an image to show");
 
-    constexpr VkImageSubresourceRange whole{VK_IMAGE_ASPECT_COLOR_BIT, 0, 1, 0, 1};
-    const VkBufferImageCopy region{.imageSubresource = {VK_IMAGE_ASPECT_COLOR_BIT, 0, 0, 1},
-                                   .imageExtent = std::bit_cast<VkExtent3D>(glm::ivec3(picture.size, 1))};
     VkCommandBuffer commands = device_->begin();
-    vk::change_layout(commands, images_[image], whole, VK_IMAGE_LAYOUT_UNDEFINED, VK_IMAGE_LAYOUT_TRANSFER_DST_OPTIMAL);
-    vkCmdCopyBufferToImage(commands, *picture.pixels, images_[image], VK_IMAGE_LAYOUT_TRANSFER_DST_OPTIMAL, 1, &region);
-    vk::change_layout(commands, images_[image], whole, VK_IMAGE_LAYOUT_TRANSFER_DST_OPTIMAL,
-                      VK_IMAGE_LAYOUT_PRESENT_SRC_KHR);
+    vk::change_layout(commands, images_[image], whole, VK_IMAGE_LAYOUT_UNDEFINED, VK_IMAGE_LAYOUT_GENERAL);
+    if (picture != nullptr) {
+        const VkBufferImageCopy region{.imageSubresource = {VK_IMAGE_ASPECT_COLOR_BIT, 0, 0, 1}, .imageExtent = {extent_.width, extent_.height, 1}};
+        vkCmdCopyBufferToImage(commands, *picture->pixels, images_[image], VK_IMAGE_LAYOUT_GENERAL, 1, &region);
+    } else {
+        const VkClearColorValue black{};
+        vkCmdClearColorImage(commands, images_[image], VK_IMAGE_LAYOUT_GENERAL, &black, 1, &whole);
+    }
+    vk::barrier(commands);
+    vk::begin_rendering(commands, {.color = views_[image], .extent = extent_});
+    overlay(commands);
+    vkCmdEndRendering(commands);
+    vk::change_layout(commands, images_[image], whole, VK_IMAGE_LAYOUT_GENERAL, VK_IMAGE_LAYOUT_PRESENT_SRC_KHR);
     VkSemaphore copied = copied_[image];
     acquisition.ticket = device_->submit(commands, {.wait = {acquisition.semaphore}, .signal = {copied}});
 

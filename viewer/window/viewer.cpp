@@ -1,173 +1,225 @@
 #include "viewer/window/viewer.hpp"
 
+#include <imgui.h>
+
 #include <chrono>
 #include <format>
+#include <iostream>
 
-#include "builder/error.hpp"
-#include "scene/framing.hpp"
-#include "viewer/orbit.hpp"
-#include "viewer/window/swapchain.hpp"
+#include "setup/messages.hpp"
+#include "setup/values.hpp"
+#include "viewer/window/controls.hpp"
+#include "viewer/window/gui.hpp"
+#include "viewer/window/overlays.hpp"
+#include "viewer/window/panels/panels.hpp"
 
 namespace froxel {
 namespace {
 
 using Clock = std::chrono::steady_clock;
 
-constexpr double most_light_pixels = 1e10;  // Without lists. A workstation's card does this many in about 0.1 s.
 constexpr double adaptation_seconds = 0.4;
+constexpr double longest_step_seconds = 0.25;
+constexpr double progress_seconds = 0.05;
 constexpr std::uint32_t cleaning_frames = 32;  // Of a still picture, with temporal anti-aliasing.
-constexpr std::uint32_t debug_view_count = gpu::debug_normals + 1;
+constexpr int settling_frames = 3;             // The panels take a few to follow an event.
+constexpr std::size_t plotted_frames = 150;
+constexpr glm::ivec2 software_size{960, 540};
+constexpr const char* workstation_lamps = "50000";
 
 class Viewer {
 public:
-    Viewer(Controls& controls, VkSurfaceKHR surface, vk::Device& device, const Scene& scene,
-           std::unique_ptr<LightFeed> feed, const Show& show)
-        : controls_(&controls),
-          show_(&show),
-          scene_(&scene),
-          bounds_(scene.bounds()),
-          shades_every_light_(feed->lookup() == gpu::lookup_all),
-          renderer_(device, scene, std::move(feed), {.size = {1, 1}}),
-          swapchain_(device, surface),
-          request_(show.frame_at(0, {})),
-          debug_view_(request_.look.debug_view),
-          meters_(!request_.look.exposure),
-          is_playing_(show.moves) {}
+    Viewer(Window& window, Workspace& workspace, Screen& screen)
+        : state_{window, workspace, screen},
+          swapchain_(*screen.hardware().device, window.surface()),
+          gui_(window, *screen.hardware().device, swapchain_.format()) {
+        greet_scene();
+    }
 
     void run() {
-        controls_->set_title(show_->title);
-        while (!controls_->is_closing()) {
-            const bool is_idle = is_hidden_ || (!has_new_frame() && renderer_.in_flight() == 0);
-            const Gestures gestures = controls_->poll(is_idle);
-            const auto now = Clock::now();
-            step_seconds_ = is_idle ? 0 : std::chrono::duration<double>(now - last_step_).count();
-            last_step_ = now;
-            respond(gestures);
-            if (fit_window()) draw();
+        try {
+            while (!state_.window.is_closing()) step();
+        } catch (const std::exception&) {
+            state_.rescue_edits();
+            throw;
         }
+        state_.rescue_edits();
+        if (state_.recorder.is_recording()) state_.toggle_recording();
+        finish_recording(true);
     }
 
 private:
-    void respond(const Gestures& gestures) {
-        glm::dvec3 up = up_.value_or(request_.look.lighting.up);
-        for (const int key : gestures.keys) {
-            if (key == ' ') is_playing_ = show_->moves && !is_playing_;
-            if (key == 'D') debug_view_ = (debug_view_ + 1) % debug_view_count;
-            if (key == 'C') orbit_.reset();
-            if (key == 'U') up = up_.emplace(up.y == 1 ? glm::dvec3(0, 0, 1) : glm::dvec3(0, 1, 0));
-            if ((key == 'F' || key == 'U') && !is_hidden_)
-                orbit_.emplace(framing_camera(*scene_, up, controls_->size()), bounds_, up);
-        }
-        const bool is_dragged = gestures.turn != glm::dvec2(0) || gestures.pan != glm::dvec2(0) || gestures.zoom != 0;
-        if (is_dragged) {
-            Orbit& orbit = orbit_ ? *orbit_ : orbit_.emplace(request_.camera, bounds_, up);
-            orbit.turn(gestures.turn);
-            orbit.pan(gestures.pan);
-            orbit.zoom(gestures.zoom);
-        }
-        is_stale_ |= is_dragged || gestures.needs_redraw || !gestures.keys.empty();
+    void step() {
+        const bool is_busy = !is_hidden_ && (wants_picture() || unsettled_ > 0 || controls_.is_flying() || Gui::has_waiting_input());
+        const bool is_waiting = state_.workspace.share_loaded() || state_.recorder.is_writing();
+        Window::poll(is_busy ? 0 : is_waiting ? progress_seconds : HUGE_VAL);
+        const auto now = Clock::now();
+        state_.step_seconds = is_busy ? std::chrono::duration<double>(now - last_step_).count() : 0;
+        last_step_ = now;
+        unsettled_ = !is_busy || Gui::has_waiting_input() ? settling_frames : std::max(unsettled_ - 1, 0);
+        if (const std::vector<Path> dropped = state_.window.take_dropped(); !dropped.empty()) state_.attempt([&] { state_.workspace.open(dropped); });
+        state_.attempt([this] { finish_loading(); });
+        state_.attempt([this] { finish_recording(false); });
+        if (!fit_window()) return;
+
+        gui_.begin_frame();
+        controls_.respond(state_);
+        draw_panels(state_);
+        const Workspace::Changes changes = state_.workspace.take_changes();
+        if (changes.materials) state_.attempt([this] { state_.screen.restyle(state_.workspace.inputs().scene); });
+        state_.is_stale |= changes.picture;
+        if (wants_picture()) draw();
+        draw_overlays(state_);
+        ImGui::Render();
+        if (!swapchain_.present(state_.screen.picture(), Gui::record)) fitted_ = {};
+    }
+
+    void greet_scene() {
+        const Inputs& inputs = state_.workspace.inputs();
+        state_.bounds = inputs.scene.bounds();
+        state_.request = state_.workspace.request_at(state_.scene.seconds);
+        state_.scene.light.reset();
+        state_.scene.picked.reset();
+        exposure_.reset();
+        inputs.print_warnings();
+        if (!inputs.scene.warnings.empty()) state_.message = joined(inputs.scene.warnings, "\n");
+    }
+
+    void finish_loading() {
+        std::optional<Workspace::Loaded> loaded = state_.workspace.take_loaded();
+        if (!loaded) return;
+        if (!loaded->keeps_edits) state_.rescue_edits();
+        if (state_.recorder.is_recording()) state_.toggle_recording();
+        state_.screen.set_scene(loaded->inputs.scene);
+        if (!loaded->keeps_edits) state_.scene = {};
+        if (loaded->settings.input.camera != state_.workspace.settings().input.camera) state_.scene.orbit.reset();
+        if (state_.is_error) state_.message.clear();
+        state_.workspace.adopt(std::move(*loaded));
+        working_options_ = state_.workspace.settings().given;
+        state_.is_stale = true;
+        greet_scene();
+    }
+
+    void finish_recording(bool waits) {
+        if (const std::optional<Path> path = state_.recorder.take_written(waits)) state_.say("saved " + path->string());
     }
 
     // Whether there is anything to draw on.
     bool fit_window() {
-        const glm::ivec2 size = controls_->size();
-        is_hidden_ = size.x == 0 || size.y == 0;
-        if (is_hidden_ || size == fitted_size_) return !is_hidden_;
-        const PictureFormat format = swapchain_.rebuild(size);
+        const std::pair wanted(state_.window.size(), state_.has_vsync);
+        is_hidden_ = wanted.first.x == 0 || wanted.first.y == 0;
+        if (is_hidden_ || wanted == fitted_) return !is_hidden_;
+        const PictureFormat format = swapchain_.rebuild(wanted.first, wanted.second);
         is_hidden_ = format.size.x == 0;
         if (is_hidden_) return false;
-        const double light_pixels = double(request_.lights->size()) * size.x * size.y;
-        if (shades_every_light_ && fitted_size_ == glm::ivec2(0) && light_pixels > most_light_pixels) {
-            throw Error(
-                std::format("shading all {} lights at each of {}x{} pixels is too slow for a window; use `froxel "
-                            "render`, or a smaller --size",
-                            request_.lights->size(), size.x, size.y));
-        }
-        renderer_.set_format(format);
-        fitted_size_ = size;
-        is_stale_ = true;
+        state_.attempt([&] { state_.screen.set_format(format); });
+        fitted_ = wanted;
+        state_.is_stale = true;
         return true;
     }
 
-    [[nodiscard]] bool has_new_frame() const {
-        const bool is_cleaning =
-            request_.look.is_temporal && debug_view_ == gpu::debug_none && request_.repeats < cleaning_frames;
-        return is_stale_ || is_playing_ || is_adapting_ || is_cleaning;
+    [[nodiscard]] bool is_playing() const { return state_.scene.is_playing && state_.moves(); }
+
+    [[nodiscard]] bool wants_picture() const {
+        if (state_.is_stale) return true;
+        const Look& look = state_.request.look;
+        const bool is_cleaning = look.is_temporal && look.debug_view == gpu::debug_none && state_.request.repeats < cleaning_frames;
+        return !is_stuck_ && (is_playing() || is_adapting_ || is_cleaning || state_.wants_screenshot ||
+                              state_.question != Question::nothing || state_.recorder.is_recording());
     }
 
-    // Keeps one frame in flight while the one before it is shown.
+    // Options that fail give way to the last that worked.
     void draw() {
-        if (has_new_frame()) {
-            const std::uint32_t repeats = is_stale_ || is_playing_ ? 0 : request_.repeats + 1;
-            is_stale_ = is_adapting_ = false;
-            if (is_playing_) seconds_ += step_seconds_;
-            request_ = show_->frame_at(seconds_, up_);
-            request_.repeats = repeats;
-            if (orbit_) {
-                request_.camera = orbit_->camera();
-                request_.stored = nullptr;
-            }
-            request_.look.debug_view = debug_view_;
-            if (!request_.look.exposure) request_.look.exposure = adapted_exposure_;
-            renderer_.submit({&request_, 1});
-            if (renderer_.in_flight() < renderer_.slot_count()) return;
+        if (is_playing()) state_.scene.seconds += std::min(state_.step_seconds, longest_step_seconds);
+        if (!working_options_) {
+            try_to_draw();
+        } else if (is_stuck_ = !state_.attempt([this] { try_to_draw(); }); is_stuck_) {
+            state_.is_stale = false;
+            if (*working_options_ != state_.workspace.settings().given) state_.attempt([this] { state_.workspace.set_all(*working_options_); });
+            return;
         }
-        if (renderer_.in_flight() == 0) return;
-        const Picture picture = renderer_.take();
-        if (!swapchain_.present(picture)) fitted_size_ = glm::ivec2(-1);
-        adapt(picture.feedback.metered_exposure);
-        count_frame();
+        working_options_ = state_.workspace.settings().given;
+        const Picture& picture = *state_.screen.picture();
+        state_.recorder.add(state_.request, state_.step_seconds);
+        state_.times.push_back(picture.pass_us);
+        if (state_.times.size() > plotted_frames) state_.times.pop_front();
+        state_.attempt([&] { state_.answer(picture); });
+        if (std::exchange(state_.wants_screenshot, false)) state_.attempt([this] { save_screenshot(); });
+        const Method* const method = state_.workspace.settings().binning.method;
+        state_.window.set_title(std::format("Froxel - {} - {}{}", counted(state_.request.lights->size(), "light"),
+                                            picture.is_replayed ? "stored lists - " : method == nullptr ? "" : std::string(method->name) + " - ",
+                                            describe(state_.screen.hardware(), method)));
+    }
+
+    void try_to_draw() {
+        FrameRequest request = state_.workspace.request_at(state_.scene.seconds);
+        request.repeats = state_.is_stale || is_playing() ? 0 : state_.request.repeats + 1;
+        request.measure = Measure::times;
+        if (state_.question != Question::nothing) request.probe = state_.asked_pixel;
+        if (state_.scene.orbit) {
+            request.camera = state_.scene.orbit->camera();
+            request.stored = nullptr;
+        }
+        const bool meters = !request.look.exposure && request.look.debug_view == gpu::debug_none;
+        if (meters) request.look.exposure = exposure_;
+        state_.screen.draw(request, state_.workspace.settings().binning, state_.workspace.inputs().scene);
+        state_.request = std::move(request);
+        state_.is_stale = is_adapting_ = false;
+        if (meters) adapt(state_.screen.picture()->feedback.metered_exposure);
     }
 
     void adapt(float metered) {
-        if (!meters_ || metered == 0 || debug_view_ != gpu::debug_none) return;
-        const float current = adapted_exposure_.value_or(metered);
-        adapted_exposure_ = current * std::pow(metered / current,
-                                               static_cast<float>(1 - std::exp(-step_seconds_ / adaptation_seconds)));
+        if (metered == 0) return;
+        const float current = exposure_.value_or(metered);
+        exposure_ = current * std::pow(metered / current, static_cast<float>(1 - std::exp(-state_.step_seconds / adaptation_seconds)));
         is_adapting_ = std::abs(std::log2(metered / current)) > 0.05F;
     }
 
-    void count_frame() {
-        ++counted_frames_;
-        const double seconds = std::chrono::duration<double>(last_step_ - count_start_).count();
-        if (seconds < 1) return;
-        controls_->set_title(is_playing_
-                                 ? std::format("{} - {:.1f} frames a second", show_->title, counted_frames_ / seconds)
-                                 : show_->title);
-        counted_frames_ = 0;
-        count_start_ = last_step_;
+    void save_screenshot() {
+        const Path path = unused_name("froxel", ".png");
+        state_.screen.save_png(path);
+        state_.say("saved " + path.string());
     }
 
-    Controls* controls_;
-    const Show* show_;
-    const Scene* scene_;
-    Bounds bounds_;
-    bool shades_every_light_;
-    Renderer renderer_;
+    ViewState state_;
     Swapchain swapchain_;
-    FrameRequest request_;
-    std::optional<Orbit> orbit_;
-    std::optional<glm::dvec3> up_;
-    std::optional<float> adapted_exposure_;
-    std::uint32_t debug_view_;
-    glm::ivec2 fitted_size_{0};
-    bool meters_;
-    bool is_playing_;
-    bool is_stale_ = true;
+    Gui gui_;
+    Controls controls_;
+    std::optional<GivenOptions> working_options_;
+    std::optional<float> exposure_;
+    std::pair<glm::ivec2, bool> fitted_{};
+    Clock::time_point last_step_ = Clock::now();
+    int unsettled_ = settling_frames;
     bool is_adapting_ = false;
     bool is_hidden_ = false;
-    double seconds_ = 0;
-    double step_seconds_ = 0;
-    Clock::time_point last_step_ = Clock::now();
-    Clock::time_point count_start_ = last_step_;
-    int counted_frames_ = 0;
+    bool is_stuck_ = false;  // The last frame failed, and so would the same again.
 };
 
 }  // namespace
 
-void run_viewer(Controls& controls, VkSurfaceKHR surface, vk::Device& device, const Scene& scene,
-                std::unique_ptr<LightFeed> feed, const Show& show) {
-    Viewer(controls, surface, device, scene, std::move(feed), show).run();
+void run_viewer(Settings settings) {
+    const BinningOptions binning = settings.binning;
+    auto loading = std::async(std::launch::async, Workspace::load, std::move(settings), Progress());
+    std::optional<Window> window;
+    try {
+        window.emplace(instance_options(binning));
+    } catch (const Error&) {
+        loading.get();  // Bad input is the more useful thing to be told of.
+        throw;
+    }
+    const Machine machine{.instance = window->instance(), .why_no_vulkan = "no Vulkan device was found", .gpus = list_gpus(window->instance().get())};
+    const Hardware hardware = hardware_for_shading(binning, machine, [&](const vk::Adapter& adapter) { return window->can_present(adapter); });
+    Workspace workspace(loading.get(), hardware);
+    const InputOptions& input = workspace.settings().input;
+    if (workspace.inputs().has_demo_lights && !input.demo_lamps && hardware.gpu.card != nullptr && binning.method == &froxel_method())
+        workspace.set({{"lamps", workstation_lamps}});
+    Screen screen(hardware, binning, workspace.inputs().scene);
+
+    const glm::dvec2 usual = hardware.gpu.is_software() && workspace.inputs().is_demo ? software_size : workspace.inputs().size;
+    const glm::dvec2 room = 0.95 * glm::dvec2(Window::work_area()) / usual;
+    window->show(input.size.value_or(usual * std::min({room.x, room.y, 1.0})));
+    std::cout << describe(hardware, binning.method) << '\n' << std::flush;
+    Viewer(*window, workspace, screen).run();
 }
 
 }  // namespace froxel

@@ -30,9 +30,7 @@ Window::Library::Library() {
 
 Window::Library::~Library() { glfwTerminate(); }
 
-Window& Window::of(GLFWwindow* window) { return *static_cast<Window*>(glfwGetWindowUserPointer(window)); }
-
-Window::Window(glm::ivec2 size, vk::InstanceOptions options) {
+Window::Window(vk::InstanceOptions options) {
     std::uint32_t count = 0;
     const char** extensions = glfwGetRequiredInstanceExtensions(&count);
     if (extensions == nullptr) fail("show Vulkan in a window");
@@ -40,16 +38,12 @@ Window::Window(glm::ivec2 size, vk::InstanceOptions options) {
     instance_ = std::make_shared<vk::Instance>(std::move(options));
 
     glfwWindowHint(GLFW_CLIENT_API, GLFW_NO_API);
-    window_ = glfwCreateWindow(size.x, size.y, "Froxel", nullptr, nullptr);
+    glfwWindowHint(GLFW_VISIBLE, GLFW_FALSE);
+    window_ = glfwCreateWindow(640, 360, "Froxel", nullptr, nullptr);
     if (window_ == nullptr) fail("open a window");
     glfwSetWindowUserPointer(window_, this);
-    glfwGetCursorPos(window_, &pointer_.x, &pointer_.y);
-    glfwSetCursorPosCallback(window_, [](GLFWwindow* window, double x, double y) { of(window).move_pointer({x, y}); });
-    glfwSetScrollCallback(window_, [](GLFWwindow* window, double /*x*/, double y) { of(window).gestures_.zoom += y; });
-    glfwSetWindowRefreshCallback(window_, [](GLFWwindow* window) { of(window).gestures_.needs_redraw = true; });
-    glfwSetKeyCallback(window_, [](GLFWwindow* window, int key, int /*scancode*/, int action, int /*modifiers*/) {
-        if (action == GLFW_PRESS) of(window).gestures_.keys.push_back(key);
-        if (key == GLFW_KEY_ESCAPE) glfwSetWindowShouldClose(window, GLFW_TRUE);
+    glfwSetDropCallback(window_, [](GLFWwindow* window, int dropped, const char** paths) {
+        static_cast<Window*>(glfwGetWindowUserPointer(window))->dropped_.assign(paths, paths + dropped);
     });
     vk::check(glfwCreateWindowSurface(*instance_, window_, nullptr, &surface_), "opening the window's surface");
 }
@@ -70,21 +64,40 @@ glm::ivec2 Window::size() const {
 
 bool Window::is_closing() const { return glfwWindowShouldClose(window_) == GLFW_TRUE; }
 
-void Window::set_title(const std::string& title) { glfwSetWindowTitle(window_, title.c_str()); }
-
-Gestures Window::poll(bool wait) {
-    (wait ? glfwWaitEvents : glfwPollEvents)();
-    return std::exchange(gestures_, {});
+glm::ivec2 Window::work_area() {
+    glm::ivec2 size(1920, 1080);
+    if (GLFWmonitor* monitor = glfwGetPrimaryMonitor()) glfwGetMonitorWorkarea(monitor, nullptr, nullptr, &size.x, &size.y);
+    return size;
 }
 
-void Window::move_pointer(glm::dvec2 to) {
-    int height = 0;
-    glfwGetWindowSize(window_, nullptr, &height);
-    const glm::dvec2 drag = (to - pointer_) / double(std::max(height, 1));
-    pointer_ = to;
-    const auto is_down = [this](int button) { return glfwGetMouseButton(window_, button) == GLFW_PRESS; };
-    if (is_down(GLFW_MOUSE_BUTTON_LEFT)) gestures_.turn += drag;
-    if (is_down(GLFW_MOUSE_BUTTON_RIGHT) || is_down(GLFW_MOUSE_BUTTON_MIDDLE)) gestures_.pan += drag;
+bool Window::is_full_screen() const { return glfwGetWindowMonitor(window_) != nullptr; }
+
+void Window::show(glm::ivec2 size) {
+    glfwSetWindowSize(window_, size.x, size.y);
+    glfwShowWindow(window_);
+}
+
+void Window::close() { glfwSetWindowShouldClose(window_, GLFW_TRUE); }
+
+void Window::set_full_screen(bool is_full) {
+    GLFWmonitor* const monitor = glfwGetPrimaryMonitor();
+    if (is_full == is_full_screen() || monitor == nullptr) return;
+    if (!is_full)
+        return glfwSetWindowMonitor(window_, nullptr, windowed_corner_.x, windowed_corner_.y, windowed_size_.x, windowed_size_.y, GLFW_DONT_CARE);
+    glfwGetWindowPos(window_, &windowed_corner_.x, &windowed_corner_.y);
+    glfwGetWindowSize(window_, &windowed_size_.x, &windowed_size_.y);
+    const GLFWvidmode* const mode = glfwGetVideoMode(monitor);
+    glfwSetWindowMonitor(window_, monitor, 0, 0, mode->width, mode->height, mode->refreshRate);
+}
+
+void Window::set_title(const std::string& title) {
+    if (std::exchange(title_, title) != title) glfwSetWindowTitle(window_, title.c_str());
+}
+
+void Window::poll(double seconds) {
+    if (seconds == 0) return glfwPollEvents();
+    if (std::isinf(seconds)) return glfwWaitEvents();
+    glfwWaitEventsTimeout(seconds);
 }
 
 }  // namespace froxel

@@ -5,29 +5,40 @@
 #include <string>
 
 #include "interop/instance.hpp"
-#include "viewer/window/controls.hpp"
+#include "scene/files.hpp"
 
 struct GLFWwindow;
 
 namespace froxel {
 
 /// A GLFW window with its Vulkan instance and surface. There may be one at a time, on the main thread.
-class Window final : public Controls {
+class Window {
 public:
-    /// Throws Error when there is no display.
-    Window(glm::ivec2 size, vk::InstanceOptions options);
+    /// It starts hidden. Throws Error when there is no display.
+    explicit Window(vk::InstanceOptions options);
     Window(const Window&) = delete;
     Window& operator=(const Window&) = delete;
-    ~Window() override;
+    ~Window();
 
     [[nodiscard]] const std::shared_ptr<const vk::Instance>& instance() const { return instance_; }
     [[nodiscard]] VkSurfaceKHR surface() const { return surface_; }
     [[nodiscard]] bool can_present(const vk::Adapter& adapter) const;
 
-    [[nodiscard]] glm::ivec2 size() const override;
-    [[nodiscard]] bool is_closing() const override;
-    void set_title(const std::string& title) override;
-    Gestures poll(bool wait) override;
+    [[nodiscard]] GLFWwindow* handle() const { return window_; }
+
+    /// In pixels; 0 while it is minimised.
+    [[nodiscard]] glm::ivec2 size() const;
+    /// The part of the screen that windows may take.
+    [[nodiscard]] static glm::ivec2 work_area();
+    [[nodiscard]] bool is_closing() const;
+    [[nodiscard]] bool is_full_screen() const;
+    void show(glm::ivec2 size);
+    void close();
+    void set_full_screen(bool is_full);
+    void set_title(const std::string& title);
+    /// Sleeps until something happens, but no longer than `seconds`.
+    static void poll(double seconds);
+    std::vector<Path> take_dropped() { return std::exchange(dropped_, {}); }
 
 private:
     struct Library {
@@ -37,15 +48,13 @@ private:
         ~Library();
     };
 
-    static Window& of(GLFWwindow* window);
-    void move_pointer(glm::dvec2 to);
-
     Library library_;  ///< It destroys the window too.
     GLFWwindow* window_ = nullptr;
     std::shared_ptr<const vk::Instance> instance_;
     VkSurfaceKHR surface_ = VK_NULL_HANDLE;
-    glm::dvec2 pointer_{0};
-    Gestures gestures_;
+    glm::ivec2 windowed_corner_{0}, windowed_size_{0};
+    std::string title_;
+    std::vector<Path> dropped_;
 };
 
 }  // namespace froxel

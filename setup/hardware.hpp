@@ -1,9 +1,9 @@
 // Chooses the GPU and the route from the options, and says why when it cannot.
 #pragma once
 
-#include "cli/options.hpp"
+#include "setup/settings.hpp"
 
-namespace froxel::cli {
+namespace froxel {
 
 vk::InstanceOptions instance_options(const BinningOptions& options);
 bool validation_has_spoken();
@@ -37,4 +37,7 @@ using CanPresent = std::function<bool(const vk::Adapter&)>;
 Hardware hardware_for_shading(const BinningOptions& options, const Machine& machine,
                               const CanPresent& can_present = {});
 
-}  // namespace froxel::cli
+/// The route that the options ask for on the same device. Throws Error if it cannot run there.
+Hardware rerouted(const Hardware& hardware, BinningOptions options);
+
+}  // namespace froxel

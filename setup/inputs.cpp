@@ -1,9 +1,9 @@
-#include "cli/inputs.hpp"
+#include "setup/inputs.hpp"
 
 #include <algorithm>
 #include <iostream>
 
-namespace froxel::cli {
+namespace froxel {
 
 std::size_t Inputs::recorded_frames() const {
     std::size_t frames = std::max<std::size_t>(cameras.size(), 1);
@@ -23,12 +23,20 @@ std::shared_ptr<const Lights> Inputs::lights_at(std::size_t frame, Lights of_sce
     std::vector<std::shared_ptr<const Lights>> parts;
     for (const LightSource& source : recorded) parts.push_back(source.at(source.frames > 1 ? frame : 0));
     parts.push_back(std::make_shared<const Lights>(std::move(of_scene)));
+    parts.push_back(std::make_shared<const Lights>(edited));
     parts.push_back(scattered);
     std::erase_if(parts, [](const auto& part) { return part->empty(); });
     if (parts.size() == 1) return parts.front();
     Lights all;
     for (const auto& part : parts) append(all, *part);
     return std::make_shared<const Lights>(std::move(all));
+}
+
+void Inputs::gather_lights() {
+    still_lights = nullptr;
+    const auto is_still = [](const LightSource& source) { return source.frames == 1; };
+    if (scene.animation.lights.empty() && std::ranges::all_of(recorded, is_still)) still_lights = lights_at(0, scene.lights);
+    if (!edited.empty() || !scattered->empty()) capture = nullptr;
 }
 
 Shot Inputs::shot_at(std::size_t frame, double between) const {
@@ -49,4 +57,4 @@ void Inputs::print_warnings() const {
     for (const std::string& warning : scene.warnings) std::cerr << "froxel: warning: " << warning << '\n';
 }
 
-}  // namespace froxel::cli
+}  // namespace froxel

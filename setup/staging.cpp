@@ -1,15 +1,16 @@
-#include "cli/staging.hpp"
+#include "setup/staging.hpp"
 
 #include <algorithm>
 #include <format>
 
-#include "scene/demo.hpp"
+#include "scene/demo/demo.hpp"
 #include "scene/images/decode.hpp"
 
-namespace froxel::cli {
+namespace froxel {
 namespace {
 
-constexpr glm::vec3 night_sky_scale{0.13F, 0.18F, 0.33F};
+constexpr float demo_exposure = 2.2F;
+constexpr double demo_glow = 0.06;
 constexpr std::uint32_t usual_shadowed_lamps = 16;
 constexpr float brightest_rig_nits = 100;
 constexpr double usual_bloom = 0.08;
@@ -31,7 +32,7 @@ bool is_all_unlit(const Scene& scene) {
 }
 
 bool relights_unlit(const LookOptions& options, const Inputs& inputs) {
-    return inputs.has_added_lights || (options.sun && options.sun->is_on);
+    return inputs.has_added_lights() || (options.sun && options.sun->is_on);
 }
 
 // The sun that was found in it casts shadows, unless the scene has one of its own.
@@ -47,7 +48,7 @@ void add_environment(Lighting& lighting, std::shared_ptr<const Environment> envi
 }
 
 Lighting lighting_of(const LookOptions& options, const glm::dvec3& up, const Inputs& inputs, const Shot& shot,
-                     std::shared_ptr<const Environment> environment) {
+                     const std::shared_ptr<const Environment>& environment) {
     const bool has_rig = !inputs.brings_light() && !environment;
     Lighting lighting = has_rig ? default_rig(up) : Lighting{.up = up};
     if (const std::optional<SunOption>& sun = options.sun) {
@@ -62,14 +63,15 @@ Lighting lighting_of(const LookOptions& options, const glm::dvec3& up, const Inp
 
     lighting.environment = nullptr;
     if (environment) {
-        add_environment(lighting, std::move(environment), options.environment_strength);
+        add_environment(lighting, environment, options.environment_strength);
     } else if (options.environment ? options.environment == "sky" : has_rig) {
         lighting.set_sky(lighting.sun ? std::max({lighting.sun->lux.r, lighting.sun->lux.g, lighting.sun->lux.b})
                                       : default_sun_lux);
     } else if (inputs.is_demo && !options.sun && !options.environment) {
-        lighting.set_sky(1);
-        lighting.environment_scale = night_sky_scale;
+        static const auto night = std::make_shared<const Environment>(make_night_sky(demo_moon()));
+        lighting.environment = night;
     }
+    if (inputs.is_demo && !options.sun && !environment) lighting.sun_diameter_degrees = demo_moon_degrees;
     lighting.environment_scale *= options.environment_strength;
     lighting.sun_diameter_degrees = options.sun_diameter_degrees.value_or(lighting.sun_diameter_degrees);
     return lighting;
@@ -80,7 +82,7 @@ int samples_for(const Scene& scene, const Hardware& hardware) {
     return scene.triangle_count() + scene.point_count() > most_sampled_in_software ? 1 : software_samples;
 }
 
-Look look_of(const Options& options, const Inputs& inputs, const Hardware& hardware, bool for_window) {
+Look look_of(const Settings& options, const Inputs& inputs, const Hardware& hardware, bool for_window) {
     const LookOptions& wished = options.look;
     Look look{.shadowed_lamps =
                   wished.shadowed_lamps.value_or(inputs.marks_shadows ? most_shadowed_lamps : usual_shadowed_lamps),
@@ -96,6 +98,8 @@ Look look_of(const Options& options, const Inputs& inputs, const Hardware& hardw
     const bool shows_own_colours = is_all_unlit(inputs.scene) && !relights_unlit(wished, inputs);
     const bool has_rig = !inputs.brings_light() && !wished.sun && wished.environment.value_or("sky") == "sky";
     if (shows_own_colours || (has_rig && !outshines_the_rig(inputs.scene))) look.exposure = 1;
+    if (inputs.has_demo_lights && !wished.sun && !wished.environment) look.exposure = demo_exposure;
+    look.glow = static_cast<float>(wished.glow.value_or(inputs.has_demo_lights ? demo_glow : 0));
     if (wished.ev100) look.exposure = exposure_at(*wished.ev100);
     look.tone_map = wished.tone_map.value_or(shows_own_colours ? gpu::tone_none : gpu::tone_neutral);
     look.bloom = static_cast<float>(wished.bloom.value_or(look.tone_map == gpu::tone_none ? 0 : usual_bloom));
@@ -115,25 +119,23 @@ std::shared_ptr<const Environment> read_environment(const LookOptions& options) 
     });
 }
 
-Stage::Stage(const Options& options, const Inputs& inputs, std::shared_ptr<const Environment> environment,
+Stage::Stage(const Settings& options, const Inputs& inputs, std::shared_ptr<const Environment> environment,
              const Hardware& hardware, bool for_window)
     : options_(&options),
       inputs_(&inputs),
       environment_(std::move(environment)),
       look_(look_of(options, inputs, hardware, for_window)) {}
 
-FrameRequest Stage::request_at(std::size_t frame, double seconds, double between,
-                               const std::optional<glm::dvec3>& up) const {
+FrameRequest Stage::request_at(std::size_t frame, double seconds, double between) const {
     Shot shot = inputs_->shot_at(frame, between);
-    if (inputs_->has_demo_lights && seconds > 0) shot.lights = std::make_shared<const Lights>(demo_lights(seconds));
     FrameRequest request{.camera = shot.camera,
                          .lights = shot.lights,
                          .grid = options_->binning.grid,
                          .look = look_,
                          .poses = std::move(shot.poses)};
-    request.look.lighting = lighting_of(options_->look, up.value_or(inputs_->up), *inputs_, shot, environment_);
-    if (options_->look.moves_lights)
-        request.motion = {seconds, static_cast<std::uint32_t>(shot.lights->size() - inputs_->scattered->size())};
+    request.look.lighting = lighting_of(options_->look, options_->input.up.value_or(inputs_->up), *inputs_, shot, environment_);
+    if (options_->look.moves_lights || inputs_->has_demo_lights)
+        request.motion = {seconds, static_cast<std::uint32_t>(shot.lights->size() - inputs_->scattered->size()), inputs_->has_demo_lights};
     if (inputs_->capture && !options_->binning.was_chosen) {
         const std::size_t captured = inputs_->cameras.size() > 1 ? frame : 0;
         if (!stored_.second || stored_.first != captured)
@@ -150,4 +152,4 @@ std::string describe(const Hardware& hardware, const Method* method) {
            (hardware.why_not_cuda.empty() ? "" : std::format("; not cuda, as {}", hardware.why_not_cuda));
 }
 
-}  // namespace froxel::cli
+}  // namespace froxel

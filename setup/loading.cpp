@@ -1,11 +1,11 @@
-#include "cli/loading.hpp"
+#include "setup/loading.hpp"
 
 #include <algorithm>
 #include <format>
 
-#include "cli/messages.hpp"
+#include "setup/messages.hpp"
 #include "scene/camera_file.hpp"
-#include "scene/demo.hpp"
+#include "scene/demo/demo.hpp"
 #include "scene/framing.hpp"
 #include "scene/light_table.hpp"
 #include "scene/materialx/materialx.hpp"
@@ -15,7 +15,7 @@
 #include "viewer/draw_list.hpp"
 #include "viewer/frame_setup.hpp"
 
-namespace froxel::cli {
+namespace froxel {
 namespace {
 
 constexpr std::size_t surveyed_frames = 16;
@@ -39,15 +39,16 @@ bool sees_a_light(const Shot& shot, glm::ivec2 picture) {
 
 class Loader {
 public:
-    Loader(const InputOptions& options, Purpose purpose)
-        : options_(&options), purpose_(purpose), shades_(purpose == Purpose::picture || purpose == Purpose::window) {}
+    Loader(const InputOptions& options, Purpose purpose, Progress progress)
+        : options_(&options), progress_(std::move(progress)), purpose_(purpose), shades_(purpose == Purpose::picture || purpose == Purpose::window) {}
 
     Inputs load() {
         for (const Path& path : options_->paths) add_file(path);
         if (options_->light_table) add_table(*options_->light_table);
         if (options_->camera) camera_file_ = options_->camera;
         if (capture_ && shades_ && inputs_.scene_files.empty()) add_captured_scenes();
-        inputs_.is_demo = options_->paths.empty() && (shades_ || options_->scatter_count);
+        inputs_.is_demo = options_->paths.empty() && !options_->edits.replaces_files && (shades_ || options_->scatter_count || options_->demo_lamps);
+        if (options_->demo_lamps && !inputs_.is_demo) throw UsageError("--lamps is for the demo; --lights scatters lights over a scene");
         if (inputs_.is_demo) inputs_.scene.merge(make_demo_scene());
         const CaptureInfo captured = capture_ ? capture_->info() : CaptureInfo{};
         inputs_.up = options_->up.value_or(captured.up.value_or(inputs_.scene.up.value_or(inputs_.up)));
@@ -56,11 +57,15 @@ public:
         inputs_.size = options_->size.value_or(capture_ ? captured.picture : inputs_.size);
 
         finish_lights();
+        const std::optional<Camera>& saved = options_->edits.camera;
+        if (saved) inputs_.cameras = {*saved};
+        if (saved && !options_->camera) camera_file_.reset();
         if (camera_file_) inputs_.cameras = read_cameras(*camera_file_, inputs_.up);
         choose_frames();
         finish_scene();
         if (camera_file_ && purpose_ != Purpose::facts) check_view();
-        if (!camera_file_ && inputs_.recorded.size() == 1 && inputs_.scattered->empty()) inputs_.capture = capture_;
+        const bool is_as_captured = !camera_file_ && !saved && inputs_.recorded.size() == 1 && inputs_.edited.empty() && inputs_.scattered->empty();
+        if (is_as_captured) inputs_.capture = capture_;
         return std::move(inputs_);
     }
 
@@ -76,7 +81,7 @@ private:
 
     void add_scene(const Path& path) {
         const ShareShown shown("reading " + path.filename().string());
-        inputs_.scene.merge(read_scene(path, {options_->up, options_->color, options_->clip, shown.progress()}));
+        inputs_.scene.merge(read_scene(path, {options_->up, options_->color, options_->clip, progress_ ? progress_ : shown.progress()}));
         inputs_.scene_files.push_back(path.string());
     }
 
@@ -87,12 +92,11 @@ private:
             throw Error(std::format("{}: its lights have {} frames, but those before it have {}", path.string(),
                                     source.frames, before->frames));
         inputs_.recorded.push_back(std::move(source));
-        inputs_.has_added_lights = true;
     }
 
     void add_table(const Path& path) {
         const LightTable table = read_light_table(path, options_->columns);
-        add_source(path, {table.frames.size(), [frames = table.frames](std::size_t frame) { return frames[frame]; }});
+        add_source(path, {table.frames.size(), [frames = table.frames](std::size_t frame) { return frames[frame]; }, path});
         append(inputs_.scene.warnings, table.warnings);
         inputs_.marks_shadows |= table.marks_shadows;
     }
@@ -121,21 +125,13 @@ private:
 
     void finish_lights() {
         Scene& scene = inputs_.scene;
-        if (capture_ && !capture_->info().scene_files.empty()) {  // It holds its scenes' lights already.
+        const bool holds_scene_lights = capture_ && !capture_->info().scene_files.empty();
+        if (holds_scene_lights || options_->edits.replaces_scene_lights) {
             scene.lights.clear();
             scene.animation.lights.clear();
         }
-        if (const std::optional<std::size_t>& count = options_->scatter_count) {
-            const Scatter scatter{*count, options_->seed, options_->overlap, inputs_.metres_per_unit, inputs_.up};
-            inputs_.scattered =
-                std::make_shared<const Lights>(within("--lights", [&] { return scatter_lights(scene, scatter); }));
-            inputs_.has_added_lights |= *count > 0;
-        }
-        inputs_.has_demo_lights = inputs_.is_demo && !options_->scatter_count && !options_->light_table;
-        if (inputs_.has_demo_lights) scene.lights = demo_lights(0);
-        const auto is_still = [](const LightSource& source) { return source.frames == 1; };
-        if (scene.animation.lights.empty() && std::ranges::all_of(inputs_.recorded, is_still))
-            inputs_.still_lights = inputs_.lights_at(0, std::exchange(scene.lights, {}));
+        inputs_.edited = options_->edits.lights;
+        scatter_again(inputs_, *options_);
     }
 
     void choose_frames() {
@@ -147,7 +143,7 @@ private:
         const Animation& animation = inputs_.scene.animation;
         const bool lists_change = !animation.lights.empty() || (inputs_.cameras.empty() && !animation.cameras.empty());
         const bool plays =
-            options_->names_frames || purpose_ == Purpose::window || (purpose_ == Purpose::lists && lists_change);
+            options_->names_frames || purpose_ == Purpose::window || (purpose_ == Purpose::lists && lists_change && !inputs_.is_demo);
         inputs_.first_frame = options_->first_frame;
         inputs_.end_frame =
             std::min(options_->end_frame.value_or(SIZE_MAX), plays ? inputs_.frame_count() : inputs_.recorded_frames());
@@ -175,11 +171,14 @@ private:
         const Bounds lit = lacks_subject ? lit_bounds() : Bounds{};
         if (shades_ && lacks_subject) {
             if (lit.is_empty())
-                throw Error(options_->paths.front().string() + ": there are no triangles, points or lights to show");
+                throw Error((options_->paths.empty() ? "" : options_->paths.front().string() + ": ") + "there are no triangles, points or lights to show");
             add_floor(scene, lit, inputs_.up);
         }
         for (const MaterialOption& material : options_->materials)
             assign_materials(scene, material.file, material.name);
+        for (const auto& [material, edits] : options_->edits.materials) {
+            for (const auto& [input, value] : shades_ ? edits : decltype(edits)()) edit_material(scene, material, input, value);
+        }
         if (!shades_) inputs_.scene_bounds = scene.bounds();
         if (needs_camera)
             inputs_.cameras = {lacks_subject ? framing_camera(lit, inputs_.up, inputs_.size)
@@ -201,6 +200,7 @@ private:
     }
 
     const InputOptions* options_;
+    Progress progress_;
     Purpose purpose_;
     bool shades_;
     Inputs inputs_;
@@ -228,6 +228,32 @@ InputKind kind_of(const Path& path, const InputOptions& options) {
         "with --columns, cameras .json and captures .npz");
 }
 
-Inputs load_inputs(const InputOptions& options, Purpose purpose) { return Loader(options, purpose).load(); }
+Inputs load_inputs(const InputOptions& options, Purpose purpose, const Progress& progress) { return Loader(options, purpose, progress).load(); }
 
-}  // namespace froxel::cli
+void scatter_again(Inputs& inputs, const InputOptions& options) {
+    Lights scattered;
+    inputs.has_demo_lights = inputs.is_demo && !options.scatter_count && !options.light_table;
+    if (inputs.has_demo_lights) {
+        DemoLamps lamps = make_demo_lamps(options.demo_lamps.value_or(usual_demo_lamps), options.seed, options.overlap);
+        if (!options.edits.replaces_scene_lights) inputs.scene.lights = std::move(lamps.fixed);
+        scattered = std::move(lamps.drifting);
+    } else if (options.scatter_count) {
+        const Scatter scatter{*options.scatter_count, options.seed, options.overlap, inputs.metres_per_unit, inputs.up};
+        scattered = within("--lights", [&] { return scatter_lights(inputs.scene, scatter); });
+    }
+    inputs.scattered = std::make_shared<const Lights>(std::move(scattered));
+    inputs.gather_lights();
+}
+
+void edit_material(Scene& scene, std::uint32_t material, const std::string& input, std::span<const float> value) {
+    if (material >= scene.materials.size()) throw Error(std::format("the setup edits material {}, which the scene does not have", material));
+    const auto inputs = inputs_of(scene.materials[material]);
+    const auto* const found = std::ranges::find(inputs, input, &MaterialInput::name);
+    if (found == inputs.end() || found->value.size() != value.size())
+        throw Error(std::format("the setup edits {}, which is not an input of {}", in_quotes(input), counted(value.size(), "number")));
+    std::ranges::copy(value, found->value.begin());
+    found->texture->texture = -1;
+    clamp_inputs(scene.materials[material]);
+}
+
+}  // namespace froxel

@@ -1,12 +1,13 @@
-#include "cli/values.hpp"
+#include "setup/values.hpp"
 
+#include <algorithm>
 #include <charconv>
 #include <format>
 
 #include "builder/limits.hpp"
 #include "scene/light_rows.hpp"
 
-namespace froxel::cli {
+namespace froxel {
 
 bool is_number(std::string_view text) {
     return text.find_first_of("0123456789") != std::string_view::npos &&
@@ -30,6 +31,16 @@ std::size_t parse_count(std::string_view text, std::size_t most) {
         throw Error(in_quotes(text) + " is not a whole number in plain digits");
     }
     return static_cast<std::size_t>(value);
+}
+
+std::string joined(std::span<const std::string> words, std::string_view separator) {
+    std::string text;
+    for (const std::string& word : words) text.append(text.empty() ? "" : separator).append(word);
+    return text;
+}
+
+void check_among(std::span<const std::string> words, const std::string& word) {
+    if (std::ranges::find(words, word) == words.end()) throw Error(std::format("{} is not one of {}", in_quotes(word), joined(words, ", ")));
 }
 
 glm::ivec2 parse_size(std::string_view text) {
@@ -86,4 +97,4 @@ MaterialOption parse_material(const std::string& text) {
     return {.file = text.substr(equals + 1), .name = text.substr(0, equals)};
 }
 
-}  // namespace froxel::cli
+}  // namespace froxel

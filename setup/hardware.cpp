@@ -1,11 +1,11 @@
-#include "cli/hardware.hpp"
+#include "setup/hardware.hpp"
 
 #include <algorithm>
 #include <atomic>
 #include <format>
 #include <iostream>
 
-namespace froxel::cli {
+namespace froxel {
 namespace {
 
 std::atomic<bool> has_spoken{false};
@@ -44,7 +44,7 @@ std::vector<Gpu> matching(const std::vector<Gpu>& gpus, const std::string& devic
 Hardware open(Hardware hardware, const Machine& machine, bool presents) {
     hardware.device = std::make_shared<vk::Device>(
         machine.instance, hardware.gpu.adapter.value(),
-        vk::DeviceOptions{.presents = presents, .launches_cuda_kernels = hardware.route == Route::cuda_in_queue});
+        vk::DeviceOptions{.presents = presents, .launches_cuda_kernels = hardware.route == Route::cuda_in_queue || (presents && hardware.gpu.obstacle(Route::cuda_in_queue, true).empty())});
     return hardware;
 }
 
@@ -127,4 +127,11 @@ Hardware hardware_for_shading(const BinningOptions& options, const Machine& mach
     return open(choose(options, machine, true, can_present), machine, static_cast<bool>(can_present));
 }
 
-}  // namespace froxel::cli
+Hardware rerouted(const Hardware& hardware, BinningOptions options) {
+    options.device.clear();
+    Hardware chosen = choose(options, {.gpus = {hardware.gpu}}, true, {});
+    chosen.device = hardware.device;
+    return chosen;
+}
+
+}  // namespace froxel

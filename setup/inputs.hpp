@@ -1,9 +1,9 @@
 #pragma once
 
-#include "cli/options.hpp"
+#include "setup/settings.hpp"
 #include "scene/capture.hpp"
 
-namespace froxel::cli {
+namespace froxel {
 
 inline constexpr double frames_per_second = 30;
 
@@ -11,6 +11,7 @@ inline constexpr double frames_per_second = 30;
 struct LightSource {
     std::size_t frames = 1;
     std::function<std::shared_ptr<const Lights>(std::size_t frame)> at;
+    Path table;  ///< Empty for a capture.
 };
 
 /// One frame of the input.
@@ -28,8 +29,9 @@ struct Inputs {
     std::vector<std::string> scene_files;
     glm::dvec3 up{0, 1, 0};
     double metres_per_unit = 1;
-    /// Recorded lights come first, so that their indices are their rows; then the scene's, and then the scattered ones.
+    /// Recorded lights come first, so that their indices are their rows; then the scene's, the edited and the scattered ones.
     std::vector<LightSource> recorded;
+    Lights edited;
     std::shared_ptr<const Lights> scattered = std::make_shared<const Lights>();
     std::shared_ptr<const Lights> still_lights;  ///< All of them, if none moves.
     std::vector<Camera> cameras;                 ///< One, one for each frame, or none to use the scene's.
@@ -37,7 +39,6 @@ struct Inputs {
     glm::ivec2 size{1920, 1080};
     bool is_demo = false;
     bool has_demo_lights = false;
-    bool has_added_lights = false;  ///< Besides those of the scenes.
     bool marks_shadows = false;     ///< Whether a table says which lights cast one.
     std::size_t first_frame = 0;    ///< The frames that were asked for.
     std::size_t end_frame = 1;
@@ -49,6 +50,10 @@ struct Inputs {
         return recorded_frames() > 1 ? recorded_frames() : animated_frames();
     }
     [[nodiscard]] bool brings_light() const;
+    /// Besides those of the scenes.
+    [[nodiscard]] bool has_added_lights() const { return !recorded.empty() || !edited.empty() || !scattered->empty(); }
+    /// Must follow any change to the lights above.
+    void gather_lights();
 
     /// `between` is the share of a frame that has passed since, which only a scene's animation follows.
     [[nodiscard]] Shot shot_at(std::size_t frame, double between = 0) const;
@@ -58,4 +63,4 @@ struct Inputs {
     void print_warnings() const;
 };
 
-}  // namespace froxel::cli
+}  // namespace froxel

@@ -1,11 +1,11 @@
-#include "cli/messages.hpp"
+#include "setup/messages.hpp"
 
 #include <unistd.h>
 
 #include <format>
 #include <iostream>
 
-namespace froxel::cli {
+namespace froxel {
 
 namespace {
 
@@ -34,4 +34,4 @@ std::string counted(std::size_t count, std::string_view noun) {
     return std::format("{} {}{}", count, noun, count == 1 ? "" : "s");
 }
 
-}  // namespace froxel::cli
+}  // namespace froxel

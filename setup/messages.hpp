@@ -4,7 +4,7 @@
 #include <functional>
 #include <string>
 
-namespace froxel::cli {
+namespace froxel {
 
 /// Counts finished steps on one line of standard error, if that is a terminal.
 void show_progress(std::string_view what, std::size_t done, std::size_t total);
@@ -28,4 +28,4 @@ private:
 /// "1 light" or "2 lights".
 std::string counted(std::size_t count, std::string_view noun);
 
-}  // namespace froxel::cli
+}  // namespace froxel

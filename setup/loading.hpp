@@ -3,9 +3,10 @@
 
 #include <future>
 
-#include "cli/inputs.hpp"
+#include "scene/input_file.hpp"
+#include "setup/inputs.hpp"
 
-namespace froxel::cli {
+namespace froxel {
 
 enum class InputKind : std::uint8_t { scene, light_table, cameras, capture };
 
@@ -16,11 +17,18 @@ InputKind kind_of(const Path& path, const InputOptions& options = {});
 /// shows only the start of a scene's animation, unless the options name frames.
 enum class Purpose : std::uint8_t { facts, lists, picture, window };
 
-Inputs load_inputs(const InputOptions& options, Purpose purpose);
+/// Without `progress`, a terminal shows it.
+Inputs load_inputs(const InputOptions& options, Purpose purpose, const Progress& progress = {});
+
+/// Makes the scattered lights or the demo's lamps anew.
+void scatter_again(Inputs& inputs, const InputOptions& options);
+
+/// Throws Error if there is no such material or input.
+void edit_material(Scene& scene, std::uint32_t material, const std::string& input, std::span<const float> value);
 
 /// Reads on another thread, while the drivers start.
 inline std::future<Inputs> start_loading(const InputOptions& options, Purpose purpose) {
-    return std::async(std::launch::async, load_inputs, options, purpose);
+    return std::async(std::launch::async, load_inputs, options, purpose, Progress());
 }
 
-}  // namespace froxel::cli
+}  // namespace froxel

@@ -1,0 +1,62 @@
+#include "setup/setup_file.hpp"
+
+#include "setup/loading.hpp"
+#include "tests/support/files.hpp"
+#include "tests/support/lists.hpp"
+
+namespace froxel::test {
+namespace {
+
+Settings reopened(const Path& path, const GivenOptions& options = {}) {
+    Settings settings{.input = {.paths = {path}}};
+    settings.apply(options);
+    take_in_setups(settings);
+    return settings;
+}
+
+TEST(SetupFile, KeepsEverythingAndMovesWithItsFolder) {
+    const Folder folder;
+    create_directories(folder / "first/maps");
+    copy(fixture_path("formats/mesh-binary.ply"), folder / "first/a scan.ply");
+    Settings saved{.input = {.paths = {folder / "first/a scan.ply"}}};
+    saved.apply({{"sun", "10,20,5"}, {"env", (folder / "first/maps/sky.hdr").string()}, {"exposure", "3"}, {"backend", "cuda"}, {"moving", ""}});
+    Edits& edits = saved.input.edits;
+    edits.lights = {point_light({5648349.1, 2, 3}, HUGE_VAL), point_light({1, 2, 3}, 4)};
+    edits.lights[1].type = LightType::rect;
+    edits.lights[1].direction = {0, -1, 0};
+    edits.lights[1].size = {0.1F, 2};
+    edits.materials[0]["base_color"] = {0.1F, 0.2F, 0.3F};
+    edits.camera = edits.views["from \"above\""] = look_at({{1, 9, 3}, {0, 0, 0}}, Lens::parallel(4), 0.5, 30);
+    write_setup(folder / "first/setup.json", saved, {64, 48});
+    rename(folder / "first", folder / "second");
+
+    const Settings opened = reopened(folder / "second/setup.json", {{"exposure", "7"}});
+    EXPECT_EQ(opened.look.sun.value().lux, 5);
+    EXPECT_EQ(opened.look.environment, (folder / "second/maps/sky.hdr").string());
+    EXPECT_EQ(opened.look.ev100, 7) << "the command line comes first";
+    EXPECT_TRUE(opened.look.moves_lights);
+    EXPECT_FALSE(opened.binning.backend) << "another machine may lack it";
+    EXPECT_EQ(opened.input.edits.views.at("from \"above\"").far, 30);
+    const Inputs inputs = load_inputs(opened.input, Purpose::picture);
+    const Shot shot = inputs.shot_at(0);
+    EXPECT_EQ(*shot.lights, edits.lights);
+    EXPECT_EQ(inputs.scene.materials.at(0).inputs.base_color, glm::vec3(0.1F, 0.2F, 0.3F));
+    EXPECT_EQ(shot.camera.lens.half_height, 2);
+    EXPECT_NEAR(distance(shot.camera.forward(), edits.camera->forward()), 0, 1e-12);
+}
+
+TEST(SetupFile, AMistakeIsNamed) {
+    const Folder folder;
+    const auto refusal = [&](const std::string& members) {
+        return error_of([&] { load_inputs(reopened(folder.write("a.json", R"({"format": "froxel-setup", )" + members + "}")).input, Purpose::picture); });
+    };
+    EXPECT_EQ(refusal(R"("options": {"lamps": 10, "bloom": 0.5})"), "(no error)");
+    EXPECT_THAT(refusal(R"("version": 2)"), HasSubstr("a.json: the setup has version 2"));
+    EXPECT_THAT(refusal(R"("option": {})"), HasSubstr("'option' is not one of"));
+    EXPECT_THAT(refusal(R"("options": {"sunn": "off"})"), HasSubstr("there is no option 'sunn'"));
+    EXPECT_THAT(refusal(R"("options": {"ao": "high"})"), HasSubstr("--ao: 'high' is not one of"));
+    EXPECT_THAT(refusal(R"("materials": [{"index": 0, "inputs": {"base_color": [1]}}])"), HasSubstr("'base_color'"));
+}
+
+}  // namespace
+}  // namespace froxel::test

@@ -1,0 +1,36 @@
+#pragma once
+
+#include "setup/hardware.hpp"
+#include "viewer/renderer.hpp"
+
+namespace froxel {
+
+/// The window's renderer, whose scene and binning may change from one frame to the next.
+class Screen {
+public:
+    Screen(Hardware hardware, const BinningOptions& binning, const Scene& scene);
+
+    [[nodiscard]] const Hardware& hardware() const { return hardware_; }
+    /// Null before the first, and after anything that made it stale.
+    [[nodiscard]] const Picture* picture() const { return picture_ ? &*picture_ : nullptr; }
+
+    void set_format(const PictureFormat& format);
+    /// If this throws Error, the scene before stays.
+    void set_scene(const Scene& scene);
+    void restyle(const Scene& scene);
+    /// Throws Error rather than start a frame that would take seconds.
+    void draw(const FrameRequest& request, const BinningOptions& binning, const Scene& scene);
+    void save_png(const Path& path) const;
+
+private:
+    [[nodiscard]] std::unique_ptr<LightFeed> new_feed() const;
+
+    Hardware hardware_;
+    BinningOptions binning_;
+    PictureFormat format_{.size = {1, 1}};
+    std::unique_ptr<Renderer> renderer_;  ///< Null after a frame has failed.
+    std::optional<Picture> picture_;
+    bool is_warm_ = false;
+};
+
+}  // namespace froxel

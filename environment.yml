@@ -26,6 +26,7 @@ dependencies:
   - minizip=4
   - libpng
   - zlib
+  - libdeflate
   - libjpeg-turbo>=3
   - libwebp-base
   - openexr>=3.3

@@ -1,11 +1,21 @@
 add_library(froxel_builder STATIC
-  aabb_plan.cpp binner.cpp camera.cpp capacity.cpp cpu_binner.cpp device_binner.cpp grid.cpp light_batch.cpp lights.cpp method.cpp
-  motion.cpp reference.cpp cuda/accelerator.cpp cuda/plan_runner.cpp cuda/runtime.cpp)
+  aabb_plan.cpp binner.cpp camera.cpp capacity.cpp cpu_binner.cpp device_binner.cpp grid.cpp light_batch.cpp
+  light_check.cpp lights.cpp method.cpp
+  motion.cpp reference.cpp cuda/accelerator.cpp cuda/plan_runner.cpp cuda/runtime.cpp cuda/stream_binner.cpp)
 target_include_directories(froxel_builder PUBLIC "${PROJECT_SOURCE_DIR}")
 # The static runtime loads the driver only when asked, so the program starts without one.
-target_link_libraries(froxel_builder PUBLIC glm::glm-header-only TBB::tbb CUDA::cudart_static)
+target_link_libraries(froxel_builder PUBLIC glm::glm-header-only CUDA::cudart_static)
 set_source_files_properties(light_batch.cpp PROPERTIES COMPILE_OPTIONS "-fno-math-errno;-fno-trapping-math;-ffp-contract=off")
+target_compile_definitions(froxel_builder PUBLIC FROXEL_VERSION="${PROJECT_VERSION}")
 
+# Whatever is linked takes one of these two. What other programs load brings its own C++ and CUDA runtimes, out of their sight.
+add_library(froxel_standalone OBJECT parallel_tbb.cpp)
+target_link_libraries(froxel_standalone PUBLIC froxel_builder TBB::tbb)
+add_library(froxel_embedded OBJECT parallel_threads.cpp)
+target_link_libraries(froxel_embedded PUBLIC froxel_builder)
+target_link_options(froxel_embedded INTERFACE -static-libstdc++ "LINKER:--version-script=${PROJECT_SOURCE_DIR}/cmake/exports.map")
+
+froxel_kernels(froxel_builder check check_kernel.h check)
 froxel_kernels(froxel_builder aabbs aabb_kernel.h build)
 froxel_kernels(froxel_builder motion motion_kernel.h move)
 set(with_lights mark_planes count_rows scatter_rows)

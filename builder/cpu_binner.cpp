@@ -1,6 +1,7 @@
 // Row-span binning on all cores: a stable counting sort of lights into rows, then of runs into cells.
 #include <algorithm>
 #include <numeric>
+#include <utility>
 
 #include "builder/binner.hpp"
 #include "builder/light_batch.hpp"

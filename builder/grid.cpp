@@ -90,8 +90,12 @@ void check_picture(glm::ivec2 picture) {
     }
 }
 
-FroxelGrid::FroxelGrid(const Camera& camera, glm::ivec2 picture, const GridSpec& spec)
-    : camera_(camera), picture_(picture), far_(camera.far.value_or(camera.near)), origin_(origin_near(camera)) {
+FroxelGrid::FroxelGrid(const Camera& camera, glm::ivec2 picture, const GridSpec& spec,
+                       const std::optional<glm::dvec3>& origin)
+    : camera_(camera),
+      picture_(picture),
+      far_(camera.far.value_or(camera.near)),
+      origin_(origin ? *origin : origin_near(camera)) {
     check_picture(picture);
     if (!(far_ > camera.near)) throw Error("a grid needs a far plane beyond its near plane");
     extent_in_tiles_ = spec.tile_pixels > 0 ? glm::dvec2(picture) / double(spec.tile_pixels) : glm::dvec2(spec.tiles);

@@ -41,7 +41,8 @@ void check_picture(glm::ivec2 picture);
 class FroxelGrid {
 public:
     /// The camera needs a `far`, and the spec must not be automatic. Throws Error past the limits.
-    FroxelGrid(const Camera& camera, glm::ivec2 picture, const GridSpec& spec);
+    FroxelGrid(const Camera& camera, glm::ivec2 picture, const GridSpec& spec,
+               const std::optional<glm::dvec3>& origin = {});
 
     [[nodiscard]] const Camera& camera() const { return camera_; }
     [[nodiscard]] glm::ivec2 picture() const { return picture_; }
@@ -50,7 +51,7 @@ public:
     [[nodiscard]] std::string name() const;
     [[nodiscard]] GridEdges edges() const;
 
-    /// The world point that light positions must be measured from. It is near enough to the camera
+    /// The world point that light positions must be measured from. Unless it was given, it is near enough to the camera
     /// for floats to do, and stays put while the camera moves about nearby.
     [[nodiscard]] const glm::dvec3& origin() const { return origin_; }
     [[nodiscard]] const gpu::Grid& device() const { return device_; }

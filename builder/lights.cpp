@@ -29,9 +29,12 @@ double Light::reach_degrees() const {
     return type == LightType::rect ? 90 : 180;
 }
 
+void check_light_count(std::size_t count) {
+    if (count > max_lights) throw Error(std::format("{} lights are past the limit of {}", count, max_lights));
+}
+
 LightGeometry pack_geometry(std::span<const Light> lights, const glm::dvec3& origin) {
-    if (lights.size() > max_lights)
-        throw Error(std::format("{} lights are past the limit of {}", lights.size(), max_lights));
+    check_light_count(lights.size());
     const bool has_cones =
         std::ranges::any_of(lights, [](const Light& light) { return light.type != LightType::point; });
     LightGeometry geometry;

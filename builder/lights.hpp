@@ -38,7 +38,8 @@ struct LightGeometry {
     std::vector<gpu::LightCone> cones;  ///< Empty when all lights are points.
 };
 
-/// Throws Error past max_lights.
+/// Both throw Error past max_lights.
+void check_light_count(std::size_t count);
 LightGeometry pack_geometry(std::span<const Light> lights, const glm::dvec3& origin);
 
 /// What only shading reads of the lights. `out` holds one element for each.

@@ -9,7 +9,7 @@ namespace froxel {
 struct Motion {
     double seconds = 0;
     std::uint32_t first_light = 0;  ///< Those before it stay. The others must cast no shadow.
-    bool circles = false;  ///< About the world's Y axis, instead of swinging.
+    bool circles = false;           ///< About the world's Y axis, instead of swinging.
 };
 
 Light moved_light(Light at_rest, std::uint32_t index, const Motion& motion);

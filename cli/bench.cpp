@@ -2,9 +2,9 @@
 #include <format>
 #include <iostream>
 
-#include "cli/options.hpp"
 #include "bench/workloads.hpp"
 #include "builder/rivals/registry.hpp"
+#include "cli/options.hpp"
 #include "setup/hardware.hpp"
 #include "setup/loading.hpp"
 

@@ -49,7 +49,8 @@ void add_settings(CLI::App& app, GivenOptions& given, const Words& wanted) {
     for (const Option& option : all_options()) {
         if (std::ranges::count(wanted, option.name) + std::ranges::count(wanted, option.group) == 0) continue;
         const auto note = [&given, &option](const std::string& text) { given.emplace(option.name, text); };
-        CLI::Option* const added = option.type.empty() ? app.add_flag_callback("--" + option.name, [note] { note(""); }, option.help)
+        CLI::Option* const added = option.type.empty() ? app.add_flag_callback(
+                                                             "--" + option.name, [note] { note(""); }, option.help)
                                                        : add(app, "--" + option.name, option.type, option.help, note);
         added->group(option.group)->trigger_on_parse(option.name == "material");
     }
@@ -57,7 +58,8 @@ void add_settings(CLI::App& app, GivenOptions& given, const Words& wanted) {
 
 void add_files(CLI::App& app, InputOptions& input) {
     app.add_option("INPUT", input.paths,
-                   "Scenes (glTF, OBJ, PLY, LAS, LAZ, XYZ, PTS), light tables (.csv, .npy), cameras and setups (.json) and captures (.npz)")
+                   "Scenes (glTF, OBJ, PLY, LAS, LAZ, XYZ, PTS), light tables (.csv, .npy), cameras and setups (.json) "
+                   "and captures (.npz)")
         ->type_name("");
 }
 
@@ -118,6 +120,19 @@ Command parse_command_line(std::span<const char* const> arguments, Options& opti
     add_files(building, options.input);
     add_settings(building, options.given, {"Input", "Binning"});
 
+    CLI::App& merging = command("merge", "Join captures that `build --frames` made", merge);
+    merging.add_option("SHARD", options.input.paths, "In any order")->required()->type_name("");
+    merging.add_option("-o,--output", options.output, "The capture to write")->required()->type_name("OUT.npz");
+    CLI::App& exporting = command("export", "Save a capture's lists with a fixed stride", export_lists);
+    exporting.add_option("CAPTURE", options.input.paths, "The capture to read")->required()->expected(1)->type_name("");
+    exporting.add_option("-o,--output", options.output, "The arrays to write")->required()->type_name("OUT.npz");
+    add_choice<bool>(exporting, "--counts", "Where each cell's count goes", options.counts_in_slot_0,
+                     {{"separate", false}, {"slot0", true}});
+    add(exporting, "--stride", "N", "Words a cell [the least that drops no light]",
+        [&](const auto& text) { options.stride = parse_count(text, max_pairs); });
+    for (CLI::App* writing : {&building, &merging, &exporting})
+        writing->add_flag("--compress", options.compresses, "Deflate the arrays");
+
     CLI::App& viewing = command("view", "Show the input, or the demo, in a window", view);
     viewing.footer("F1 lists the window's keys.");
     CLI::App& rendering = command("render", "Save the same picture with no window", render);
@@ -138,6 +153,8 @@ Command parse_command_line(std::span<const char* const> arguments, Options& opti
         ->required()
         ->type_name("");
     add_settings(inspecting, options.given, {"columns"});
+    add(inspecting, "--cap", "N", "Say what a capture would lose with N lights a cell [32 to 256]",
+        [&](const auto& text) { options.inspected_cap = static_cast<std::uint32_t>(parse_count(text, max_lights)); });
     inspecting.add_flag("--json", options.as_json, "As JSON");
     CLI::App& verifying = command("verify", "Compare a capture's lists with brute force", verify);
     verifying.add_option("CAPTURE", options.input.paths, "The capture to check")
@@ -159,7 +176,8 @@ Command parse_command_line(std::span<const char* const> arguments, Options& opti
     }
     if (chosen != verify) take_in_setups(options);
     if (options.look.moves_lights && !options.input.scatter_count) throw UsageError("--moving needs --lights COUNT");
-    if (chosen == nullptr) throw UsageError("name a command: build, view, render, inspect, verify, bench or devices");
+    if (chosen == nullptr)
+        throw UsageError("name a command: build, merge, export, view, render, inspect, verify, bench or devices");
     return chosen;
 }
 

@@ -4,9 +4,10 @@
 #include <nlohmann/json.hpp>
 #include <set>
 
+#include "cli/occupancy.hpp"
 #include "cli/options.hpp"
-#include "setup/loading.hpp"
 #include "scene/capture.hpp"
+#include "setup/loading.hpp"
 
 namespace froxel::cli {
 namespace {
@@ -23,30 +24,26 @@ void add_lights(Json& facts, const Lights& lights) {
     raise("rect_lights", std::ranges::count(lights, LightType::rect, &Light::type));
 }
 
-void add_capture(Json& facts, const Path& path) {
+void add_capture(Json& facts, const Path& path, std::uint32_t cap) {
     CaptureReader capture(path);
     const CaptureInfo& info = capture.info();
-    std::size_t pairs = 0;
-    std::size_t longest = 0;
+    Occupancy occupancy;
     for (std::size_t frame = 0; frame < capture.cameras().size(); ++frame) {
         const auto lights = capture.lights(frame);
         if (frame == 0 || info.lights_move) add_lights(facts, *lights);
         const auto [edges, lists] = capture.frame(frame, lights->size());
         if (frame == 0)
             facts["grid"] = std::format("{}x{}x{}", edges.x.size() - 1, edges.y.size() - 1, edges.depths.size() - 1);
-        pairs += lists.indices.size();
-        for (std::size_t cell = 0; cell < edges.cell_count(); ++cell)
-            longest = std::max(longest, lists.of(cell).size());
+        occupancy.add(lists);
     }
     facts.update(Json{{"frames", capture.cameras().size()},
                       {"first_frame", info.first_frame},
-                      {"pairs", pairs},
-                      {"longest_list", longest},
                       {"size", {info.picture.x, info.picture.y}},
                       {"method", info.method},
                       {"backend", info.backend},
                       {"device", info.device},
                       {"scene_files", info.scene_files}});
+    facts.update(occupancy.facts(cap));
 }
 
 void add_inputs(Json& facts, const Inputs& inputs) {
@@ -75,7 +72,7 @@ void add_inputs(Json& facts, const Inputs& inputs) {
 int inspect(const Options& options) {
     Json facts{{"triangles", 0}, {"points", 0}, {"lights", 0}, {"frames", 1}};
     if (options.input.paths.size() == 1 && kind_of(options.input.paths.front(), options.input) == InputKind::capture) {
-        add_capture(facts, options.input.paths.front());
+        add_capture(facts, options.input.paths.front(), options.inspected_cap);
     } else {
         const Inputs inputs = load_inputs(options.input, Purpose::facts);
         inputs.print_warnings();
@@ -89,11 +86,13 @@ int inspect(const Options& options) {
         return 0;
     }
     for (const auto& [key, value] : facts.items()) {
+        if (key == "histogram" || key == "caps") continue;
         std::string name = key;
         std::ranges::replace(name, '_', ' ');
         const std::string text = text_of(value, -1);
-        std::cout << std::format("{:<20}{}\n", name, value.is_string() ? text.substr(1, text.size() - 2) : text);
+        std::cout << std::format("{:<22}{}\n", name, value.is_string() ? text.substr(1, text.size() - 2) : text);
     }
+    if (facts.contains("histogram")) std::cout << Occupancy::tables(facts);
     return 0;
 }
 

@@ -3,11 +3,11 @@
 #include <iostream>
 
 #include "cli/options.hpp"
+#include "cli/stats.hpp"
+#include "scene/images/write.hpp"
 #include "setup/loading.hpp"
 #include "setup/messages.hpp"
 #include "setup/staging.hpp"
-#include "cli/stats.hpp"
-#include "scene/images/write.hpp"
 
 namespace froxel::cli {
 namespace {

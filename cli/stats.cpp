@@ -39,7 +39,9 @@ std::string Stats::json(const Hardware& hardware, const Look& look, glm::ivec2 s
         each.back().update({{"lights_reaching_a_pixel", rounded(frame.feedback.lights_reaching)},
                             {"shadowed_lamps", frame.shadowed_lamps},
                             {"attempts", frame.attempts}});
-        if (i > 0) each.back()["wall_ms"] = rounded(std::chrono::duration<double, std::milli>(frame.end - frames_[i - 1].end).count());
+        if (i > 0)
+            each.back()["wall_ms"] =
+                rounded(std::chrono::duration<double, std::milli>(frame.end - frames_[i - 1].end).count());
         if (i < first) continue;
         for (const auto& [pass, microseconds] : frame.pass_us) total_us[pass] += microseconds;
         total_lights += glm::dvec2(frame.feedback.lights_reaching, frame.feedback.lights_listed);

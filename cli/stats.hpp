@@ -4,7 +4,6 @@
 
 #include "setup/hardware.hpp"
 #include "viewer/renderer.hpp"
-#include "viewer/renderer.hpp"
 
 namespace froxel::cli {
 

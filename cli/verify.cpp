@@ -2,9 +2,9 @@
 #include <iostream>
 
 #include "builder/reference.hpp"
-#include "setup/messages.hpp"
 #include "cli/options.hpp"
 #include "scene/capture.hpp"
+#include "setup/messages.hpp"
 
 namespace froxel::cli {
 

@@ -29,12 +29,14 @@ install_environment() {
     wanted_stamp > "$prefix/froxel-stamp"
 }
 
+ensure_environment() { wanted_stamp | cmp -s - "$prefix/froxel-stamp" || install_environment; }
+
 # froxel_build TARGET. Says nothing when there is nothing to do.
 froxel_build() (
     mkdir -p "$root/build"
     exec 9> "$root/build/lock" < /dev/null
     flock 9
-    wanted_stamp | cmp -s - "$prefix/froxel-stamp" || install_environment
+    ensure_environment
     cd "$root" || exit
     if [[ ! -f build/CMakeCache.txt || ! -f build/build.ninja || -n ${FROXEL_CMAKE_ARGS:-} ]]; then
         read -ra arguments <<< "${FROXEL_CMAKE_ARGS:-}"

@@ -16,7 +16,8 @@ public:
     void fill(std::uint32_t slot, const LightRequest& request) override {
         Slot& own = take_request(slot, request);
         const auto start = std::chrono::steady_clock::now();
-        const LightGeometry moved = request.motion ? moved_geometry(own.geometry, request.grid.origin(), *request.motion) : LightGeometry{};
+        const LightGeometry moved =
+            request.motion ? moved_geometry(own.geometry, request.grid.origin(), *request.motion) : LightGeometry{};
         const bool bins = binner_ && request.stored == nullptr;
         const LightLists binned =
             bins ? binner_->bin(request.grid, request.motion ? moved : own.geometry) : LightLists{};

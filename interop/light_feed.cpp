@@ -69,7 +69,8 @@ std::vector<Plan> LightFeed::plans(const Method& method, const Slot& slot, Addre
     const LightRequest& request = slot.request.value();
     std::vector<Plan> plans;
     if (request.motion && !request.lights->empty()) {
-        plans.push_back(plan_motion(buffer + slot.layout.spheres, buffer + slot.layout.moved, request.lights->size(), request.grid.origin(), *request.motion));
+        plans.push_back(plan_motion(buffer + slot.layout.spheres, buffer + slot.layout.moved, request.lights->size(),
+                                    request.grid.origin(), *request.motion));
     }
     plans.push_back(method.plan(job(slot, buffer), target));
     if (request.with_aabbs) plans.push_back(plan_aabbs(request.grid, AabbFrame::view, buffer + slot.layout.aabbs));

@@ -1,4 +1,5 @@
 find_package(draco REQUIRED)
+find_package(libdeflate REQUIRED)
 find_package(libjpeg-turbo 3 REQUIRED)
 find_package(meshoptimizer REQUIRED)
 find_package(minizip 4 REQUIRED)
@@ -10,10 +11,14 @@ find_library(LASZIP laszip REQUIRED)
 find_library(TINYOBJLOADER tinyobjloader REQUIRED)
 find_library(WEBP_DECODER webpdecoder REQUIRED)
 
+# Lights and cameras, which the Python package reads too.
+add_library(froxel_tables STATIC
+  camera_file.cpp files.cpp input_file.cpp light_columns.cpp light_csv.cpp light_rows.cpp light_table.cpp npy.cpp text.cpp)
+target_link_libraries(froxel_tables PUBLIC froxel_builder nlohmann_json::nlohmann_json)
+
 add_library(froxel_scene STATIC
-  animation.cpp camera_file.cpp capture.cpp child_process.cpp files.cpp framing.cpp input_file.cpp
-  light_columns.cpp light_csv.cpp light_rows.cpp light_table.cpp material.cpp
-  npy.cpp read_scene.cpp scatter.cpp scene.cpp shapes.cpp text.cpp zip.cpp
+  animation.cpp capture_reader.cpp capture_writer.cpp child_process.cpp framing.cpp material.cpp read_scene.cpp scatter.cpp
+  scene.cpp shapes.cpp zip_reader.cpp zip_writer.cpp
   demo/lamps.cpp demo/temple.cpp
   gltf/document.cpp gltf/gltf.cpp gltf/keyframes.cpp gltf/materials.cpp gltf/primitive.cpp gltf/textures.cpp
   images/color_space.cpp images/decode.cpp images/exr.cpp images/radiance.cpp images/shrink.cpp images/write.cpp
@@ -22,6 +27,6 @@ add_library(froxel_scene STATIC
   scans/obj.cpp scans/ply.cpp scans/ply_file.cpp scans/polygons.cpp scans/xyz.cpp)
 set_source_files_properties(scans/cloud_discs.cpp PROPERTIES COMPILE_OPTIONS "-fno-math-errno;-ffp-contract=off;-Wno-psabi")
 target_link_libraries(froxel_scene
-  PUBLIC froxel_builder nlohmann_json::nlohmann_json
-  PRIVATE draco::draco libjpeg-turbo::turbojpeg meshoptimizer::meshoptimizer MINIZIP::minizip OpenEXR::OpenEXR PNG::PNG
+  PUBLIC froxel_tables
+  PRIVATE libdeflate::libdeflate_shared draco::draco libjpeg-turbo::turbojpeg meshoptimizer::meshoptimizer MINIZIP::minizip OpenEXR::OpenEXR PNG::PNG
           pugixml::pugixml "${LASZIP}" "${TINYOBJLOADER}" "${WEBP_DECODER}")

@@ -96,13 +96,15 @@ json format_camera(const Camera& camera, glm::ivec2 picture) {
 
 json format_pose(const Camera& camera, glm::ivec2 picture, double distance) {
     const Lens& lens = camera.lens;
-    const bool is_plain = !lens.half_width && lens.slope == glm::dvec2(0) && lens.shift == glm::dvec2(0) && determinant(camera.grid_from_world()) > 0;
+    const bool is_plain = !lens.half_width && lens.slope == glm::dvec2(0) && lens.shift == glm::dvec2(0) &&
+                          determinant(camera.grid_from_world()) > 0;
     if (!is_plain) return format_camera(camera, picture);
     const auto list = [](const glm::dvec3& point) { return json{point.x, point.y, point.z}; };
     json object{{"position", list(camera.position)},
                 {"target", list(camera.position + distance * camera.forward())},
                 {"up", list(-transpose(camera.grid_from_world())[1])},
-                {lens.orthographic ? "ortho_height" : "fov_y", 2 * (lens.orthographic ? lens.half_height : glm::degrees(std::atan(lens.half_height)))},
+                {lens.orthographic ? "ortho_height" : "fov_y",
+                 2 * (lens.orthographic ? lens.half_height : glm::degrees(std::atan(lens.half_height)))},
                 {"near", camera.near}};
     if (camera.far) object["far"] = *camera.far;
     return object;

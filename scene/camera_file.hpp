@@ -15,7 +15,8 @@ std::vector<Camera> read_cameras(const Path& path, const glm::dvec3& up = {0, 1,
 
 /// As `view` and `projection`, which can say all that a camera is.
 nlohmann::json format_camera(const Camera& camera, glm::ivec2 picture);
-/// As a position and a target `distance` away where those say it all, which people can read and which suits any picture.
+/// As a position and a target `distance` away where those say it all, which people can read and which suits any
+/// picture.
 nlohmann::json format_pose(const Camera& camera, glm::ivec2 picture, double distance = 1);
 
 }  // namespace froxel

@@ -9,6 +9,9 @@ namespace froxel {
 
 /// A capture of this version must open in every later release.
 inline constexpr int capture_version = 1;
+inline constexpr const char* manifest_name = "manifest.json";
+
+std::string member_name(std::size_t frame, std::string_view array);
 
 struct CaptureInfo {
     glm::ivec2 picture{0};
@@ -21,7 +24,15 @@ struct CaptureInfo {
     std::optional<AabbFrame> aabbs;
     std::optional<glm::dvec3> up;
     std::optional<double> metres_per_unit;
-    bool is_foreign = false;  ///< Another program's single frame, whose lists may be in any order.
+    bool is_compressed = false;  ///< Only for writing.
+    bool is_foreign = false;     ///< Another program's single frame, whose lists may be in any order.
+};
+
+/// A frame that is ready to be written.
+struct PackedFrame {
+    std::vector<ZipMember> members;
+    std::string camera;  ///< Both as JSON.
+    std::string clip_planes;
 };
 
 /// Writes each frame as it is added. The file appears when finish() returns, and not otherwise.
@@ -29,15 +40,20 @@ class CaptureWriter {
 public:
     CaptureWriter(const Path& path, CaptureInfo info);
 
-    /// `camera` is the one that was asked for, whose clip planes the grid may have drawn in.
-    void add_frame(const Camera& camera, const FroxelGrid& grid, const Lights& lights, const LightLists& lists,
-                   std::span<const gpu::Aabb> aabbs);
-    void finish();
+    /// Any thread may call it. `frame` counts from 0, and `camera` is the one that was asked for, whose clip planes the
+    /// grid may have drawn in.
+    [[nodiscard]] PackedFrame pack(std::size_t frame, const Camera& camera, const FroxelGrid& grid,
+                                   const Lights& lights, const LightLists& lists,
+                                   std::span<const gpu::Aabb> aabbs = {}) const;
+    void add(const PackedFrame& frame);
+    /// Returns the file's size.
+    std::uint64_t finish();
 
 private:
     Path path_;
     CaptureInfo info_;
-    std::vector<Camera> cameras_, asked_cameras_;
+    std::size_t frames_ = 0;
+    std::string cameras_, clip_planes_;
     PendingFile file_;
     ZipWriter zip_;
 };
@@ -59,6 +75,8 @@ public:
     std::shared_ptr<const Lights> lights(std::size_t frame);
     /// Checked: the arrays fit each other, and every index is below `light_count`. Foreign lists are sorted.
     CapturedFrame frame(std::size_t frame, std::size_t light_count);
+    /// As it is stored, for another capture.
+    PackedFrame packed(std::size_t frame, bool with_lights, bool compresses);
 
 private:
     template <class Parse>
@@ -71,6 +89,7 @@ private:
     ZipReader zip_;
     CaptureInfo info_;
     std::vector<Camera> cameras_, asked_cameras_;
+    std::vector<std::string> camera_texts_;
     std::shared_ptr<const Lights> still_lights_;
 };
 

@@ -14,10 +14,6 @@ namespace {
 constexpr double brightest = 1e15;            // Leaves a float room for falloff and sums.
 constexpr double default_outer_degrees = 45;  // glTF's.
 
-void check_light_count(std::size_t count) {
-    if (count > max_lights) throw Error(std::format("a frame is past the limit of {} lights", max_lights));
-}
-
 Column after(Column column, int steps) { return static_cast<Column>(static_cast<int>(column) + steps); }
 
 std::string letters_and_digits(std::string_view text) {
@@ -99,7 +95,8 @@ bool LightRows::set_word(Column column, std::string_view word) {
         return true;
     }
     const auto* const type = std::ranges::find(light_type_names, lower);
-    if (type == light_type_names.end()) refuse(column, std::format("must be point, spot or rect, but is {}", in_quotes(word)));
+    if (type == light_type_names.end())
+        refuse(column, std::format("must be point, spot or rect, but is {}", in_quotes(word)));
     set(column, static_cast<double>(type - light_type_names.begin()));
     return true;
 }

@@ -101,12 +101,15 @@ std::string format_light_npy(std::span<const Light> lights) {
 }
 
 std::string format_light_csv(std::span<const Light> lights) {
-    std::string text = "x,y,z,range,r,g,b,intensity,shadow,type,dx,dy,dz,inner_angle,outer_angle,width,height,ux,uy,uz\n";
+    std::string text =
+        "x,y,z,range,r,g,b,intensity,shadow,type,dx,dy,dz,inner_angle,outer_angle,width,height,ux,uy,uz\n";
     const auto add = [&](const auto&... values) { (std::format_to(std::back_inserter(text), "{},", values), ...); };
     for (const Light& light : lights) {
-        add(light.position.x, light.position.y, light.position.z, light.range, light.color.r, light.color.g, light.color.b,
-            light.intensity_candela, light.shadow ? 1 : 0, light_type_names[static_cast<std::size_t>(light.type)]);
-        if (light.type != LightType::point) add(light.direction.x, light.direction.y, light.direction.z, light.inner_degrees, light.outer_degrees);
+        add(light.position.x, light.position.y, light.position.z, light.range, light.color.r, light.color.g,
+            light.color.b, light.intensity_candela, light.shadow ? 1 : 0,
+            light_type_names[static_cast<std::size_t>(light.type)]);
+        if (light.type != LightType::point)
+            add(light.direction.x, light.direction.y, light.direction.z, light.inner_degrees, light.outer_degrees);
         if (light.type == LightType::rect) add(light.size.x, light.size.y, light.up.x, light.up.y, light.up.z);
         text.pop_back();
         text.append(light.type == LightType::point ? 10 : light.type == LightType::spot ? 5 : 0, ',').push_back('\n');

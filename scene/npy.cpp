@@ -58,6 +58,11 @@ std::string npy_header(std::string_view descr, std::span<const std::size_t> shap
     return std::string(magic).append(version_and_length.data(), version_and_length.size()) + literal;
 }
 
+std::string format_npy(std::string_view descr, std::span<const std::size_t> shape,
+                       std::span<const std::byte> elements) {
+    return std::move(npy_header(descr, shape).append(reinterpret_cast<const char*>(elements.data()), elements.size()));
+}
+
 NpyArray::NpyArray(std::string_view file) {
     if (file.size() < 12 || !file.starts_with(magic)) throw Error("not a .npy array");
     const bool is_first_version = file[magic.size()] == 1;
@@ -119,6 +124,11 @@ std::vector<double> NpyArray::doubles() const {
 
 std::vector<std::uint32_t> NpyArray::uints() const {
     std::vector<std::uint32_t> values(size_);
+    if (const NpyField& field = fields_.front();
+        element_bytes_ == 4 && field.bytes == 4 && field.kind == 'u' && !field.is_big_endian) {
+        std::ranges::copy(data_.substr(0, 4 * size_), reinterpret_cast<char*>(values.data()));
+        return values;
+    }
     for (std::size_t i = 0; i < size_; ++i) {
         const double value = number(i, fields_.front());
         if (!(value >= 0 && value <= UINT32_MAX && value == std::floor(value)))

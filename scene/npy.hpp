@@ -11,6 +11,8 @@ namespace froxel {
 /// `descr` is the type as NumPy writes it, such as `'<f4'` or `[('x', '<f8')]`.
 std::string npy_header(std::string_view descr, std::span<const std::size_t> shape);
 
+std::string format_npy(std::string_view descr, std::span<const std::size_t> shape, std::span<const std::byte> elements);
+
 struct NpyField {
     std::string name;  ///< Empty in an array that is not structured.
     char kind = 'f';

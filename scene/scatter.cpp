@@ -80,8 +80,7 @@ glm::vec3 lamp_color(double hue) {
 }
 
 Lights scatter_lights(const Scene& scene, const Scatter& scatter) {
-    if (scatter.count > max_lights)
-        throw Error(std::format("{} lights are past the limit of {}", scatter.count, max_lights));
+    check_light_count(scatter.count);
     if (scatter.count == 0) return {};
     double area = 0;
     scene.for_each_facet([&](const Instance& /*instance*/, const auto& /*corners*/,

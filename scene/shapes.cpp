@@ -87,7 +87,9 @@ Mesh make_sheet(glm::ivec2 steps, const std::function<glm::vec3(float u, float v
             mesh.positions.push_back(point_at(at.x, at.y));
             mesh.normals.push_back(normalize(cross(point_at(at.x + nudge, at.y) - point_at(at.x - nudge, at.y),
                                                    point_at(at.x, at.y + nudge) - point_at(at.x, at.y - nudge))));
-            if (x < steps.x && y < steps.y) mesh.indices.insert(mesh.indices.end(), {here, here + 1, here + row + 1, here, here + row + 1, here + row});
+            if (x < steps.x && y < steps.y)
+                mesh.indices.insert(mesh.indices.end(),
+                                    {here, here + 1, here + row + 1, here, here + row + 1, here + row});
         }
     }
     return mesh;

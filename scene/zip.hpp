@@ -1,4 +1,5 @@
-// Zip archives of any size, through minizip-ng.
+// Zip archives of any size. They are read through minizip-ng, and written here, so that members can be made ready on
+// many threads.
 #pragma once
 
 #include <map>
@@ -8,27 +9,37 @@
 
 namespace froxel {
 
-class ZipArchive {
-protected:
-    ZipArchive(const Path& path, std::int32_t mode);
-
-    static void destroy_stream(void* stream);
-    static void destroy_zip(void* zip);
-
-    Handle<void*, destroy_stream> stream_;
-    Handle<void*, destroy_zip> zip_;
+struct ZipMember {
+    std::string name;
+    std::string stored;
+    std::uint64_t size = 0;  ///< Before it was deflated.
+    std::uint32_t crc = 0;
+    bool is_deflated = false;
 };
 
-/// Writes each member as it is added, uncompressed. The same members give the same bytes.
-class ZipWriter : ZipArchive {
+/// Any thread may call it.
+ZipMember zip_member(std::string name, std::string bytes, bool deflates = false);
+
+/// Writes each member as it is added. The same members give the same bytes.
+class ZipWriter {
 public:
     explicit ZipWriter(const Path& path);
 
-    void add(const std::string& name, std::initializer_list<std::span<const std::byte>> parts);
-    void finish();
+    void add(const ZipMember& member);
+    /// Returns the file's size.
+    std::uint64_t finish();
+
+private:
+    static void close_file(std::FILE* file);
+    void write(std::string_view bytes);
+
+    Handle<std::FILE*, close_file> file_;
+    std::string directory_;
+    std::uint64_t size_ = 0;
+    std::uint64_t count_ = 0;
 };
 
-class ZipReader : ZipArchive {
+class ZipReader {
 public:
     explicit ZipReader(const Path& path);
 
@@ -37,6 +48,11 @@ public:
     std::string read(const std::string& name);
 
 private:
+    static void destroy_stream(void* stream);
+    static void destroy_zip(void* zip);
+
+    Handle<void*, destroy_stream> stream_;
+    Handle<void*, destroy_zip> zip_;
     std::map<std::string, std::int64_t> places_;
 };
 

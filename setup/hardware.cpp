@@ -44,7 +44,10 @@ std::vector<Gpu> matching(const std::vector<Gpu>& gpus, const std::string& devic
 Hardware open(Hardware hardware, const Machine& machine, bool presents) {
     hardware.device = std::make_shared<vk::Device>(
         machine.instance, hardware.gpu.adapter.value(),
-        vk::DeviceOptions{.presents = presents, .launches_cuda_kernels = hardware.route == Route::cuda_in_queue || (presents && hardware.gpu.obstacle(Route::cuda_in_queue, true).empty())});
+        vk::DeviceOptions{
+            .presents = presents,
+            .launches_cuda_kernels = hardware.route == Route::cuda_in_queue ||
+                                     (presents && hardware.gpu.obstacle(Route::cuda_in_queue, true).empty())});
     return hardware;
 }
 

@@ -34,8 +34,8 @@ std::shared_ptr<const Lights> Inputs::lights_at(std::size_t frame, Lights of_sce
 
 void Inputs::gather_lights() {
     still_lights = nullptr;
-    const auto is_still = [](const LightSource& source) { return source.frames == 1; };
-    if (scene.animation.lights.empty() && std::ranges::all_of(recorded, is_still)) still_lights = lights_at(0, scene.lights);
+    if (scene.animation.lights.empty() && std::ranges::all_of(recorded, &LightSource::is_still))
+        still_lights = lights_at(0, scene.lights);
     if (!edited.empty() || !scattered->empty()) capture = nullptr;
 }
 

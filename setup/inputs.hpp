@@ -1,7 +1,7 @@
 #pragma once
 
-#include "setup/settings.hpp"
 #include "scene/capture.hpp"
+#include "setup/settings.hpp"
 
 namespace froxel {
 
@@ -11,7 +11,8 @@ inline constexpr double frames_per_second = 30;
 struct LightSource {
     std::size_t frames = 1;
     std::function<std::shared_ptr<const Lights>(std::size_t frame)> at;
-    Path table;  ///< Empty for a capture.
+    Path table;            ///< Empty for a capture.
+    bool is_still = true;  ///< Its frames are all the same.
 };
 
 /// One frame of the input.
@@ -29,7 +30,8 @@ struct Inputs {
     std::vector<std::string> scene_files;
     glm::dvec3 up{0, 1, 0};
     double metres_per_unit = 1;
-    /// Recorded lights come first, so that their indices are their rows; then the scene's, the edited and the scattered ones.
+    /// Recorded lights come first, so that their indices are their rows; then the scene's, the edited and the scattered
+    /// ones.
     std::vector<LightSource> recorded;
     Lights edited;
     std::shared_ptr<const Lights> scattered = std::make_shared<const Lights>();
@@ -39,8 +41,8 @@ struct Inputs {
     glm::ivec2 size{1920, 1080};
     bool is_demo = false;
     bool has_demo_lights = false;
-    bool marks_shadows = false;     ///< Whether a table says which lights cast one.
-    std::size_t first_frame = 0;    ///< The frames that were asked for.
+    bool marks_shadows = false;   ///< Whether a table says which lights cast one.
+    std::size_t first_frame = 0;  ///< The frames that were asked for.
     std::size_t end_frame = 1;
 
     /// Of a path or of recorded lights. A scene's animation repeats along them.

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <format>
 
-#include "setup/messages.hpp"
 #include "scene/camera_file.hpp"
 #include "scene/demo/demo.hpp"
 #include "scene/framing.hpp"
@@ -12,6 +11,7 @@
 #include "scene/read_scene.hpp"
 #include "scene/scatter.hpp"
 #include "scene/shapes.hpp"
+#include "setup/messages.hpp"
 #include "viewer/draw_list.hpp"
 #include "viewer/frame_setup.hpp"
 
@@ -40,15 +40,20 @@ bool sees_a_light(const Shot& shot, glm::ivec2 picture) {
 class Loader {
 public:
     Loader(const InputOptions& options, Purpose purpose, Progress progress)
-        : options_(&options), progress_(std::move(progress)), purpose_(purpose), shades_(purpose == Purpose::picture || purpose == Purpose::window) {}
+        : options_(&options),
+          progress_(std::move(progress)),
+          purpose_(purpose),
+          shades_(purpose == Purpose::picture || purpose == Purpose::window) {}
 
     Inputs load() {
         for (const Path& path : options_->paths) add_file(path);
         if (options_->light_table) add_table(*options_->light_table);
         if (options_->camera) camera_file_ = options_->camera;
         if (capture_ && shades_ && inputs_.scene_files.empty()) add_captured_scenes();
-        inputs_.is_demo = options_->paths.empty() && !options_->edits.replaces_files && (shades_ || options_->scatter_count || options_->demo_lamps);
-        if (options_->demo_lamps && !inputs_.is_demo) throw UsageError("--lamps is for the demo; --lights scatters lights over a scene");
+        inputs_.is_demo = options_->paths.empty() && !options_->edits.replaces_files &&
+                          (shades_ || options_->scatter_count || options_->demo_lamps);
+        if (options_->demo_lamps && !inputs_.is_demo)
+            throw UsageError("--lamps is for the demo; --lights scatters lights over a scene");
         if (inputs_.is_demo) inputs_.scene.merge(make_demo_scene());
         const CaptureInfo captured = capture_ ? capture_->info() : CaptureInfo{};
         inputs_.up = options_->up.value_or(captured.up.value_or(inputs_.scene.up.value_or(inputs_.up)));
@@ -64,7 +69,8 @@ public:
         choose_frames();
         finish_scene();
         if (camera_file_ && purpose_ != Purpose::facts) check_view();
-        const bool is_as_captured = !camera_file_ && !saved && inputs_.recorded.size() == 1 && inputs_.edited.empty() && inputs_.scattered->empty();
+        const bool is_as_captured = !camera_file_ && !saved && inputs_.recorded.size() == 1 && inputs_.edited.empty() &&
+                                    inputs_.scattered->empty();
         if (is_as_captured) inputs_.capture = capture_;
         return std::move(inputs_);
     }
@@ -81,7 +87,8 @@ private:
 
     void add_scene(const Path& path) {
         const ShareShown shown("reading " + path.filename().string());
-        inputs_.scene.merge(read_scene(path, {options_->up, options_->color, options_->clip, progress_ ? progress_ : shown.progress()}));
+        inputs_.scene.merge(read_scene(
+            path, {options_->up, options_->color, options_->clip, progress_ ? progress_ : shown.progress()}));
         inputs_.scene_files.push_back(path.string());
     }
 
@@ -96,7 +103,11 @@ private:
 
     void add_table(const Path& path) {
         const LightTable table = read_light_table(path, options_->columns);
-        add_source(path, {table.frames.size(), [frames = table.frames](std::size_t frame) { return frames[frame]; }, path});
+        const bool is_still = std::ranges::all_of(table.frames, [&](const auto& lights) {
+            return lights == table.frames.front() || *lights == *table.frames.front();
+        });
+        add_source(path, {table.frames.size(), [frames = table.frames](std::size_t frame) { return frames[frame]; },
+                          path, is_still});
         append(inputs_.scene.warnings, table.warnings);
         inputs_.marks_shadows |= table.marks_shadows;
     }
@@ -107,7 +118,9 @@ private:
         camera_file_.reset();
         inputs_.cameras = capture_->asked_cameras();
         add_source(path, {capture_->info().lights_move ? inputs_.cameras.size() : 1,
-                          [capture = capture_](std::size_t frame) { return capture->lights(frame); }});
+                          [capture = capture_](std::size_t frame) { return capture->lights(frame); },
+                          {},
+                          !capture_->info().lights_move || inputs_.cameras.size() == 1});
     }
 
     void add_captured_scenes() {
@@ -142,8 +155,8 @@ private:
         }
         const Animation& animation = inputs_.scene.animation;
         const bool lists_change = !animation.lights.empty() || (inputs_.cameras.empty() && !animation.cameras.empty());
-        const bool plays =
-            options_->names_frames || purpose_ == Purpose::window || (purpose_ == Purpose::lists && lists_change && !inputs_.is_demo);
+        const bool plays = options_->names_frames || purpose_ == Purpose::window ||
+                           (purpose_ == Purpose::lists && lists_change && !inputs_.is_demo);
         inputs_.first_frame = options_->first_frame;
         inputs_.end_frame =
             std::min(options_->end_frame.value_or(SIZE_MAX), plays ? inputs_.frame_count() : inputs_.recorded_frames());
@@ -171,13 +184,15 @@ private:
         const Bounds lit = lacks_subject ? lit_bounds() : Bounds{};
         if (shades_ && lacks_subject) {
             if (lit.is_empty())
-                throw Error((options_->paths.empty() ? "" : options_->paths.front().string() + ": ") + "there are no triangles, points or lights to show");
+                throw Error((options_->paths.empty() ? "" : options_->paths.front().string() + ": ") +
+                            "there are no triangles, points or lights to show");
             add_floor(scene, lit, inputs_.up);
         }
         for (const MaterialOption& material : options_->materials)
             assign_materials(scene, material.file, material.name);
         for (const auto& [material, edits] : options_->edits.materials) {
-            for (const auto& [input, value] : shades_ ? edits : decltype(edits)()) edit_material(scene, material, input, value);
+            for (const auto& [input, value] : shades_ ? edits : decltype(edits)())
+                edit_material(scene, material, input, value);
         }
         if (!shades_) inputs_.scene_bounds = scene.bounds();
         if (needs_camera)
@@ -228,7 +243,9 @@ InputKind kind_of(const Path& path, const InputOptions& options) {
         "with --columns, cameras .json and captures .npz");
 }
 
-Inputs load_inputs(const InputOptions& options, Purpose purpose, const Progress& progress) { return Loader(options, purpose, progress).load(); }
+Inputs load_inputs(const InputOptions& options, Purpose purpose, const Progress& progress) {
+    return Loader(options, purpose, progress).load();
+}
 
 void scatter_again(Inputs& inputs, const InputOptions& options) {
     Lights scattered;
@@ -246,11 +263,13 @@ void scatter_again(Inputs& inputs, const InputOptions& options) {
 }
 
 void edit_material(Scene& scene, std::uint32_t material, const std::string& input, std::span<const float> value) {
-    if (material >= scene.materials.size()) throw Error(std::format("the setup edits material {}, which the scene does not have", material));
+    if (material >= scene.materials.size())
+        throw Error(std::format("the setup edits material {}, which the scene does not have", material));
     const auto inputs = inputs_of(scene.materials[material]);
     const auto* const found = std::ranges::find(inputs, input, &MaterialInput::name);
     if (found == inputs.end() || found->value.size() != value.size())
-        throw Error(std::format("the setup edits {}, which is not an input of {}", in_quotes(input), counted(value.size(), "number")));
+        throw Error(std::format("the setup edits {}, which is not an input of {}", in_quotes(input),
+                                counted(value.size(), "number")));
     std::ranges::copy(value, found->value.begin());
     found->texture->texture = -1;
     clamp_inputs(scene.materials[material]);

@@ -16,7 +16,10 @@ void show_line(const std::string& line) {
 }  // namespace
 
 void show_progress(std::string_view what, std::size_t done, std::size_t total) {
-    if (total > 1) show_line(done < total ? std::format("{} {} of {}", what, done + 1, total) : "");
+    constexpr std::size_t width = 30;
+    if (total < 2 || (done < total && done % (1 + total / 1000) != 0)) return;
+    const std::string bar(width * done / total, '#');
+    show_line(done < total ? std::format("[{:{}}] {} {} of {}", bar, width, what, done + 1, total) : "");
 }
 
 ShareShown::~ShareShown() {

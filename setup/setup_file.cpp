@@ -21,12 +21,14 @@ bool concerns_the_machine(std::string_view option) {
     return option == "backend" || option == "handover" || option == "device" || option == "validate";
 }
 
-std::string with_file_moved(std::string_view option, const std::string& text, const std::function<Path(const Path&)>& move) {
+std::string with_file_moved(std::string_view option, const std::string& text,
+                            const std::function<Path(const Path&)>& move) {
     if (option == "material") {
         const MaterialOption material = parse_material(text);
         return (material.name ? *material.name + "=" : "") + move(material.file).string();
     }
-    const bool is_file = option == "camera" || (option == "lights" && !is_number(text)) || (option == "env" && text != "none" && text != "sky");
+    const bool is_file = option == "camera" || (option == "lights" && !is_number(text)) ||
+                         (option == "env" && text != "none" && text != "sky");
     return is_file ? move(text).string() : text;
 }
 
@@ -37,7 +39,8 @@ void read_edits(const json& root, Edits& edits) {
     }
     edits.replaces_files |= root.value("replaces_files", false);
     edits.replaces_scene_lights |= root.value("replaces_scene_lights", false);
-    for (const json& material : root.value("materials", json::array())) material.at("inputs").get_to(edits.materials[material.at("index")]);
+    for (const json& material : root.value("materials", json::array()))
+        material.at("inputs").get_to(edits.materials[material.at("index")]);
     if (root.contains("camera")) edits.camera = within("camera", [&] { return parse_cameras(root["camera"]).front(); });
     const json views = root.value("views", json::object());
     for (const auto& [name, camera] : views.items())
@@ -49,7 +52,9 @@ void read_setup(const Path& path, Settings& settings) {
     if (const int version = root.value("version", setup_version); version > setup_version)
         throw Error(std::format("the setup has version {}, and this release reads up to {}", version, setup_version));
     for (const auto& [key, value] : root.items()) {
-        check_among(std::vector<std::string>{"format", "version", "files", "options", "camera", "views", "lights", "replaces_scene_lights", "replaces_files", "materials"}, key);
+        check_among(std::vector<std::string>{"format", "version", "files", "options", "camera", "views", "lights",
+                                             "replaces_scene_lights", "replaces_files", "materials"},
+                    key);
     }
     const auto beside = [&](const Path& file) { return (path.parent_path() / file).lexically_normal(); };
     for (const std::string file : root.value("files", json::array())) settings.input.paths.push_back(beside(file));
@@ -60,7 +65,10 @@ void read_setup(const Path& path, Settings& settings) {
         if (settings.given.contains(name)) continue;
         for (const json& value : values) {
             if (is_flag && !value.get<bool>()) continue;
-            given.emplace(name, is_flag ? "" : with_file_moved(name, value.is_string() ? value.get<std::string>() : value.dump(), beside));
+            given.emplace(
+                name, is_flag
+                          ? ""
+                          : with_file_moved(name, value.is_string() ? value.get<std::string>() : value.dump(), beside));
         }
     }
     settings.apply(given);
@@ -90,9 +98,12 @@ void take_in_setups(Settings& settings) {
 }
 
 void write_setup(const Path& path, const Settings& settings, glm::ivec2 picture) {
-    const auto from_folder = [folder = absolute(path).parent_path()](const Path& file) { return proximate(file, folder); };
+    const auto from_folder = [folder = absolute(path).parent_path()](const Path& file) {
+        return proximate(file, folder);
+    };
     const Edits& edits = settings.input.edits;
-    nlohmann::ordered_json root{{"format", format_name}, {"version", setup_version}, {"files", json::array()}, {"options", json::object()}};
+    nlohmann::ordered_json root{
+        {"format", format_name}, {"version", setup_version}, {"files", json::array()}, {"options", json::object()}};
     for (const Path& file : settings.input.paths) root["files"].push_back(from_folder(file).string());
     for (const auto& [name, text] : settings.given) {
         if (concerns_the_machine(name) || (name == "camera" && edits.camera)) continue;
@@ -113,7 +124,8 @@ void write_setup(const Path& path, const Settings& settings, glm::ivec2 picture)
     }
     if (edits.replaces_files) root["replaces_files"] = true;
     if (edits.replaces_scene_lights) root["replaces_scene_lights"] = true;
-    for (const auto& [index, inputs] : edits.materials) root["materials"].push_back({{"index", index}, {"inputs", inputs}});
+    for (const auto& [index, inputs] : edits.materials)
+        root["materials"].push_back({{"index", index}, {"inputs", inputs}});
     write_file(path, root.dump(2, ' ', false, json::error_handler_t::replace) + '\n');
 }
 

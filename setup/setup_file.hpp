@@ -7,7 +7,8 @@ namespace froxel {
 
 [[nodiscard]] bool is_setup_file(const Path& path);
 
-/// Puts in the place of each setup among the files its own files, its edits, and those of its options that were not given.
+/// Puts in the place of each setup among the files its own files, its edits, and those of its options that were not
+/// given.
 void take_in_setups(Settings& settings);
 
 /// All but the options that concern this machine. Files are named from the setup's folder.

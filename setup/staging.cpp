@@ -133,9 +133,11 @@ FrameRequest Stage::request_at(std::size_t frame, double seconds, double between
                          .grid = options_->binning.grid,
                          .look = look_,
                          .poses = std::move(shot.poses)};
-    request.look.lighting = lighting_of(options_->look, options_->input.up.value_or(inputs_->up), *inputs_, shot, environment_);
+    request.look.lighting =
+        lighting_of(options_->look, options_->input.up.value_or(inputs_->up), *inputs_, shot, environment_);
     if (options_->look.moves_lights || inputs_->has_demo_lights)
-        request.motion = {seconds, static_cast<std::uint32_t>(shot.lights->size() - inputs_->scattered->size()), inputs_->has_demo_lights};
+        request.motion = {seconds, static_cast<std::uint32_t>(shot.lights->size() - inputs_->scattered->size()),
+                          inputs_->has_demo_lights};
     if (inputs_->capture && !options_->binning.was_chosen) {
         const std::size_t captured = inputs_->cameras.size() > 1 ? frame : 0;
         if (!stored_.second || stored_.first != captured)

@@ -40,7 +40,8 @@ std::string joined(std::span<const std::string> words, std::string_view separato
 }
 
 void check_among(std::span<const std::string> words, const std::string& word) {
-    if (std::ranges::find(words, word) == words.end()) throw Error(std::format("{} is not one of {}", in_quotes(word), joined(words, ", ")));
+    if (std::ranges::find(words, word) == words.end())
+        throw Error(std::format("{} is not one of {}", in_quotes(word), joined(words, ", ")));
 }
 
 glm::ivec2 parse_size(std::string_view text) {

@@ -1,8 +1,8 @@
 // The values of options that are more than a number or a word. Each throws Error.
 #pragma once
 
-#include "setup/settings.hpp"
 #include "scene/text.hpp"
+#include "setup/settings.hpp"
 
 namespace froxel {
 

@@ -1,5 +1,5 @@
-// The lights themselves, seen as small discs. They are summed in fixed point, so that their order does not matter, and are
-// kept out of the picture that temporal anti-aliasing remembers.
+// The lights themselves, seen as small discs. They are summed in fixed point, so that their order does not matter, and
+// are kept out of the picture that temporal anti-aliasing remembers.
 #ifndef FROXEL_GLOW_GLSL
 #define FROXEL_GLOW_GLSL
 #include "shaders/frame.glsl"

@@ -7,7 +7,8 @@ add_executable(froxel-tests
   main.cpp
   builder/binning_property_test.cpp builder/field_case_test.cpp builder/grid_test.cpp builder/methods_test.cpp
   cli/commands_test.cpp cli/failures_test.cpp cli/program.cpp cli/recorded_test.cpp cli/render_test.cpp
-  cli/scene_cases_test.cpp
+  cli/scene_cases_test.cpp cli/shards_test.cpp
+  library/library_test.cpp
   interop/aabb_test.cpp
   scene/camera_file_test.cpp scene/capture_test.cpp scene/gltf_test.cpp scene/light_table_test.cpp
   scene/image_test.cpp scene/materialx_test.cpp scene/scatter_test.cpp
@@ -18,13 +19,14 @@ add_executable(froxel-tests
   viewer/shadow_test.cpp viewer/orbit_test.cpp viewer/views_test.cpp viewer/window_test.cpp
   setup/setup_file_test.cpp)
 froxel_shaders(froxel-tests interop/copy_aabbs.comp)
-target_link_libraries(froxel-tests PRIVATE froxel_bench froxel_setup GTest::gmock draco::draco meshoptimizer::meshoptimizer
+target_link_libraries(froxel-tests PRIVATE froxel_bench froxel_setup froxel_standalone froxel::froxel
+  GTest::gmock draco::draco meshoptimizer::meshoptimizer
   OpenEXR::OpenEXR)
 find_program(XVFB Xvfb)
 find_program(XDOTOOL xdotool)
 set_source_files_properties(support/desktop.cpp PROPERTIES COMPILE_DEFINITIONS "FROXEL_XVFB=\"${XVFB}\";FROXEL_XDOTOOL=\"${XDOTOOL}\"")
 target_compile_options(froxel-tests PRIVATE -O1) # Halves their build time.
-add_dependencies(froxel-tests programs)
+add_dependencies(froxel-tests programs bin_on_cpu bin_in_graph share_with_vulkan)
 
 # The tests find these beside the program, in the build folder and in an installed one.
 file(COPY fixtures DESTINATION "${PROJECT_BINARY_DIR}/share/froxel")

@@ -1,6 +1,7 @@
 #include "viewer/device_meshes.hpp"
 
 #include <algorithm>
+#include <utility>
 
 #include "builder/parallel.hpp"
 

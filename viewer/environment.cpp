@@ -225,7 +225,8 @@ Environment make_night_sky(const glm::vec3& moon) {
         parallel_for(image.floats.size(), 4096, [&](std::size_t i) {
             const glm::vec3 toward = sphere.direction(i);
             const float from_moon = distance(toward, moon);
-            glm::vec3 nits = mix(glm::vec3(0.006F, 0.011F, 0.032F), glm::vec3(0.035F, 0.04F, 0.075F), std::exp(-4.5F * std::abs(toward.y)));
+            glm::vec3 nits = mix(glm::vec3(0.006F, 0.011F, 0.032F), glm::vec3(0.035F, 0.04F, 0.075F),
+                                 std::exp(-4.5F * std::abs(toward.y)));
             nits += glm::vec3(0.55F, 0.7F, 1) * (0.05F * std::exp(-3 * from_moon) + 0.3F * std::exp(-22 * from_moon));
             nits += glm::vec3(1, 0.97F, 0.9F) * disc_nits * (1 - glm::smoothstep(0.016F, 0.028F, from_moon));
             image.floats[i] = glm::vec4(toward.y < 0 ? 0.4F * nits : nits, 0);

@@ -56,7 +56,7 @@ gpu::Frame frame_constants(const FroxelGrid& grid, const Look& look, const Bound
                      .debug_view = look.debug_view,
                      .tone_map = look.tone_map,
                      .exposure = look.exposure.value_or(0),
- .glow = look.glow};
+                     .glow = look.glow};
     const auto add = [&](const DistantLight& light, float dimmed_by_ao) {
         if (frame.far_light_count == gpu::most_distant_lights) throw Error("there are too many directional lights");
         frame.far_lights[frame.far_light_count++] = {light.toward, light.lux, dimmed_by_ao};

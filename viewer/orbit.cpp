@@ -46,7 +46,8 @@ void Orbit::pan(glm::dvec2 drag) {
 
 void Orbit::zoom(double steps, const glm::dvec3& point) {
     if (!camera_.lens.orthographic) distance_ = std::max(camera_.depth_of(point), 1e-4 * radius_);
-    const double factor = std::clamp(distance_ * std::pow(zoom_per_step, steps), 1e-4 * radius_, 1e3 * radius_) / distance_;
+    const double factor =
+        std::clamp(distance_ * std::pow(zoom_per_step, steps), 1e-4 * radius_, 1e3 * radius_) / distance_;
     const glm::dvec3 aim = point + (distance_ - camera_.depth_of(point)) * camera_.forward();
     distance_ *= factor;
     camera_.position = mix(aim, camera_.position, factor);
@@ -56,7 +57,8 @@ void Orbit::zoom(double steps, const glm::dvec3& point) {
 
 void Orbit::fly(const glm::dvec3& step) {
     const glm::dvec3 right = row(camera_.grid_from_world(), 0);
-    camera_.position += 0.6 * std::clamp(distance_, 0.01 * radius_, 2 * radius_) * (step.x * right + step.y * up_ + step.z * camera_.forward());
+    camera_.position += 0.6 * std::clamp(distance_, 0.01 * radius_, 2 * radius_) *
+                        (step.x * right + step.y * up_ + step.z * camera_.forward());
     fit_clip_planes();
 }
 

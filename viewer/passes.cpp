@@ -47,9 +47,11 @@ Recipe FramePlan::debugging() const {
 }
 
 std::vector<Recipe> FramePlan::recipes(const DeviceScene& scene) const {
-    std::vector<Recipe> all{{spirv::surfaces_comp(), {.has_lamps = lights.has_lamps}}, {spirv::background_comp()}, {spirv::develop_comp()}};
+    std::vector<Recipe> all{
+        {spirv::surfaces_comp(), {.has_lamps = lights.has_lamps}}, {spirv::background_comp()}, {spirv::develop_comp()}};
     for (std::uint32_t shader = 0; shader < scene.shaders().size(); ++shader) all.push_back(shading(scene, shader));
-    if (occlusion != Occlusion::off) all.push_back({occlusion == Occlusion::screen ? spirv::gtao_comp() : spirv::height_ao_comp()});
+    if (occlusion != Occlusion::off)
+        all.push_back({occlusion == Occlusion::screen ? spirv::gtao_comp() : spirv::height_ao_comp()});
     return all;
 }
 
@@ -199,7 +201,8 @@ void Passes::glow() {
     vkCmdFillBuffer(commands_, targets_->glows(), 0, VK_WHOLE_SIZE, 0);
     vk::barrier(commands_);
     pipelines_->push(commands_, {});
-    pipelines_->dispatch_groups(commands_, {spirv::glow_comp()}, gpu::divide_up(plan_->glowing_lights, gpu::tile_threads * gpu::tile_threads));
+    pipelines_->dispatch_groups(commands_, {spirv::glow_comp()},
+                                gpu::divide_up(plan_->glowing_lights, gpu::tile_threads * gpu::tile_threads));
     timer_->end(commands_, "glow");
 }
 

@@ -74,7 +74,8 @@ const Pipelines::Pipeline& Pipelines::find(const Recipe& recipe) {
 void Pipelines::warm(std::span<const Recipe> recipes) {
     std::vector<Pipeline> missing;
     for (const Recipe& recipe : recipes) {
-        if (find(recipe).wait_for(std::chrono::seconds(0)) != std::future_status::ready) missing.push_back(find(recipe));
+        if (find(recipe).wait_for(std::chrono::seconds(0)) != std::future_status::ready)
+            missing.push_back(find(recipe));
     }
     parallel_for(missing.size(), 1, [&](std::size_t i) { missing[i].wait(); });
 }
@@ -101,7 +102,8 @@ void Pipelines::dispatch(VkCommandBuffer commands, const Recipe& recipe, glm::iv
 
 void Pipelines::dispatch_groups(VkCommandBuffer commands, const Recipe& recipe, std::uint32_t groups) {
     constexpr std::uint32_t most_across = 256;
-    dispatch(commands, recipe, {glm::uvec2(std::min(groups, most_across), gpu::divide_up(groups, most_across)) * gpu::tile_threads, 1});
+    dispatch(commands, recipe,
+             {glm::uvec2(std::min(groups, most_across), gpu::divide_up(groups, most_across)) * gpu::tile_threads, 1});
 }
 
 }  // namespace froxel

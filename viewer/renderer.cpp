@@ -17,7 +17,9 @@ constexpr std::uint64_t most_lights_per_submission = 16384;  // Small pictures a
 
 constexpr float history_weight = 0.9F;  // While things move.
 
-bool is_unshaded(const Look& look) { return look.debug_view != gpu::debug_none && look.debug_view != gpu::debug_difference; }
+bool is_unshaded(const Look& look) {
+    return look.debug_view != gpu::debug_none && look.debug_view != gpu::debug_difference;
+}
 
 }  // namespace
 
@@ -88,7 +90,8 @@ void Renderer::warm_up() {
             add(plan);
         }
     }
-    add({.lights = last_lights_, .path = usual_path_ == ShadingPath::forward ? ShadingPath::resolve : ShadingPath::forward});
+    add({.lights = last_lights_,
+         .path = usual_path_ == ShadingPath::forward ? ShadingPath::resolve : ShadingPath::forward});
     pipelines_.warm_later(recipes);
 }
 
@@ -139,7 +142,8 @@ FramePlan Renderer::plan(const Slot& slot, const glm::dmat4& clip) const {
     const Camera& camera = slot.grid.value().camera();
     const bool is_debug = look.debug_view != gpu::debug_none;
     const bool is_developed = format_.output != gpu::output_nits && !is_debug;
-    const bool needs_ao = is_unshaded(look) ? look.debug_view == gpu::debug_ao : look.lighting.rim || look.lighting.environment;
+    const bool needs_ao =
+        is_unshaded(look) ? look.debug_view == gpu::debug_ao : look.lighting.rim || look.lighting.environment;
     return {.draws = visible_draws(scene_, camera, clip),
             .eye = camera.eye(),
             .path = look.path.value_or(usual_path_),
@@ -147,7 +151,7 @@ FramePlan Renderer::plan(const Slot& slot, const glm::dmat4& clip) const {
             .is_temporal = look.is_temporal && !is_debug,
             .meters = is_developed,
             .blooms = is_developed && look.bloom > 0,
-.glowing_lights = !is_debug && look.glow > 0 ? static_cast<std::uint32_t>(slot.request.lights->size()) : 0};
+            .glowing_lights = !is_debug && look.glow > 0 ? static_cast<std::uint32_t>(slot.request.lights->size()) : 0};
 }
 
 void Renderer::attach_slot(gpu::Frame& frame, std::uint32_t slot) {
@@ -207,7 +211,7 @@ FramePlan Renderer::prepare(std::uint32_t slot, const glm::dmat4& clip) {
     targets_.attach(frame, {.occlusion = frame_plan.occlusion != Occlusion::off,
                             .pyramid = frame_plan.blooms || !frame_plan.draws.see_through.empty(),
                             .temporal = frame_plan.is_temporal,
-.glow = frame_plan.glowing_lights > 0});
+                            .glow = frame_plan.glowing_lights > 0});
     attach_slot(frame, slot);
     if (frame_plan.is_temporal) {
         attach_history(frame, own, clip);
@@ -255,8 +259,10 @@ void Renderer::shade(std::uint32_t slot) {
     own.timer.switch_off();
 
     const bool is_difference = request.look.debug_view == gpu::debug_difference;
-    const std::uint32_t own_steps = own.shares * (is_debug || is_difference || frame_plan.is_temporal ? 1 : request.look.samples);
-    const std::uint32_t steps = own_steps + (is_difference ? std::max(gpu::divide_up(light_count, light_budget()), 1U) : 0);
+    const std::uint32_t own_steps =
+        own.shares * (is_debug || is_difference || frame_plan.is_temporal ? 1 : request.look.samples);
+    const std::uint32_t steps =
+        own_steps + (is_difference ? std::max(gpu::divide_up(light_count, light_budget()), 1U) : 0);
     for (std::uint32_t step = 0; step < steps; ++step) {
         VkCommandBuffer commands = device_->begin();
         vk::Sync sync;
@@ -310,7 +316,8 @@ Picture Renderer::take() {
                             own.timer.times(),
                             own.lamp_count,
                             attempts,
-                            own.stored_grid.has_value(), own.stored_grid ? &*own.stored_grid : &own.grid.value()};
+                            own.stored_grid.has_value(),
+                            own.stored_grid ? &*own.stored_grid : &own.grid.value()};
             if (!picture.pass_us.empty()) picture.pass_us["binning"] += own.feed->binning_us(slot);
             return picture;
         }

@@ -68,8 +68,8 @@ public:
     /// Both drop the frames in flight.
     void set_format(const PictureFormat& format);
     void set_feed(std::unique_ptr<LightFeed> feed);
-    /// Takes the materials of the scene that it was made with, after an edit. No frame may be in flight. Returns false if that
-    /// takes a new Renderer.
+    /// Takes the materials of the scene that it was made with, after an edit. No frame may be in flight. Returns false
+    /// if that takes a new Renderer.
     [[nodiscard]] bool restyle(const Scene& scene);
     /// Starts to make, in the background, the pipelines that other settings than the last frame's would need.
     void warm_up();

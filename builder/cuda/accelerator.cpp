@@ -72,10 +72,12 @@ public:
     [[nodiscard]] bool can_run(const Method& method) const override { return method.has_cuda; }
 
     std::unique_ptr<Memory> allocate(std::size_t bytes) override {
+        make_current();
         return std::make_unique<CudaMemory>(bytes, stream_.get());
     }
 
     void run(const Plan& plan, Memory* /*scratch*/) override {
+        make_current();
         runner_.enqueue(plan, stream_.get());
         check(cudaStreamSynchronize(stream_.get()), "binning");
     }
@@ -85,6 +87,9 @@ public:
     }
 
 private:
+    // Threads may take turns with it.
+    void make_current() const { check(cudaSetDevice(card_.ordinal), "opening the card"); }
+
     Card card_;
     Stream stream_ = make_stream();
     PlanRunner runner_;

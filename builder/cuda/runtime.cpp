@@ -80,6 +80,18 @@ PinnedMemory allocate_pinned(std::size_t bytes) {
     return PinnedMemory(memory);
 }
 
+DeviceScope::DeviceScope(int ordinal) {
+    int current = 0;
+    check(cudaGetDevice(&current), "opening the card");
+    if (current == ordinal) return;
+    check(cudaSetDevice(ordinal), "opening the card");
+    before_ = current;
+}
+
+DeviceScope::~DeviceScope() {
+    if (before_ >= 0) static_cast<void>(cudaSetDevice(before_));
+}
+
 const Cards& cards() {
     static const Cards found = find_cards();
     return found;

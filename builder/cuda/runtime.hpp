@@ -27,6 +27,18 @@ double microseconds_between(const Event& start, const Event& end);
 DeviceMemory allocate(std::size_t bytes);
 PinnedMemory allocate_pinned(std::size_t bytes);
 
+/// Makes a device the thread's current one, while it lives.
+class DeviceScope {
+public:
+    explicit DeviceScope(int ordinal);
+    DeviceScope(const DeviceScope&) = delete;
+    DeviceScope& operator=(const DeviceScope&) = delete;
+    ~DeviceScope();
+
+private:
+    int before_ = -1;  ///< If it was another.
+};
+
 using Uuid = std::array<std::uint8_t, 16>;
 
 struct Card {

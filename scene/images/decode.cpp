@@ -6,6 +6,7 @@
 
 #include <cstring>
 #include <format>
+#include <utility>
 
 #include "builder/handle.hpp"
 #include "builder/parallel.hpp"

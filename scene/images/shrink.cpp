@@ -3,6 +3,8 @@
 #include <glm/gtc/color_space.hpp>
 #include <glm/gtc/type_ptr.hpp>
 
+#include <algorithm>
+
 #include "builder/parallel.hpp"
 
 namespace froxel {

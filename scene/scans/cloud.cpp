@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <format>
+#include <utility>
 
 #include "builder/limits.hpp"
 #include "builder/parallel.hpp"

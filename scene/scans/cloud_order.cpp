@@ -2,6 +2,7 @@
 // points and dense spots cost a level and no more.
 #include <algorithm>
 #include <numeric>
+#include <utility>
 
 #include "builder/parallel.hpp"
 #include "scene/scans/cloud.hpp"

@@ -2,6 +2,7 @@
 #include <laszip/laszip_api.h>
 
 #include <algorithm>
+#include <utility>
 
 #include "builder/parallel.hpp"
 #include "scene/child_process.hpp"

@@ -2,6 +2,7 @@
 #include <algorithm>
 #include <format>
 #include <map>
+#include <utility>
 
 #include "builder/parallel.hpp"
 #include "scene/scans/cloud.hpp"

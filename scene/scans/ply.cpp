@@ -3,6 +3,7 @@
 #include <format>
 #include <glm/gtc/quaternion.hpp>
 #include <set>
+#include <utility>
 
 #include "builder/parallel.hpp"
 #include "scene/scans/cloud.hpp"

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <numeric>
+#include <utility>
 
 #include "builder/parallel.hpp"
 #include "scene/images/color_space.hpp"

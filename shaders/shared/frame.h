@@ -163,7 +163,7 @@ struct Frame {
     Pixels history;    // The last frame's `picture`; null if there is none to blend with.
     Pixels picture;    // What is developed: `radiance`, or that blended with `history`.
     Pixels pyramid;    // See shaders/pyramid.glsl.
-    Uints glows;  // Null, or three sums a pixel; see shaders/glow.glsl.
+    Uints glows;       // Null, or three sums a pixel; see shaders/glow.glsl.
     Uints developed;
     Pixels layers;   // The shaded normal in world axes, and the view depth.
     Pixels lattice;  // A sum for each square of shaders/lattice.glsl.

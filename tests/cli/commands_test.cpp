@@ -32,7 +32,7 @@ TEST_F(Program, BuildsInspectsAndVerifiesWithNoDriver) {
     EXPECT_EQ(facts["backend"], "cpu");
     EXPECT_EQ(NpyArray(ZipReader(folder / "out.npz").read("frame_00000/aabbs.npy")).shape(),
               (std::vector<std::size_t>{3456, 6}));
-    EXPECT_THAT(succeed("inspect lights.csv"), HasSubstr("spot lights         1"));
+    EXPECT_THAT(succeed("inspect lights.csv"), HasSubstr("spot lights           1"));
 }
 
 TEST_F(Program, AShardHoldsTheSameFramesAsTheWhole) {
@@ -49,7 +49,7 @@ TEST_F(Program, AShardHoldsTheSameFramesAsTheWhole) {
 TEST_F(Program, VerifyFailsOnAMissingLight) {
     const FroxelGrid grid = grid_of(look_at({}, Lens::perspective(60), 0.1, 10), "1x1x1");
     CaptureWriter writer(folder / "wrong.npz", {.picture = grid.picture()});
-    writer.add_frame(grid.camera(), grid, {point_light({0, 0, -5}, 1)}, {.offsets = {0, 0}}, {});
+    writer.add(writer.pack(0, grid.camera(), grid, {point_light({0, 0, -5}, 1)}, {.offsets = {0, 0}}));
     writer.finish();
     expect_failure("verify wrong.npz", 1, "wrong.npz: frame 0: cell (0, 0, 0) lacks light 0");
 }

@@ -50,7 +50,7 @@ TEST_F(Recorded, AnotherEnginesListsAreJudged) {
          {"lights", "view", "projection", "x_edges", "y_edges", "depths", "offsets", "indices"}) {
         std::string bytes = sound.read(name + ".npy");
         if (name == "indices") bytes[bytes.size() - 24] = 1;  // The first of three.
-        capped.add(name + ".npy", {std::as_bytes(std::span(bytes))});
+        capped.add(zip_member(name + ".npy", bytes));
     }
     capped.finish();
     expect_failure("verify capped.npz", 1, "cell (0, 0, 0) lacks light 0");
@@ -70,7 +70,7 @@ TEST_F(Recorded, AReplayDoesNotBinAgain) {
     const Lights lights{point_light({0, 1, 0}, 3)};
     const FroxelGrid grid(read_cameras(folder / "camera.json").front(), {32, 24}, {.tiles = {1, 1}, .slices = 1});
     CaptureWriter writer(folder / "empty.npz", {.picture = grid.picture()});
-    writer.add_frame(grid.camera(), grid, lights, {.offsets = {0, 0}}, {});
+    writer.add(writer.pack(0, grid.camera(), grid, lights, {.offsets = {0, 0}}));
     writer.finish();
     succeed("render empty.npz -o replayed.exr");
     succeed("render empty.npz -o live.exr --grid auto");

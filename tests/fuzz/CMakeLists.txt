@@ -10,7 +10,8 @@ find_package(TBB REQUIRED)
 add_compile_options(-O1 -gline-tables-only -D_GLIBCXX_ASSERTIONS -fsanitize=fuzzer-no-link,address,undefined -fno-sanitize-recover=all)
 add_link_options(-fsanitize=fuzzer,address,undefined)
 
-add_library(froxel_builder STATIC "${root}/builder/camera.cpp" "${root}/builder/grid.cpp" "${root}/builder/lights.cpp")
+add_library(froxel_builder STATIC "${root}/builder/camera.cpp" "${root}/builder/grid.cpp" "${root}/builder/lights.cpp"
+  "${root}/builder/parallel_tbb.cpp")
 target_include_directories(froxel_builder PUBLIC "${root}")
 target_link_libraries(froxel_builder PUBLIC glm::glm-header-only TBB::tbb)
 add_subdirectory("${root}/scene" scene)

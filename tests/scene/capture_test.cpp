@@ -12,7 +12,7 @@ protected:
     void write(bool finishes) const {
         CaptureWriter writer(
             path, {.picture = grid.picture(), .method = "froxel", .scene_files = {"a\"b.glb"}, .first_frame = 7});
-        writer.add_frame(grid.camera(), grid, lights, lists, {});
+        writer.add(writer.pack(0, grid.camera(), grid, lights, lists));
         if (finishes) writer.finish();
     }
 
@@ -54,7 +54,7 @@ TEST_F(Capture, DamageIsNamed) {
 
 TEST_F(Capture, NewerFormatIsRefused) {
     ZipWriter zip(path);
-    zip.add("manifest.json", {std::as_bytes(std::span(std::string_view(R"({"version": 2})")))});
+    zip.add(zip_member("manifest.json", R"({"version": 2})"));
     zip.finish();
     EXPECT_THAT(error_of([&] { CaptureReader{path}; }), HasSubstr("format version 2"));
 }

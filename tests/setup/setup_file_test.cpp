@@ -19,7 +19,11 @@ TEST(SetupFile, KeepsEverythingAndMovesWithItsFolder) {
     create_directories(folder / "first/maps");
     copy(fixture_path("formats/mesh-binary.ply"), folder / "first/a scan.ply");
     Settings saved{.input = {.paths = {folder / "first/a scan.ply"}}};
-    saved.apply({{"sun", "10,20,5"}, {"env", (folder / "first/maps/sky.hdr").string()}, {"exposure", "3"}, {"backend", "cuda"}, {"moving", ""}});
+    saved.apply({{"sun", "10,20,5"},
+                 {"env", (folder / "first/maps/sky.hdr").string()},
+                 {"exposure", "3"},
+                 {"backend", "cuda"},
+                 {"moving", ""}});
     Edits& edits = saved.input.edits;
     edits.lights = {point_light({5648349.1, 2, 3}, HUGE_VAL), point_light({1, 2, 3}, 4)};
     edits.lights[1].type = LightType::rect;
@@ -48,7 +52,10 @@ TEST(SetupFile, KeepsEverythingAndMovesWithItsFolder) {
 TEST(SetupFile, AMistakeIsNamed) {
     const Folder folder;
     const auto refusal = [&](const std::string& members) {
-        return error_of([&] { load_inputs(reopened(folder.write("a.json", R"({"format": "froxel-setup", )" + members + "}")).input, Purpose::picture); });
+        return error_of([&] {
+            load_inputs(reopened(folder.write("a.json", R"({"format": "froxel-setup", )" + members + "}")).input,
+                        Purpose::picture);
+        });
     };
     EXPECT_EQ(refusal(R"("options": {"lamps": 10, "bloom": 0.5})"), "(no error)");
     EXPECT_THAT(refusal(R"("version": 2)"), HasSubstr("a.json: the setup has version 2"));

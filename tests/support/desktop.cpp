@@ -13,7 +13,8 @@ namespace froxel::test {
 Process::Process(const std::string& command) {
     std::array<std::string, 3> words{"sh", "-c", command};
     const std::array<char*, 4> arguments{words[0].data(), words[1].data(), words[2].data(), nullptr};
-    if (posix_spawn(&id_, "/bin/sh", nullptr, nullptr, arguments.data(), environ) != 0) throw Error("cannot start " + command);
+    if (posix_spawn(&id_, "/bin/sh", nullptr, nullptr, arguments.data(), environ) != 0)
+        throw Error("cannot start " + command);
 }
 
 Process::~Process() {
@@ -38,14 +39,17 @@ bool eventually(const std::function<bool()>& holds) {
 bool Desktop::is_installed() { return exists(Path(FROXEL_XVFB)) && exists(Path(FROXEL_XDOTOOL)); }
 
 Desktop::Desktop()
-    : server_(std::format("exec {} -displayfd 3 -screen 0 800x600x24 -nolisten tcp -noreset -fbdir {} 3> {} 2> /dev/null", shell_word(FROXEL_XVFB),
-                          shell_word(folder_.path()), shell_word(folder_ / "number"))) {
-    if (!eventually([this] { return exists(folder_ / "number") && read_file(folder_ / "number").ends_with('\n'); })) throw Error("Xvfb did not start");
+    : server_(
+          std::format("exec {} -displayfd 3 -screen 0 800x600x24 -nolisten tcp -noreset -fbdir {} 3> {} 2> /dev/null",
+                      shell_word(FROXEL_XVFB), shell_word(folder_.path()), shell_word(folder_ / "number"))) {
+    if (!eventually([this] { return exists(folder_ / "number") && read_file(folder_ / "number").ends_with('\n'); }))
+        throw Error("Xvfb did not start");
     display_ = ":" + std::to_string(std::stoi(read_file(folder_ / "number")));
 }
 
 std::string Desktop::act(const std::string& arguments) const {
-    Process tool(std::format("exec {}{} {} > {}", variables(), shell_word(FROXEL_XDOTOOL), arguments, shell_word(folder_ / "said")));
+    Process tool(std::format("exec {}{} {} > {}", variables(), shell_word(FROXEL_XDOTOOL), arguments,
+                             shell_word(folder_ / "said")));
     eventually([&] { return tool.status().has_value(); });
     return read_file(folder_ / "said");
 }
@@ -56,7 +60,8 @@ Image Desktop::grab() const {
     const auto word = [&](std::size_t index) { return ntohl(load<std::uint32_t>(&file.at(4 * index))); };
     Image image{.size = {word(4), word(5)}};
     for (std::size_t at = word(0) + std::size_t{12} * word(19); at + 4 <= file.size(); at += 4)
-        image.rgba.insert(image.rgba.end(), {std::uint8_t(file[at + 2]), std::uint8_t(file[at + 1]), std::uint8_t(file[at]), 255});
+        image.rgba.insert(image.rgba.end(),
+                          {std::uint8_t(file[at + 2]), std::uint8_t(file[at + 1]), std::uint8_t(file[at]), 255});
     return image;
 }
 

@@ -16,6 +16,7 @@ public:
     Process& operator=(const Process&) = delete;
     ~Process();
 
+    [[nodiscard]] pid_t id() const { return id_; }
     /// Its exit status, once it has ended.
     std::optional<int> status();
 

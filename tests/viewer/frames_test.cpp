@@ -116,7 +116,8 @@ TEST_P(Frames, LightsThatTheDeviceMovesAreWhereTheHostSays) {
     for (const double seconds : {0.0, 1e6 + 0.3}) {
         FrameRequest placed = request;
         Lights moved = *request.lights;
-        const LightGeometry geometry = moved_geometry(pack_geometry(moved, glm::dvec3(0)), glm::dvec3(0), {seconds, 50});
+        const LightGeometry geometry =
+            moved_geometry(pack_geometry(moved, glm::dvec3(0)), glm::dvec3(0), {seconds, 50});
         EXPECT_EQ(geometry.spheres[49].position, glm::vec3(moved[49].position));
         for (std::size_t i = 0; i < moved.size(); ++i) moved[i].position = geometry.spheres[i].position;
         placed.lights = shared(moved);

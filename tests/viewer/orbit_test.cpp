@@ -8,7 +8,9 @@ namespace froxel::test {
 namespace {
 
 Orbit orbit_of(double size) {
-    return {look_at({{0, 0, 10 * size}, {0, 0, 0}}, Lens::perspective(40), size, {}), {glm::dvec3(-size), glm::dvec3(size)}, {0, 1, 0}};
+    return {look_at({{0, 0, 10 * size}, {0, 0, 0}}, Lens::perspective(40), size, {}),
+            {glm::dvec3(-size), glm::dvec3(size)},
+            {0, 1, 0}};
 }
 
 glm::dvec2 place_of(const glm::dvec3& point, const Orbit& orbit) {

@@ -11,8 +11,10 @@ namespace {
 constexpr glm::ivec2 size(64, 64);
 
 FrameRequest lit_request(const Look& look) {
-    return {.camera = from_above(8), .lights = shared({point_light({-3, 0.5, 0}, 1), point_light({2, 1, 0}, 2), point_light({2, 1, 0}, 1.5)}),
-            .grid = {.tiles = {4, 4}, .slices = 1}, .look = look};
+    return {.camera = from_above(8),
+            .lights = shared({point_light({-3, 0.5, 0}, 1), point_light({2, 1, 0}, 2), point_light({2, 1, 0}, 1.5)}),
+            .grid = {.tiles = {4, 4}, .slices = 1},
+            .look = look};
 }
 
 TEST(Probe, TellsAPixelsPointMaterialAndList) {
@@ -37,7 +39,8 @@ TEST(DebugViews, TheDifferenceShowsOnlyALightThatTheListsLack) {
     EXPECT_LT(render(scene, request, size).mean(), 1e-5 * lit);
     Camera bounded = request.camera;
     bounded.far = 100;
-    request.stored = std::make_shared<CapturedFrame>(FroxelGrid(bounded, size, {.tiles = {1, 1}, .slices = 1}).edges(), LightLists{{0, 2}, {1, 2}});
+    request.stored = std::make_shared<CapturedFrame>(FroxelGrid(bounded, size, {.tiles = {1, 1}, .slices = 1}).edges(),
+                                                     LightLists{{0, 2}, {1, 2}});
     const Nits difference = render(scene, request, size);
     EXPECT_GT(difference.at(8, 32).g, lit);
     EXPECT_LT(difference.at(48, 32).g, 1e-5 * lit);
@@ -47,13 +50,16 @@ TEST(DebugViews, ShowAMaterialsInputs) {
     Material material = matte(0.5);
     material.inputs.specular_roughness = 0.25;
     material.inputs.base_metalness = 0.75;
-    for (const auto& [view, wanted] : {std::pair(gpu::debug_roughness, 0.25), {gpu::debug_metalness, 0.75}, {gpu::debug_base_color, 0.735}})
+    for (const auto& [view, wanted] :
+         {std::pair(gpu::debug_roughness, 0.25), {gpu::debug_metalness, 0.75}, {gpu::debug_base_color, 0.735}})
         EXPECT_NEAR(render(floor_scene(material), lit_request({.debug_view = view}), size).centre().g, wanted, 1e-3);
 }
 
 TEST(Glow, ShowsItsShareOfALightThatIsNotHidden) {
     const auto glow_candela = [](double height) {
-        FrameRequest request{.camera = from_above(1), .lights = shared({point_light({0, height, 0}, 3)}), .look = {.lamp_radius = 0.1, .glow = 0.5}};
+        FrameRequest request{.camera = from_above(1),
+                             .lights = shared({point_light({0, height, 0}, 3)}),
+                             .look = {.lamp_radius = 0.1, .glow = 0.5}};
         const Nits picture = render(floor_scene(matte(0)), request, size);
         double sum = 0;
         for (const glm::vec4& pixel : picture.pixels) sum += pixel.g;

@@ -13,11 +13,14 @@ namespace {
 
 std::size_t count_of(const Image& image, const std::function<bool(glm::ivec3)>& is_counted) {
     std::size_t count = 0;
-    for (std::size_t i = 0; i < image.rgba.size(); i += 4) count += is_counted({image.rgba[i], image.rgba[i + 1], image.rgba[i + 2]}) ? 1 : 0;
+    for (std::size_t i = 0; i < image.rgba.size(); i += 4)
+        count += is_counted({image.rgba[i], image.rgba[i + 1], image.rgba[i + 2]}) ? 1 : 0;
     return count;
 }
 
-std::size_t lit_pixels(const Image& image) { return count_of(image, [](glm::ivec3 color) { return color.g > 20; }); }
+std::size_t lit_pixels(const Image& image) {
+    return count_of(image, [](glm::ivec3 color) { return color.g > 20; });
+}
 
 double share_unlike(const Image& a, const Image& b) {
     double unlike = 0;
@@ -27,7 +30,8 @@ double share_unlike(const Image& a, const Image& b) {
 
 class Window : public Program {
 protected:
-    static constexpr const char* scene = "lights.csv --camera camera.json --size 480x320 --samples 1 --exposure -2 --validate ";
+    static constexpr const char* scene =
+        "lights.csv --camera camera.json --size 480x320 --samples 1 --exposure -2 --validate ";
 
     void SetUp() override {
         if (!Desktop::is_installed()) GTEST_SKIP() << "needs Xvfb and xdotool";
@@ -37,9 +41,11 @@ protected:
 
     // Without the panels, which would take clicks.
     void start(const std::string& arguments) {
-        viewer = std::make_unique<Process>(std::format("cd {} && exec {}{} view {} > out.txt 2> err.txt", shell_word(folder.path()),
-                                                       desktop->variables(), shell_word(program_path()), arguments));
-        ASSERT_TRUE(eventually([&] { return viewer->status() || !(id = desktop->act("search --name 'Froxel - '")).empty(); }));
+        viewer = std::make_unique<Process>(std::format("cd {} && exec {}{} view {} > out.txt 2> err.txt",
+                                                       shell_word(folder.path()), desktop->variables(),
+                                                       shell_word(program_path()), arguments));
+        ASSERT_TRUE(
+            eventually([&] { return viewer->status() || !(id = desktop->act("search --name 'Froxel - '")).empty(); }));
         ASSERT_FALSE(viewer->status()) << read_file(folder / "err.txt");
         id.pop_back();
         desktop->act(std::format("windowmove {0} 0 0 windowfocus --sync {0} mousemove 400 250 key Tab", id));
@@ -63,7 +69,8 @@ protected:
 
     void open(const std::string& name) {
         desktop->act("key ctrl+o");
-        EXPECT_TRUE(comes_to_show([](glm::ivec3 color) { return color == glm::ivec3(33, 36, 48); })) << "the text field";
+        EXPECT_TRUE(comes_to_show([](glm::ivec3 color) { return color == glm::ivec3(33, 36, 48); }))
+            << "the text field";
         std::this_thread::sleep_for(std::chrono::milliseconds(300));  // It takes the keyboard a frame after it appears.
         desktop->act("type " + name);
         desktop->act("key Return");
@@ -88,7 +95,8 @@ TEST_F(Window, OrbitsFliesSwitchesPicksAndResizes) {
     const Image first = screenshot();
     succeed(std::string("render -o rendered.png ") + scene);
     EXPECT_EQ(share_unlike(first, decode_image(read_file(folder / "rendered.png"))), 0);
-    EXPECT_TRUE(eventually([&] { return lit_pixels(desktop->grab()) >= lit_pixels(first); })) << "it is on the display too";
+    EXPECT_TRUE(eventually([&] { return lit_pixels(desktop->grab()) >= lit_pixels(first); }))
+        << "it is on the display too";
 
     desktop->act("key m");
     EXPECT_TRUE(title_comes_to_hold("gather-view"));
@@ -102,9 +110,13 @@ TEST_F(Window, OrbitsFliesSwitchesPicksAndResizes) {
     EXPECT_LT(lit_pixels(screenshot()), lit_pixels(first)) << "the floor, from farther away";
 
     desktop->act("key c key g key k mousemove 240 170");
-    EXPECT_GT(count_of(screenshot(), [](glm::ivec3 color) { return color == glm::ivec3(26, 38, 178) || color == glm::ivec3(25, 38, 178); }), 500)
+    EXPECT_GT(
+        count_of(screenshot(),
+                 [](glm::ivec3 color) { return color == glm::ivec3(26, 38, 178) || color == glm::ivec3(25, 38, 178); }),
+        500)
         << "the colour of a cell with one light";
-    EXPECT_TRUE(comes_to_show([](glm::ivec3 color) { return color == glm::ivec3(255, 220, 0); })) << "the cell's outline";
+    EXPECT_TRUE(comes_to_show([](glm::ivec3 color) { return color == glm::ivec3(255, 220, 0); }))
+        << "the cell's outline";
 
     for (const glm::ivec2 size : {glm::ivec2(1, 1), glm::ivec2(101, 67)}) {
         desktop->act(std::format("windowsize --sync {} {} {}", id, size.x, size.y));
@@ -121,7 +133,8 @@ TEST_F(Window, KeepsUnsavedLightsThroughABadFileAndAnotherScene) {
 
     folder.write("bad.ply", "ply\nformat ascii 1.0\nelement vertex 9\n");
     open("bad.ply");
-    EXPECT_TRUE(comes_to_show([](glm::ivec3 color) { return color.r > 200 && color.g < 115 && color.b < 105; })) << "the error, in red";
+    EXPECT_TRUE(comes_to_show([](glm::ivec3 color) { return color.r > 200 && color.g < 115 && color.b < 105; }))
+        << "the error, in red";
     EXPECT_EQ(share_unlike(screenshot(), edited), 0);
 
     copy(fixture_path("formats/mesh-binary.ply"), folder / "good.ply");
@@ -145,7 +158,8 @@ TEST_F(Window, SavesASetupThatRendersTheSameAndRecordsAFlight) {
 }
 
 TEST_F(Window, RefusesToShadeEveryLightWhereThatWouldStall) {
-    expect_failure("view --lights 100000 --method none --size 800x600", 1, "too slow for a window", desktop->variables());
+    expect_failure("view --lights 100000 --method none --size 800x600", 1, "too slow for a window",
+                   desktop->variables());
 }
 
 }  // namespace

@@ -36,12 +36,18 @@ void toggle(ViewState& state, Tool tool) { state.set_tool(state.tool == tool ? T
 
 constexpr auto shortcuts = std::to_array<Shortcut>({
     {ImGuiKey_F, {"F", "Frame everything"}, [](ViewState& state) { state.frame_all(); }},
-    {ImGuiKey_C, {"C", "Go back to the input's camera"}, [](ViewState& state) {
+    {ImGuiKey_C,
+     {"C", "Go back to the input's camera"},
+     [](ViewState& state) {
          state.scene.orbit.reset();
          state.is_stale = true;
      }},
-    {ImGuiKey_O, {"O", "Orthographic or perspective"}, [](ViewState& state) { state.orbit().set_orthographic(!state.camera().lens.orthographic); }},
-    {ImGuiKey_U, {"U", "Change the up axis"}, [](ViewState& state) {
+    {ImGuiKey_O,
+     {"O", "Orthographic or perspective"},
+     [](ViewState& state) { state.orbit().set_orthographic(!state.camera().lens.orthographic); }},
+    {ImGuiKey_U,
+     {"U", "Change the up axis"},
+     [](ViewState& state) {
          state.workspace.set({{"up", state.up().y == 1 ? "z" : "y"}});
          state.frame_all();
      }},
@@ -54,10 +60,16 @@ constexpr auto shortcuts = std::to_array<Shortcut>({
     {ImGuiKey_T, {"T", "Measure between two clicks"}, [](ViewState& state) { toggle(state, Tool::measure); }},
     {ImGuiKey_R, {"R", "Record the flight as a capture"}, [](ViewState& state) { state.toggle_recording(); }},
     {ImGuiKey_P, {"P", "Save a screenshot"}, [](ViewState& state) { state.wants_screenshot = true; }},
-    {ImGuiMod_Ctrl | ImGuiKey_O, {"Ctrl+O", "Open a file, or drop one here"}, [](ViewState& state) { state.asks_for_file = true; }},
-    {ImGuiMod_Ctrl | ImGuiKey_S, {"Ctrl+S", "Save the setup"}, [](ViewState& state) { state.save_setup(unused_name("froxel", ".json")); }},
+    {ImGuiMod_Ctrl | ImGuiKey_O,
+     {"Ctrl+O", "Open a file, or drop one here"},
+     [](ViewState& state) { state.asks_for_file = true; }},
+    {ImGuiMod_Ctrl | ImGuiKey_S,
+     {"Ctrl+S", "Save the setup"},
+     [](ViewState& state) { state.save_setup(unused_name("froxel", ".json")); }},
     {ImGuiKey_Tab, {"Tab", "Hide or show the panels"}, [](ViewState& state) { state.shows_panels ^= true; }},
-    {ImGuiKey_F11, {"F11", "Full screen"}, [](ViewState& state) { state.window.set_full_screen(!state.window.is_full_screen()); }},
+    {ImGuiKey_F11,
+     {"F11", "Full screen"},
+     [](ViewState& state) { state.window.set_full_screen(!state.window.is_full_screen()); }},
     {ImGuiKey_F1, {"F1", "This list"}, [](ViewState& state) { state.shows_keys ^= true; }},
     {ImGuiKey_Escape, {"Esc", "Quit"}, [](ViewState& state) { state.window.close(); }},
 });
@@ -99,10 +111,13 @@ void Controls::respond(ViewState& state) {
 }
 
 void Controls::fly(ViewState& state) {
-    const auto along = [](ImGuiKey forth, ImGuiKey back) { return int(ImGui::IsKeyDown(forth)) - int(ImGui::IsKeyDown(back)); };
+    const auto along = [](ImGuiKey forth, ImGuiKey back) {
+        return int(ImGui::IsKeyDown(forth)) - int(ImGui::IsKeyDown(back));
+    };
     const glm::dvec3 way(along(ImGuiKey_D, ImGuiKey_A), along(ImGuiKey_E, ImGuiKey_Q), along(ImGuiKey_W, ImGuiKey_S));
     is_flying_ = way != glm::dvec3(0);
-    if (is_flying_) state.orbit().fly(way * std::clamp(state.step_seconds, 1e-3, 0.1) * (ImGui::GetIO().KeyShift ? hurry : 1));
+    if (is_flying_)
+        state.orbit().fly(way * std::clamp(state.step_seconds, 1e-3, 0.1) * (ImGui::GetIO().KeyShift ? hurry : 1));
 }
 
 void Controls::point(ViewState& state) {
@@ -114,7 +129,8 @@ void Controls::point(ViewState& state) {
     const bool has_moved = drag != glm::dvec2(0);
 
     if (ImGui::IsMouseClicked(ImGuiMouseButton_Left)) {
-        const auto under = state.tool == Tool::light ? light_under(state.workspace.inputs().edited, projector, pointer) : std::nullopt;
+        const auto under =
+            state.tool == Tool::light ? light_under(state.workspace.inputs().edited, projector, pointer) : std::nullopt;
         holds_light_ = under.has_value();
         if (under) state.scene.light = under;
         was_double_click_ = state.tool == Tool::pick && ImGui::IsMouseDoubleClicked(ImGuiMouseButton_Left);
@@ -126,7 +142,8 @@ void Controls::point(ViewState& state) {
         } else {
             std::invoke(state.drag_looks || is_flying_ ? &Orbit::look : &Orbit::turn, state.orbit(), drag);
         }
-    } else if (has_moved && (ImGui::IsMouseDragging(ImGuiMouseButton_Right) || ImGui::IsMouseDragging(ImGuiMouseButton_Middle))) {
+    } else if (has_moved &&
+               (ImGui::IsMouseDragging(ImGuiMouseButton_Right) || ImGui::IsMouseDragging(ImGuiMouseButton_Middle))) {
         state.orbit().pan(drag);
     }
 
@@ -135,10 +152,12 @@ void Controls::point(ViewState& state) {
         const glm::dvec3 aim = knows_depth ? state.scene.hovered->point : state.orbit().pivot();
         state.orbit().zoom(io.MouseWheel, projector.point_at(pointer, projector.depth_of(aim)));
     }
-    const bool was_dragged = io.MouseDragMaxDistanceSqr[ImGuiMouseButton_Left] >= io.MouseDragThreshold * io.MouseDragThreshold;
+    const bool was_dragged =
+        io.MouseDragMaxDistanceSqr[ImGuiMouseButton_Left] >= io.MouseDragThreshold * io.MouseDragThreshold;
     if (ImGui::IsMouseReleased(ImGuiMouseButton_Left) && !was_dragged && !holds_light_) {
         state.question = was_double_click_ ? Question::focus : Question::click;
-    } else if (io.MouseWheel != 0 || (state.shows_cell && (pixel != state.asked_pixel || state.is_stale || (state.scene.is_playing && state.moves())))) {
+    } else if (io.MouseWheel != 0 || (state.shows_cell && (pixel != state.asked_pixel || state.is_stale ||
+                                                           (state.scene.is_playing && state.moves())))) {
         state.question = Question::hover;
     }
     if (state.question != Question::nothing) state.asked_pixel = pixel;

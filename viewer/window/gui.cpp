@@ -21,9 +21,13 @@ void set_style(float scale) {
     };
     paint({ImGuiCol_WindowBg, ImGuiCol_PopupBg}, {0.05F, 0.055F, 0.08F, 0.93F});
     paint({ImGuiCol_FrameBg}, {0.13F, 0.14F, 0.19F, 1});
-    paint({ImGuiCol_Header, ImGuiCol_Button, ImGuiCol_FrameBgHovered, ImGuiCol_TitleBg, ImGuiCol_TitleBgActive}, {0.18F, 0.2F, 0.28F, 1});
-    paint({ImGuiCol_HeaderHovered, ImGuiCol_HeaderActive, ImGuiCol_ButtonHovered, ImGuiCol_ButtonActive, ImGuiCol_FrameBgActive}, {0.27F, 0.3F, 0.42F, 1});
-    paint({ImGuiCol_SliderGrab, ImGuiCol_SliderGrabActive, ImGuiCol_CheckMark, ImGuiCol_PlotHistogram}, {0.85F, 0.52F, 0.2F, 1});
+    paint({ImGuiCol_Header, ImGuiCol_Button, ImGuiCol_FrameBgHovered, ImGuiCol_TitleBg, ImGuiCol_TitleBgActive},
+          {0.18F, 0.2F, 0.28F, 1});
+    paint({ImGuiCol_HeaderHovered, ImGuiCol_HeaderActive, ImGuiCol_ButtonHovered, ImGuiCol_ButtonActive,
+           ImGuiCol_FrameBgActive},
+          {0.27F, 0.3F, 0.42F, 1});
+    paint({ImGuiCol_SliderGrab, ImGuiCol_SliderGrabActive, ImGuiCol_CheckMark, ImGuiCol_PlotHistogram},
+          {0.85F, 0.52F, 0.2F, 1});
     style.ScaleAllSizes(scale);
     style.FontScaleDpi = scale;
 }

@@ -21,7 +21,8 @@ using Corners = std::array<glm::dvec3, 8>;
 
 class Pen {
 public:
-    explicit Pen(const Camera& camera) : projector_(camera), list_(ImGui::GetBackgroundDrawList()), scale_(ImGui::GetStyle().FontScaleDpi) {}
+    explicit Pen(const Camera& camera)
+        : projector_(camera), list_(ImGui::GetBackgroundDrawList()), scale_(ImGui::GetStyle().FontScaleDpi) {}
 
     void line(glm::dvec3 from, glm::dvec3 to, ImU32 color, float width = 1) const {
         if (!projector_.is_ahead(from)) std::swap(from, to);
@@ -40,7 +41,8 @@ public:
     }
 
     // With `spokes` lines from it to the apex.
-    void circle(const glm::dvec3& centre, const glm::dvec3& axis, double radius, ImU32 color, int spokes = 0, const glm::dvec3& apex = {}) const {
+    void circle(const glm::dvec3& centre, const glm::dvec3& axis, double radius, ImU32 color, int spokes = 0,
+                const glm::dvec3& apex = {}) const {
         constexpr int sides = 24;
         const glm::dmat3 axes = ground_axes(axis);
         const auto at = [&](int i) {
@@ -90,7 +92,8 @@ ReferenceGrid solids_of(const FroxelGrid& grid) { return {grid.camera(), grid.pi
 void draw_frozen(const Pen& pen, const FroxelGrid& frozen, int slice) {
     const ReferenceGrid grid = solids_of(frozen);
     const glm::ivec3 last = grid.size() - 1;
-    for (int z = 0; z <= last.z; z += 1 + last.z / 64) pen.box(corners_of(grid, {0, 0, z}, {last.x, last.y, z}), IM_COL32(255, 255, 255, 50));
+    for (int z = 0; z <= last.z; z += 1 + last.z / 64)
+        pen.box(corners_of(grid, {0, 0, z}, {last.x, last.y, z}), IM_COL32(255, 255, 255, 50));
     const int step = 1 + std::max(last.x, last.y) / most_boxes_across;
     for (int y = 0; y <= last.y; y += step) {
         for (int x = 0; x <= last.x; x += step) {
@@ -115,7 +118,8 @@ void draw_volume(const Pen& pen, const Light& light) {
     }
     const glm::dvec3 axis = normalize(glm::dvec3(light.direction));
     const double angle = glm::radians(light.reach_degrees());
-    pen.circle(light.position + light.range * std::cos(angle) * axis, axis, light.range * std::sin(angle), ink, 4, light.position);
+    pen.circle(light.position + light.range * std::cos(angle) * axis, axis, light.range * std::sin(angle), ink, 4,
+               light.position);
     pen.line(light.position, light.position + light.range * axis, ink);
 }
 
@@ -124,21 +128,25 @@ void draw_volumes(const Pen& pen, const ViewState& state) {
     const Lights& lights = *state.request.lights;
     std::vector<std::uint32_t> chosen;
     if (const std::optional<Picked>& picked = state.scene.picked) {
-        chosen.assign(std::begin(picked->probe.lights), std::begin(picked->probe.lights) + std::min(picked->probe.listed, gpu::probed_lights));
+        chosen.assign(std::begin(picked->probe.lights),
+                      std::begin(picked->probe.lights) + std::min(picked->probe.listed, gpu::probed_lights));
     } else {
         for (std::uint32_t i = 0; i < lights.size() && chosen.size() < most_volumes; ++i) {
             if (state.request.camera.depth_of(lights[i].position) > 0) chosen.push_back(i);
         }
     }
     for (const std::uint32_t index : chosen) {
-        if (index < lights.size()) draw_volume(pen, state.request.motion ? moved_light(lights[index], index, *state.request.motion) : lights[index]);
+        if (index < lights.size())
+            draw_volume(
+                pen, state.request.motion ? moved_light(lights[index], index, *state.request.motion) : lights[index]);
     }
 }
 
 }  // namespace
 
 std::string measured_text(const ViewState& state) {
-    const glm::dvec3 span = (state.scene.measured.at(1) - state.scene.measured.at(0)) * state.request.look.metres_per_unit;
+    const glm::dvec3 span =
+        (state.scene.measured.at(1) - state.scene.measured.at(0)) * state.request.look.metres_per_unit;
     return std::format("{:.5g} m, rising {:.4g} m", length(span), dot(span, state.up()));
 }
 

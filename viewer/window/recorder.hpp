@@ -28,8 +28,6 @@ private:
         std::optional<Motion> motion;
     };
 
-    static void write(const Path& path, const CaptureInfo& info, std::span<const Frame> frames, const Bounds& scene);
-
     bool is_recording_ = false;
     double seconds_ = 0;
     std::vector<Frame> frames_;

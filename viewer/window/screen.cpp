@@ -15,12 +15,17 @@ constexpr double software_slowness = 20;
 void check_affordable(const FrameRequest& request, const Method* method, const Hardware& hardware, glm::ivec2 size) {
     const auto lights = double(request.lights->size());
     const GridSpec grid = request.grid.resolved(size, request.lights->size());
-    const glm::dvec2 tiles = grid.tile_pixels > 0 ? ceil(glm::dvec2(size) / double(grid.tile_pixels)) : glm::dvec2(grid.tiles);
+    const glm::dvec2 tiles =
+        grid.tile_pixels > 0 ? ceil(glm::dvec2(size) / double(grid.tile_pixels)) : glm::dvec2(grid.tiles);
     const bool takes_all = method == nullptr || request.look.debug_view == gpu::debug_difference;
-    const auto refuse = [&](const std::string& what) { throw Error(what + " is too slow for a window; `froxel render` can do it"); };
+    const auto refuse = [&](const std::string& what) {
+        throw Error(what + " is too slow for a window; `froxel render` can do it");
+    };
     const double light_pixels = lights * size.x * size.y / (takes_all ? 1 : tiles.x * tiles.y);
-    if ((takes_all || !request.grid.is_auto()) && light_pixels * (hardware.gpu.is_software() ? software_slowness : 1) > most_light_pixels)
-        refuse(std::format("shading {}x{} pixels with {} {} lights", size.x, size.y, takes_all ? "all" : "so few tiles for", lights));
+    if ((takes_all || !request.grid.is_auto()) &&
+        light_pixels * (hardware.gpu.is_software() ? software_slowness : 1) > most_light_pixels)
+        refuse(std::format("shading {}x{} pixels with {} {} lights", size.x, size.y,
+                           takes_all ? "all" : "so few tiles for", lights));
     const bool is_on_cpu = hardware.route == Route::cpu || hardware.gpu.is_software();
     if (method != nullptr && method->traits.tests_every_pair &&
         lights * tiles.x * tiles.y * grid.slices * (is_on_cpu ? software_slowness : 1) > most_pair_tests) {
@@ -28,11 +33,14 @@ void check_affordable(const FrameRequest& request, const Method* method, const H
     }
 }
 
-auto feed_options_of(const BinningOptions& binning) { return std::tuple(binning.backend, binning.in_queue, binning.method, binning.cap); }
+auto feed_options_of(const BinningOptions& binning) {
+    return std::tuple(binning.backend, binning.in_queue, binning.method, binning.cap);
+}
 
 }  // namespace
 
-Screen::Screen(Hardware hardware, const BinningOptions& binning, const Scene& scene) : hardware_(std::move(hardware)), binning_(binning) {
+Screen::Screen(Hardware hardware, const BinningOptions& binning, const Scene& scene)
+    : hardware_(std::move(hardware)), binning_(binning) {
     set_scene(scene);
 }
 
@@ -81,7 +89,8 @@ void Screen::save_png(const Path& path) const {
     std::vector<std::uint32_t> pixels(picture_.value().pixel_count());
     vk::download(*hardware_.device, *picture_->pixels, std::as_writable_bytes(std::span(pixels)));
     for (std::uint32_t& pixel : pixels) {
-        if (format_.output == gpu::output_bgra) pixel = (pixel & 0xff00ff00U) | (pixel >> 16U & 0xffU) | (pixel & 0xffU) << 16U;
+        if (format_.output == gpu::output_bgra)
+            pixel = (pixel & 0xff00ff00U) | (pixel >> 16U & 0xffU) | (pixel & 0xffU) << 16U;
     }
     write_png(path, picture_->size, pixels);
 }

@@ -19,7 +19,8 @@ bool is_bgra(VkFormat format) { return format == VK_FORMAT_B8G8R8A8_UNORM || for
 // Pictures and the panels' colours are already encoded, so a format that leaves them alone is best.
 VkSurfaceFormatKHR choose_format(VkPhysicalDevice adapter, VkSurfaceKHR surface) {
     const auto offered = vk::enumerate<VkSurfaceFormatKHR>(vkGetPhysicalDeviceSurfaceFormatsKHR, adapter, surface);
-    for (const VkFormat format : {VK_FORMAT_B8G8R8A8_UNORM, VK_FORMAT_R8G8B8A8_UNORM, VK_FORMAT_B8G8R8A8_SRGB, VK_FORMAT_R8G8B8A8_SRGB}) {
+    for (const VkFormat format :
+         {VK_FORMAT_B8G8R8A8_UNORM, VK_FORMAT_R8G8B8A8_UNORM, VK_FORMAT_B8G8R8A8_SRGB, VK_FORMAT_R8G8B8A8_SRGB}) {
         for (const VkSurfaceFormatKHR& each : offered) {
             if (each.format == format && each.colorSpace == VK_COLOR_SPACE_SRGB_NONLINEAR_KHR) return each;
         }
@@ -37,7 +38,8 @@ VkPresentModeKHR choose_mode(VkPhysicalDevice adapter, VkSurfaceKHR surface, boo
 
 }  // namespace
 
-Swapchain::Swapchain(vk::Device& device, VkSurfaceKHR surface) : device_(&device), surface_(surface), format_(choose_format(device.adapter().handle, surface)) {
+Swapchain::Swapchain(vk::Device& device, VkSurfaceKHR surface)
+    : device_(&device), surface_(surface), format_(choose_format(device.adapter().handle, surface)) {
     for (Acquisition& acquisition : acquisitions_) acquisition.semaphore = make_semaphore(device);
 }
 
@@ -75,8 +77,11 @@ PictureFormat Swapchain::rebuild(glm::ivec2 window_size, bool has_vsync) {
     images_ = vk::enumerate<VkImage>(vkGetSwapchainImagesKHR, VkDevice(*device_), VkSwapchainKHR(swapchain_));
     for (VkImage image : images_) {
         views_.emplace_back(*device_, vkCreateImageView, vkDestroyImageView,
-                            VkImageViewCreateInfo{.sType = VK_STRUCTURE_TYPE_IMAGE_VIEW_CREATE_INFO, .image = image,
-                                                  .viewType = VK_IMAGE_VIEW_TYPE_2D, .format = format_.format, .subresourceRange = whole});
+                            VkImageViewCreateInfo{.sType = VK_STRUCTURE_TYPE_IMAGE_VIEW_CREATE_INFO,
+                                                  .image = image,
+                                                  .viewType = VK_IMAGE_VIEW_TYPE_2D,
+                                                  .format = format_.format,
+                                                  .subresourceRange = whole});
     }
     copied_.resize(images_.size());
     std::ranges::generate(copied_, [this] { return make_semaphore(*device_); });
@@ -95,7 +100,8 @@ bool Swapchain::present(const Picture* picture, const std::function<void(VkComma
     VkCommandBuffer commands = device_->begin();
     vk::change_layout(commands, images_[image], whole, VK_IMAGE_LAYOUT_UNDEFINED, VK_IMAGE_LAYOUT_GENERAL);
     if (picture != nullptr) {
-        const VkBufferImageCopy region{.imageSubresource = {VK_IMAGE_ASPECT_COLOR_BIT, 0, 0, 1}, .imageExtent = {extent_.width, extent_.height, 1}};
+        const VkBufferImageCopy region{.imageSubresource = {VK_IMAGE_ASPECT_COLOR_BIT, 0, 0, 1},
+                                       .imageExtent = {extent_.width, extent_.height, 1}};
         vkCmdCopyBufferToImage(commands, *picture->pixels, images_[image], VK_IMAGE_LAYOUT_GENERAL, 1, &region);
     } else {
         const VkClearColorValue black{};

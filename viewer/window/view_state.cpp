@@ -19,7 +19,9 @@ Light light_over(const Picked& place, double distance, double metres_per_unit, f
 
 }  // namespace
 
-bool ViewState::moves() const { return request.motion || workspace.inputs().end_frame - workspace.inputs().first_frame > 1; }
+bool ViewState::moves() const {
+    return request.motion || workspace.inputs().end_frame - workspace.inputs().first_frame > 1;
+}
 
 Orbit& ViewState::orbit() {
     is_stale = true;
@@ -81,7 +83,8 @@ void ViewState::set_tool(Tool chosen) {
 
 void ViewState::delete_light() {
     if (!scene.light) return;
-    workspace.edit_lights([index = std::ptrdiff_t(*scene.light)](Lights& lights) { lights.erase(lights.begin() + index); });
+    workspace.edit_lights(
+        [index = std::ptrdiff_t(*scene.light)](Lights& lights) { lights.erase(lights.begin() + index); });
     scene.light.reset();
 }
 
@@ -100,8 +103,10 @@ void ViewState::answer(const Picture& picture) {
         scene.measured.push_back(place.point);
     }
     if (asked == Question::click && tool == Tool::light) {
-        const double distance = request.camera.lens.orthographic ? 3 * request.camera.lens.half_height : length(probe.from_eye);
-        const Light light = light_over(place, distance, request.look.metres_per_unit, request.look.exposure.value_or(1));
+        const double distance =
+            request.camera.lens.orthographic ? 3 * request.camera.lens.half_height : length(probe.from_eye);
+        const Light light =
+            light_over(place, distance, request.look.metres_per_unit, request.look.exposure.value_or(1));
         workspace.edit_lights([&](Lights& lights) { lights.push_back(light); });
         scene.light = workspace.inputs().edited.size() - 1;
     }

@@ -62,7 +62,9 @@ struct ViewState {
     [[nodiscard]] bool moves() const;
     [[nodiscard]] glm::dvec3 up() const { return workspace.settings().input.up.value_or(workspace.inputs().up); }
     [[nodiscard]] Camera camera() const { return scene.orbit ? scene.orbit->camera() : request.camera; }
-    [[nodiscard]] std::optional<Camera> own_camera() const { return scene.orbit ? std::optional(camera()) : std::nullopt; }
+    [[nodiscard]] std::optional<Camera> own_camera() const {
+        return scene.orbit ? std::optional(camera()) : std::nullopt;
+    }
     /// Takes the camera over, to change it.
     Orbit& orbit();
     void go_to(const Camera& camera);

@@ -50,14 +50,16 @@ public:
 
 private:
     void step() {
-        const bool is_busy = !is_hidden_ && (wants_picture() || unsettled_ > 0 || controls_.is_flying() || Gui::has_waiting_input());
+        const bool is_busy =
+            !is_hidden_ && (wants_picture() || unsettled_ > 0 || controls_.is_flying() || Gui::has_waiting_input());
         const bool is_waiting = state_.workspace.share_loaded() || state_.recorder.is_writing();
         Window::poll(is_busy ? 0 : is_waiting ? progress_seconds : HUGE_VAL);
         const auto now = Clock::now();
         state_.step_seconds = is_busy ? std::chrono::duration<double>(now - last_step_).count() : 0;
         last_step_ = now;
         unsettled_ = !is_busy || Gui::has_waiting_input() ? settling_frames : std::max(unsettled_ - 1, 0);
-        if (const std::vector<Path> dropped = state_.window.take_dropped(); !dropped.empty()) state_.attempt([&] { state_.workspace.open(dropped); });
+        if (const std::vector<Path> dropped = state_.window.take_dropped(); !dropped.empty())
+            state_.attempt([&] { state_.workspace.open(dropped); });
         state_.attempt([this] { finish_loading(); });
         state_.attempt([this] { finish_recording(false); });
         if (!fit_window()) return;
@@ -123,7 +125,8 @@ private:
     [[nodiscard]] bool wants_picture() const {
         if (state_.is_stale) return true;
         const Look& look = state_.request.look;
-        const bool is_cleaning = look.is_temporal && look.debug_view == gpu::debug_none && state_.request.repeats < cleaning_frames;
+        const bool is_cleaning =
+            look.is_temporal && look.debug_view == gpu::debug_none && state_.request.repeats < cleaning_frames;
         return !is_stuck_ && (is_playing() || is_adapting_ || is_cleaning || state_.wants_screenshot ||
                               state_.question != Question::nothing || state_.recorder.is_recording());
     }
@@ -135,7 +138,8 @@ private:
             try_to_draw();
         } else if (is_stuck_ = !state_.attempt([this] { try_to_draw(); }); is_stuck_) {
             state_.is_stale = false;
-            if (*working_options_ != state_.workspace.settings().given) state_.attempt([this] { state_.workspace.set_all(*working_options_); });
+            if (*working_options_ != state_.workspace.settings().given)
+                state_.attempt([this] { state_.workspace.set_all(*working_options_); });
             return;
         }
         working_options_ = state_.workspace.settings().given;
@@ -147,7 +151,9 @@ private:
         if (std::exchange(state_.wants_screenshot, false)) state_.attempt([this] { save_screenshot(); });
         const Method* const method = state_.workspace.settings().binning.method;
         state_.window.set_title(std::format("Froxel - {} - {}{}", counted(state_.request.lights->size(), "light"),
-                                            picture.is_replayed ? "stored lists - " : method == nullptr ? "" : std::string(method->name) + " - ",
+                                            picture.is_replayed ? "stored lists - "
+                                            : method == nullptr ? ""
+                                                                : std::string(method->name) + " - ",
                                             describe(state_.screen.hardware(), method)));
     }
 
@@ -171,7 +177,8 @@ private:
     void adapt(float metered) {
         if (metered == 0) return;
         const float current = exposure_.value_or(metered);
-        exposure_ = current * std::pow(metered / current, static_cast<float>(1 - std::exp(-state_.step_seconds / adaptation_seconds)));
+        exposure_ = current * std::pow(metered / current,
+                                       static_cast<float>(1 - std::exp(-state_.step_seconds / adaptation_seconds)));
         is_adapting_ = std::abs(std::log2(metered / current)) > 0.05F;
     }
 
@@ -207,15 +214,20 @@ void run_viewer(Settings settings) {
         loading.get();  // Bad input is the more useful thing to be told of.
         throw;
     }
-    const Machine machine{.instance = window->instance(), .why_no_vulkan = "no Vulkan device was found", .gpus = list_gpus(window->instance().get())};
-    const Hardware hardware = hardware_for_shading(binning, machine, [&](const vk::Adapter& adapter) { return window->can_present(adapter); });
+    const Machine machine{.instance = window->instance(),
+                          .why_no_vulkan = "no Vulkan device was found",
+                          .gpus = list_gpus(window->instance().get())};
+    const Hardware hardware = hardware_for_shading(
+        binning, machine, [&](const vk::Adapter& adapter) { return window->can_present(adapter); });
     Workspace workspace(loading.get(), hardware);
     const InputOptions& input = workspace.settings().input;
-    if (workspace.inputs().has_demo_lights && !input.demo_lamps && hardware.gpu.card != nullptr && binning.method == &froxel_method())
+    if (workspace.inputs().has_demo_lights && !input.demo_lamps && hardware.gpu.card != nullptr &&
+        binning.method == &froxel_method())
         workspace.set({{"lamps", workstation_lamps}});
     Screen screen(hardware, binning, workspace.inputs().scene);
 
-    const glm::dvec2 usual = hardware.gpu.is_software() && workspace.inputs().is_demo ? software_size : workspace.inputs().size;
+    const glm::dvec2 usual =
+        hardware.gpu.is_software() && workspace.inputs().is_demo ? software_size : workspace.inputs().size;
     const glm::dvec2 room = 0.95 * glm::dvec2(Window::work_area()) / usual;
     window->show(input.size.value_or(usual * std::min({room.x, room.y, 1.0})));
     std::cout << describe(hardware, binning.method) << '\n' << std::flush;

@@ -66,7 +66,8 @@ bool Window::is_closing() const { return glfwWindowShouldClose(window_) == GLFW_
 
 glm::ivec2 Window::work_area() {
     glm::ivec2 size(1920, 1080);
-    if (GLFWmonitor* monitor = glfwGetPrimaryMonitor()) glfwGetMonitorWorkarea(monitor, nullptr, nullptr, &size.x, &size.y);
+    if (GLFWmonitor* monitor = glfwGetPrimaryMonitor())
+        glfwGetMonitorWorkarea(monitor, nullptr, nullptr, &size.x, &size.y);
     return size;
 }
 
@@ -83,7 +84,8 @@ void Window::set_full_screen(bool is_full) {
     GLFWmonitor* const monitor = glfwGetPrimaryMonitor();
     if (is_full == is_full_screen() || monitor == nullptr) return;
     if (!is_full)
-        return glfwSetWindowMonitor(window_, nullptr, windowed_corner_.x, windowed_corner_.y, windowed_size_.x, windowed_size_.y, GLFW_DONT_CARE);
+        return glfwSetWindowMonitor(window_, nullptr, windowed_corner_.x, windowed_corner_.y, windowed_size_.x,
+                                    windowed_size_.y, GLFW_DONT_CARE);
     glfwGetWindowPos(window_, &windowed_corner_.x, &windowed_corner_.y);
     glfwGetWindowSize(window_, &windowed_size_.x, &windowed_size_.y);
     const GLFWvidmode* const mode = glfwGetVideoMode(monitor);

@@ -18,7 +18,9 @@ GivenOptions changed(GivenOptions options, const std::vector<OptionChange>& chan
     return options;
 }
 
-bool replaces_the_scene(const Path& path) { return is_scene_file(path) || extension_of(path) == ".npz" || is_setup_file(path); }
+bool replaces_the_scene(const Path& path) {
+    return is_scene_file(path) || extension_of(path) == ".npz" || is_setup_file(path);
+}
 
 }  // namespace
 
@@ -42,7 +44,8 @@ std::string Workspace::option(std::string_view name, const std::string& otherwis
 
 std::size_t Workspace::frame_at(double seconds) const {
     const Inputs& inputs = now_.inputs;
-    return inputs.first_frame + static_cast<std::size_t>(seconds * frames_per_second + 1e-6) % (inputs.end_frame - inputs.first_frame);
+    return inputs.first_frame +
+           static_cast<std::size_t>(seconds * frames_per_second + 1e-6) % (inputs.end_frame - inputs.first_frame);
 }
 
 FrameRequest Workspace::request_at(double seconds) const {
@@ -53,7 +56,9 @@ FrameRequest Workspace::request_at(double seconds) const {
 void Workspace::set(const std::vector<OptionChange>& changes) { set_all(changed(now_.settings.given, changes)); }
 
 void Workspace::set_all(const GivenOptions& options) {
-    const auto scattering = [](const InputOptions& input) { return std::tuple(input.scatter_count, input.demo_lamps, input.seed, input.overlap); };
+    const auto scattering = [](const InputOptions& input) {
+        return std::tuple(input.scatter_count, input.demo_lamps, input.seed, input.overlap);
+    };
     Settings next = now_.settings;
     next.apply(options);
     const bool has_new_environment = next.look.environment != now_.settings.look.environment;
@@ -113,7 +118,8 @@ void Workspace::reload_with(const OptionChange& change) {
 }
 
 std::optional<Workspace::Loaded> Workspace::take_loaded() {
-    if (!loading_.valid() || loading_.wait_for(std::chrono::seconds(0)) != std::future_status::ready) return std::nullopt;
+    if (!loading_.valid() || loading_.wait_for(std::chrono::seconds(0)) != std::future_status::ready)
+        return std::nullopt;
     return loading_.get();
 }
 
@@ -133,7 +139,8 @@ void Workspace::make_lights_editable() {
         if (!is_still_table(source)) continue;
         append(taken, *source.at(0));
         edits.replaces_files |= std::erase(now_.settings.input.paths, source.table) > 0;
-        if (now_.settings.input.light_table == source.table) now_.settings.apply(changed(now_.settings.given, {{"lights", std::nullopt}}));
+        if (now_.settings.input.light_table == source.table)
+            now_.settings.apply(changed(now_.settings.given, {{"lights", std::nullopt}}));
     }
     std::erase_if(inputs.recorded, is_still_table);
     if (inputs.scene.animation.lights.empty() && !inputs.scene.lights.empty()) {

@@ -42,7 +42,9 @@ public:
     /// Both start to load. Scenes, captures and setups replace what is shown, and other files join it.
     void open(const std::vector<Path>& paths);
     void reload_with(const OptionChange& change);
-    [[nodiscard]] std::optional<double> share_loaded() const { return loading_.valid() ? std::optional(share_.load()) : std::nullopt; }
+    [[nodiscard]] std::optional<double> share_loaded() const {
+        return loading_.valid() ? std::optional(share_.load()) : std::nullopt;
+    }
     /// Empty until a load has ended. Throws its Error.
     std::optional<Loaded> take_loaded();
     void adopt(Loaded loaded);

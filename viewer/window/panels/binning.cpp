@@ -14,33 +14,45 @@ constexpr std::size_t averaged_frames = 20;
 void choose_route(ViewState& state) {
     const Hardware& hardware = state.screen.hardware();
     const Method* const method = state.workspace.settings().binning.method;
-    const std::vector<std::string> routes{"cuda, external memory", "cuda, in Vulkan's queue", "vulkan compute shaders", "cpu"};
-    const auto route_of = [&](const std::string& word) { return all_routes[std::ranges::find(routes, word) - routes.begin()]; };
-    const auto word = choose_word("back end", routes[static_cast<std::size_t>(hardware.route)], routes, [&](const std::string& each) {
-        const bool is_written = method == nullptr || is_written_for(*method, route_of(each));
-        return is_written ? hardware.gpu.obstacle(route_of(each), true) : "the method is not written for it";
-    });
+    const std::vector<std::string> routes{"cuda, external memory", "cuda, in Vulkan's queue", "vulkan compute shaders",
+                                          "cpu"};
+    const auto route_of = [&](const std::string& word) {
+        return all_routes[std::ranges::find(routes, word) - routes.begin()];
+    };
+    const auto word =
+        choose_word("back end", routes[static_cast<std::size_t>(hardware.route)], routes, [&](const std::string& each) {
+            const bool is_written = method == nullptr || is_written_for(*method, route_of(each));
+            return is_written ? hardware.gpu.obstacle(route_of(each), true) : "the method is not written for it";
+        });
     if (!word) return;
     const bool is_in_queue = route_of(*word) == Route::cuda_in_queue;
-    set_options(state, {{"backend", std::string(name_of(is_in_queue ? Route::cuda : route_of(*word)))}, {"handover", is_in_queue ? "in-queue" : "external"}});
+    set_options(state, {{"backend", std::string(name_of(is_in_queue ? Route::cuda : route_of(*word)))},
+                        {"handover", is_in_queue ? "in-queue" : "external"}});
 }
 
 void choose_method(ViewState& state) {
-    const auto word = choose_word("method", state.workspace.option("method", "froxel"), option_named("method").words, [&](const std::string& each) {
-        return each == "none" || is_written_for(find_method(each), state.screen.hardware().route) ? "" : "it is not written for this back end";
-    });
+    const auto word =
+        choose_word("method", state.workspace.option("method", "froxel"), option_named("method").words,
+                    [&](const std::string& each) {
+                        return each == "none" || is_written_for(find_method(each), state.screen.hardware().route)
+                                   ? ""
+                                   : "it is not written for this back end";
+                    });
     if (word) set_options(state, {{"method", word}, {"cap", std::nullopt}});
     const BinningOptions& binning = state.workspace.settings().binning;
     int cap = static_cast<int>(binning.cap);
     if (binning.method != nullptr && binning.method->traits.layout == ListLayout::strided &&
-        ImGui::SliderInt("cap", &cap, 0, 4096, cap == 0 ? "none" : "%d", ImGuiSliderFlags_Logarithmic | ImGuiSliderFlags_AlwaysClamp)) {
+        ImGui::SliderInt("cap", &cap, 0, 4096, cap == 0 ? "none" : "%d",
+                         ImGuiSliderFlags_Logarithmic | ImGuiSliderFlags_AlwaysClamp)) {
         set_options(state, {{"cap", std::to_string(cap)}});
     }
 }
 
 // Binning stands out, and the others keep their colours from frame to frame.
 ImColor color_of(std::string_view pass) {
-    return pass == "binning" ? ImColor(255, 160, 50) : ImColor::HSV(0.3F + 0.62F * float(std::hash<std::string_view>()(pass) % 97) / 97, 0.5F, 0.85F);
+    return pass == "binning"
+               ? ImColor(255, 160, 50)
+               : ImColor::HSV(0.3F + 0.62F * float(std::hash<std::string_view>()(pass) % 97) / 97, 0.5F, 0.85F);
 }
 
 // A bar for each frame, with binning at its foot.
@@ -78,12 +90,14 @@ void list_times(const std::deque<PassTimes>& times) {
     int column = 0;
     for (const auto& [pass, last] : times.back()) {
         std::vector<double> recent;
-        for (std::size_t i = times.size() - count; i < times.size(); ++i) recent.push_back(times[i].contains(pass) ? times[i].at(pass) : last);
+        for (std::size_t i = times.size() - count; i < times.size(); ++i)
+            recent.push_back(times[i].contains(pass) ? times[i].at(pass) : last);
         std::ranges::sort(recent);
         const double milliseconds = recent[count / 2] / 1000;
         total += milliseconds;
         if (column++ % 2 == 1) ImGui::SameLine(12.6F * ImGui::GetFontSize());
-        ImGui::TextColored(color_of(pass), "%s", std::format("{:<13}{:6.{}f}", pass, milliseconds, milliseconds < 10 ? 3 : 1).c_str());
+        ImGui::TextColored(color_of(pass), "%s",
+                           std::format("{:<13}{:6.{}f}", pass, milliseconds, milliseconds < 10 ? 3 : 1).c_str());
     }
     show_text(std::format("{:.2f} ms a frame on the device", total));
 }
@@ -93,10 +107,13 @@ void list_times(const std::deque<PassTimes>& times) {
 void binning_section(ViewState& state) {
     choose_route(state);
     choose_method(state);
-    const std::vector<std::string> grids{"auto", "16x9x24", "32x18x48", "60x34x64", "120x68x128", "64px,24", "32px,64", "16px,128"};
+    const std::vector<std::string> grids{"auto",       "16x9x24", "32x18x48", "60x34x64",
+                                         "120x68x128", "64px,24", "32px,64",  "16px,128"};
     const Picture* const picture = state.screen.picture();
     const std::string grid = state.workspace.option("grid", "auto");
-    const std::string shown = picture == nullptr || grid != "auto" ? grid : (picture->is_replayed ? "stored: " : "auto: ") + picture->grid->name();
+    const std::string shown = picture == nullptr || grid != "auto"
+                                  ? grid
+                                  : (picture->is_replayed ? "stored: " : "auto: ") + picture->grid->name();
     if (const auto word = choose_word("grid", shown, grids)) set_options(state, {{"grid", word}});
     option_combo(state, "shading", "shading");
     if (state.times.empty()) return;

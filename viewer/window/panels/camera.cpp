@@ -10,7 +10,9 @@ namespace froxel {
 namespace {
 
 std::string camera_text(const ViewState& state) {
-    return format_pose(state.camera(), state.window.size(), state.scene.orbit ? state.scene.orbit->distance() : 1).dump() + '\n';
+    return format_pose(state.camera(), state.window.size(), state.scene.orbit ? state.scene.orbit->distance() : 1)
+               .dump() +
+           '\n';
 }
 
 void views(ViewState& state) {
@@ -35,8 +37,9 @@ void views(ViewState& state) {
         ImGui::TextUnformatted(name.c_str());
         ImGui::PopID();
     }
-    ask_then(state, "Name this view", [&] { return std::format("view {}", named.size() + 1); },
-             [&](const std::string& name) { state.workspace.set_view(name, state.camera()); });
+    ask_then(
+        state, "Name this view", [&] { return std::format("view {}", named.size() + 1); },
+        [&](const std::string& name) { state.workspace.set_view(name, state.camera()); });
 }
 
 }  // namespace
@@ -49,20 +52,24 @@ void camera_section(ViewState& state) {
     save_button(state, "Save JSON", ".json", [&](const Path& path) { write_file(path, camera_text(state)); });
     views(state);
     ImGui::SameLine();
-    if (ImGui::Button(state.recorder.is_recording() ? "Stop recording" : "Record the flight")) state.attempt([&] { state.toggle_recording(); });
+    if (ImGui::Button(state.recorder.is_recording() ? "Stop recording" : "Record the flight"))
+        state.attempt([&] { state.toggle_recording(); });
 
     const auto toggle = [](const char* label, bool is_on, const auto& set) {
         if (ImGui::Checkbox(label, &is_on)) set(is_on);
     };
     const float second_column = 12 * ImGui::GetFontSize();
-    toggle("orthographic", state.camera().lens.orthographic, [&](bool is_on) { state.orbit().set_orthographic(is_on); });
+    toggle("orthographic", state.camera().lens.orthographic,
+           [&](bool is_on) { state.orbit().set_orthographic(is_on); });
     ImGui::SameLine(second_column);
     ImGui::Checkbox("drag looks around", &state.drag_looks);
     toggle("full screen", state.window.is_full_screen(), [&](bool is_on) { state.window.set_full_screen(is_on); });
     ImGui::SameLine(second_column);
     ImGui::Checkbox("vsync", &state.has_vsync);
-    toggle("measure", state.tool == Tool::measure, [&](bool is_on) { state.set_tool(is_on ? Tool::measure : Tool::pick); });
-    if (state.tool == Tool::measure) show_text(state.scene.measured.size() == 2 ? measured_text(state) : "Click two points.");
+    toggle("measure", state.tool == Tool::measure,
+           [&](bool is_on) { state.set_tool(is_on ? Tool::measure : Tool::pick); });
+    if (state.tool == Tool::measure)
+        show_text(state.scene.measured.size() == 2 ? measured_text(state) : "Click two points.");
 }
 
 }  // namespace froxel

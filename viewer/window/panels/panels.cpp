@@ -13,13 +13,16 @@ constexpr float side_ems = 24;
 constexpr int most_slider_lights = 1'000'000;
 constexpr int most_live_lights = 60'000;  // More are made only when the slider is let go.
 constexpr ImGuiWindowFlags fixed = ImGuiWindowFlags_NoTitleBar | ImGuiWindowFlags_NoResize | ImGuiWindowFlags_NoMove |
-                                   ImGuiWindowFlags_AlwaysAutoResize | ImGuiWindowFlags_NoFocusOnAppearing | ImGuiWindowFlags_NoNav;
+                                   ImGuiWindowFlags_AlwaysAutoResize | ImGuiWindowFlags_NoFocusOnAppearing |
+                                   ImGuiWindowFlags_NoNav;
 
 // `anchor` is both the place in the window and the point of the panel that lies there, from 0 to 1.
 void panel(const char* name, glm::vec2 anchor, const std::function<void()>& fill, ImGuiWindowFlags flags = 0) {
     const ImVec2 room = ImGui::GetIO().DisplaySize;
     const float margin = 0.7F * ImGui::GetFontSize();
-    ImGui::SetNextWindowPos({std::lerp(margin, room.x - margin, anchor.x), std::lerp(margin, room.y - margin, anchor.y)}, ImGuiCond_Always, {anchor.x, anchor.y});
+    ImGui::SetNextWindowPos(
+        {std::lerp(margin, room.x - margin, anchor.x), std::lerp(margin, room.y - margin, anchor.y)}, ImGuiCond_Always,
+        {anchor.x, anchor.y});
     ImGui::SetNextWindowSizeConstraints({0, 0}, {FLT_MAX, std::max(room.y - 2 * margin, margin)});
     if (ImGui::Begin(name, nullptr, fixed | flags)) fill();
     ImGui::End();
@@ -30,8 +33,10 @@ void lamp_slider(ViewState& state) {
     if (input.light_table) return;
     const bool is_demo = state.workspace.inputs().has_demo_lights;
     static std::optional<int> dragged;
-    int count = dragged.value_or(static_cast<int>(is_demo ? state.request.lights->size() : input.scatter_count.value_or(0)));
-    const bool has_moved = ImGui::SliderInt(is_demo ? "lamps" : "scattered", &count, is_demo ? 4 : 0, most_slider_lights, "%d", ImGuiSliderFlags_Logarithmic);
+    int count =
+        dragged.value_or(static_cast<int>(is_demo ? state.request.lights->size() : input.scatter_count.value_or(0)));
+    const bool has_moved = ImGui::SliderInt(is_demo ? "lamps" : "scattered", &count, is_demo ? 4 : 0,
+                                            most_slider_lights, "%d", ImGuiSliderFlags_Logarithmic);
     if ((has_moved && is_demo && count <= most_live_lights) || ImGui::IsItemDeactivatedAfterEdit())
         set_options(state, {{is_demo ? "lamps" : "lights", std::to_string(count)}});
     dragged = ImGui::IsItemActive() ? std::optional(count) : std::nullopt;
@@ -44,15 +49,18 @@ void heading(ViewState& state) {
     show_text(hardware.description(), ImGuiCol_CheckMark);
     if (!hardware.why_not_cuda.empty()) show_text("not cuda, as " + hardware.why_not_cuda, ImGuiCol_TextDisabled);
     const std::uint64_t points = inputs.scene.point_count();
-    show_text(counted(state.request.lights->size(), "light") + ", " + (points > 0 ? counted(points, "point") : counted(inputs.scene.triangle_count(), "triangle")));
+    show_text(counted(state.request.lights->size(), "light") + ", " +
+              (points > 0 ? counted(points, "point") : counted(inputs.scene.triangle_count(), "triangle")));
     lamp_slider(state);
     if (points > 0) {
-        if (const auto word = choose_word("colour by", state.workspace.option("color", "auto"), option_named("color").words))
+        if (const auto word =
+                choose_word("colour by", state.workspace.option("color", "auto"), option_named("color").words))
             state.attempt([&] { state.workspace.reload_with({"color", word}); });
     }
     state.asks_for_file |= ImGui::Button("Open");
     ImGui::SameLine();
-    save_button(state, "Save setup", ".json", [&](const Path& path) { state.workspace.save_setup(path, state.own_camera(), state.window.size()); });
+    save_button(state, "Save setup", ".json",
+                [&](const Path& path) { state.workspace.save_setup(path, state.own_camera(), state.window.size()); });
     ImGui::SameLine();
     state.wants_screenshot |= ImGui::Button("Screenshot");
     ImGui::SameLine();
@@ -64,7 +72,8 @@ void side_panel(ViewState& state) {
     heading(state);
     const auto section = [&](const char* name, void (*fill)(ViewState&), bool is_wanted) {
         // It opens when it comes to be wanted, and is then the user's to close.
-        bool* const was_wanted = ImGui::GetStateStorage()->GetBoolRef(ImGui::GetID(std::format("wanted {}", name).c_str()));
+        bool* const was_wanted =
+            ImGui::GetStateStorage()->GetBoolRef(ImGui::GetID(std::format("wanted {}", name).c_str()));
         if (!std::exchange(*was_wanted, is_wanted) && is_wanted) ImGui::SetNextItemOpen(true);
         if (!ImGui::CollapsingHeader(name)) return;
         ImGui::PushID(name);
@@ -87,7 +96,9 @@ void timeline(ViewState& state) {
     int frame = static_cast<int>(state.workspace.frame_at(state.scene.seconds));
     ImGui::SameLine();
     ImGui::SetNextItemWidth(0.3F * ImGui::GetIO().DisplaySize.x);
-    if (!ImGui::SliderInt("##frame", &frame, int(inputs.first_frame), int(inputs.end_frame) - 1, "frame %d", ImGuiSliderFlags_AlwaysClamp)) return;
+    if (!ImGui::SliderInt("##frame", &frame, int(inputs.first_frame), int(inputs.end_frame) - 1, "frame %d",
+                          ImGuiSliderFlags_AlwaysClamp))
+        return;
     state.scene.seconds = double(frame - inputs.first_frame) / frames_per_second;
     state.is_stale = true;
 }
@@ -105,15 +116,19 @@ void legend() {
 }
 
 void cell_list(const gpu::Probe& probe, bool has_lists) {
-    show_text(std::format("Cell ({}, {}, {}): {}", probe.cell.x, probe.cell.y, probe.cell.z, has_lists ? counted(probe.listed, "light") : "this method makes no lists"));
+    show_text(std::format("Cell ({}, {}, {}): {}", probe.cell.x, probe.cell.y, probe.cell.z,
+                          has_lists ? counted(probe.listed, "light") : "this method makes no lists"));
     std::string text;
-    for (std::uint32_t i = 0; i < std::min(probe.listed, gpu::probed_lights) && probe.lights[i] != ~0U; ++i) text += std::format("{} ", probe.lights[i]);
+    for (std::uint32_t i = 0; i < std::min(probe.listed, gpu::probed_lights) && probe.lights[i] != ~0U; ++i)
+        text += std::format("{} ", probe.lights[i]);
     if (!text.empty()) show_text(text + (probe.listed > gpu::probed_lights ? "..." : ""), ImGuiCol_TextDisabled);
 }
 
 void notices(ViewState& state) {
-    if (const std::optional<double> share = state.workspace.share_loaded()) ImGui::ProgressBar(float(*share), {22 * ImGui::GetFontSize(), 0}, "Loading");
-    if (state.recorder.is_recording()) show_text("Recording: " + counted(state.recorder.frame_count(), "frame"), ImGuiCol_CheckMark);
+    if (const std::optional<double> share = state.workspace.share_loaded())
+        ImGui::ProgressBar(float(*share), {22 * ImGui::GetFontSize(), 0}, "Loading");
+    if (state.recorder.is_recording())
+        show_text("Recording: " + counted(state.recorder.frame_count(), "frame"), ImGuiCol_CheckMark);
     if (state.recorder.is_writing()) show_text("Saving the flight");
     if (state.message.empty()) return;
     ImGui::PushStyleColor(ImGuiCol_Text, state.is_error ? IM_COL32(255, 110, 100, 255) : IM_COL32_WHITE);
@@ -138,17 +153,22 @@ void draw_panels(ViewState& state) {
     const bool has_legend = state.request.look.debug_view == gpu::debug_occupancy;
     const std::optional<Picked>& cell = state.shows_cell ? state.scene.hovered : state.scene.picked;
     if (has_legend || (cell && state.shows_cell)) {
-        panel("Cells", {1, 0.88F}, [&] {
-            const Method* const method = state.workspace.settings().binning.method;
-            if (cell) cell_list(cell->probe, method != nullptr && method->traits.layout != ListLayout::zbin);
-            if (has_legend) legend();
-        }, ImGuiWindowFlags_NoInputs);
+        panel(
+            "Cells", {1, 0.88F},
+            [&] {
+                const Method* const method = state.workspace.settings().binning.method;
+                if (cell) cell_list(cell->probe, method != nullptr && method->traits.layout != ListLayout::zbin);
+                if (has_legend) legend();
+            },
+            ImGuiWindowFlags_NoInputs);
     }
-    if (state.workspace.share_loaded() || state.recorder.is_recording() || state.recorder.is_writing() || !state.message.empty())
+    if (state.workspace.share_loaded() || state.recorder.is_recording() || state.recorder.is_writing() ||
+        !state.message.empty())
         panel("Notices", {1, 0}, [&] { notices(state); });
     if (state.shows_keys) panel("Keys", {0.6F, 0.5F}, keys);
-    text_popup(state, "The file to open", std::exchange(state.asks_for_file, false), [] { return ""; },
-               [&](const std::string& name) { state.workspace.open({name}); });
+    text_popup(
+        state, "The file to open", std::exchange(state.asks_for_file, false), [] { return ""; },
+        [&](const std::string& name) { state.workspace.open({name}); });
 }
 
 }  // namespace froxel

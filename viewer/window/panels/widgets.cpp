@@ -24,7 +24,8 @@ std::optional<std::string> choose_word(const char* label, const std::string& sho
     std::optional<std::string> chosen;
     for (const std::string& word : words) {
         const std::string why_not = obstacle ? obstacle(word) : "";
-        if (ImGui::Selectable(word.c_str(), word == shown, why_not.empty() ? 0 : ImGuiSelectableFlags_Disabled)) chosen = word;
+        if (ImGui::Selectable(word.c_str(), word == shown, why_not.empty() ? 0 : ImGuiSelectableFlags_Disabled))
+            chosen = word;
         if (!why_not.empty()) ImGui::SetItemTooltip("%s", why_not.c_str());
     }
     ImGui::EndCombo();
@@ -33,10 +34,12 @@ std::optional<std::string> choose_word(const char* label, const std::string& sho
 
 void option_combo(ViewState& state, const char* label, const char* option) {
     const std::vector<std::string>& words = option_named(option).words;
-    if (const auto word = choose_word(label, state.workspace.option(option, words.front()), words)) set_options(state, {{option, word}});
+    if (const auto word = choose_word(label, state.workspace.option(option, words.front()), words))
+        set_options(state, {{option, word}});
 }
 
-void option_slider(ViewState& state, const char* label, const char* option, double value, glm::dvec2 range, ImGuiSliderFlags flags) {
+void option_slider(ViewState& state, const char* label, const char* option, double value, glm::dvec2 range,
+                   ImGuiSliderFlags flags) {
     if (ImGui::SliderScalar(label, ImGuiDataType_Double, &value, &range.x, &range.y, "%.3g", flags))
         set_options(state, {{option, std::format("{:g}", value)}});
 }
@@ -52,22 +55,28 @@ void text_popup(ViewState& state, const char* label, bool opens, const std::func
     show_text(label);
     if (!ImGui::IsAnyItemActive()) ImGui::SetKeyboardFocusHere();
     ImGui::SetNextItemWidth(26 * ImGui::GetFontSize());
-    const bool is_entered = ImGui::InputText("##text", &typed, ImGuiInputTextFlags_EnterReturnsTrue | ImGuiInputTextFlags_AutoSelectAll);
-    if ((is_entered && !typed.empty() && state.attempt([&] { act(typed); })) || ImGui::IsKeyPressed(ImGuiKey_Escape)) ImGui::CloseCurrentPopup();
+    const bool is_entered =
+        ImGui::InputText("##text", &typed, ImGuiInputTextFlags_EnterReturnsTrue | ImGuiInputTextFlags_AutoSelectAll);
+    if ((is_entered && !typed.empty() && state.attempt([&] { act(typed); })) || ImGui::IsKeyPressed(ImGuiKey_Escape))
+        ImGui::CloseCurrentPopup();
     ImGui::EndPopup();
 }
 
-void ask_then(ViewState& state, const char* label, const std::function<std::string()>& suggestion, const std::function<void(const std::string&)>& act) {
+void ask_then(ViewState& state, const char* label, const std::function<std::string()>& suggestion,
+              const std::function<void(const std::string&)>& act) {
     text_popup(state, label, ImGui::Button(label), suggestion, act);
 }
 
-void save_button(ViewState& state, const char* label, const char* extension, const std::function<void(const Path&)>& save) {
-    ask_then(state, label, [&] { return unused_name("froxel", extension).string(); }, [&](const std::string& name) {
-        const std::string question = name + " exists; press Enter again to replace it";
-        if (exists(Path(name)) && state.message != question) throw Error(question);
-        save(name);
-        state.say("saved " + name);
-    });
+void save_button(ViewState& state, const char* label, const char* extension,
+                 const std::function<void(const Path&)>& save) {
+    ask_then(
+        state, label, [&] { return unused_name("froxel", extension).string(); },
+        [&](const std::string& name) {
+            const std::string question = name + " exists; press Enter again to replace it";
+            if (exists(Path(name)) && state.message != question) throw Error(question);
+            save(name);
+            state.say("saved " + name);
+        });
 }
 
 }  // namespace froxel

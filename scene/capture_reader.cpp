@@ -1,5 +1,3 @@
-#include "scene/capture.hpp"
-
 #include <algorithm>
 #include <format>
 #include <glm/gtc/type_ptr.hpp>
@@ -7,6 +5,7 @@
 
 #include "builder/limits.hpp"
 #include "scene/camera_file.hpp"
+#include "scene/capture.hpp"
 #include "scene/light_table.hpp"
 #include "scene/npy.hpp"
 
@@ -14,17 +13,6 @@ namespace froxel {
 namespace {
 
 using nlohmann::json;
-
-constexpr const char* manifest_name = "manifest.json";
-
-std::string member_name(std::size_t frame, std::string_view array) {
-    return std::format("frame_{:05}/{}.npy", frame, array);
-}
-
-template <class Range>
-std::span<const std::byte> bytes_of(const Range& range) {
-    return std::as_bytes(std::span(range));
-}
 
 std::vector<double> parse_edges(const std::string& file) {
     std::vector<double> edges = NpyArray(file).doubles();
@@ -48,59 +36,6 @@ std::vector<double> parse_matrix(const std::string& file) {
 }
 
 }  // namespace
-
-CaptureWriter::CaptureWriter(const Path& path, CaptureInfo info)
-    : path_(path),
-      info_(std::move(info)),
-      file_(path),
-      zip_(within(path.string(), [this] { return ZipWriter(file_.draft()); })) {}
-
-void CaptureWriter::add_frame(const Camera& camera, const FroxelGrid& grid, const Lights& lights,
-                              const LightLists& lists, std::span<const gpu::Aabb> aabbs) {
-    const std::size_t frame = info_.first_frame + cameras_.size();
-    const auto add = [&](std::string_view name, std::string_view descr, const auto& values, auto... inner_extents) {
-        zip_.add(member_name(frame, name),
-                 {bytes_of(npy_header(descr, std::array{values.size(), inner_extents...})), bytes_of(values)});
-    };
-    within(path_.string(), [&] {
-        if (info_.lights_move || cameras_.empty()) {
-            zip_.add(info_.lights_move ? member_name(frame, "lights") : "lights.npy",
-                     {bytes_of(format_light_npy(lights))});
-        }
-        const GridEdges edges = grid.edges();
-        add("x_edges", "'<f8'", edges.x);
-        add("y_edges", "'<f8'", edges.y);
-        add("depths", "'<f8'", edges.depths);
-        add("offsets", "'<u4'", lists.offsets);
-        add("indices", "'<u4'", lists.indices);
-        if (info_.aabbs) add("aabbs", "'<f4'", aabbs, std::size_t{6});
-    });
-    cameras_.push_back(grid.camera());
-    asked_cameras_.push_back(camera);
-}
-
-void CaptureWriter::finish() {
-    json manifest{{"format", "froxel-capture"},
-                  {"version", capture_version},
-                  {"size", {info_.picture.x, info_.picture.y}},
-                  {"method", info_.method},
-                  {"backend", info_.backend},
-                  {"device", info_.device},
-                  {"scene_files", info_.scene_files},
-                  {"first_frame", info_.first_frame},
-                  {"frames", cameras_.size()}};
-    if (info_.aabbs) manifest["aabbs"] = *info_.aabbs == AabbFrame::view ? "view" : "world";
-    for (const Camera& camera : cameras_) manifest["cameras"].push_back(format_camera(camera, info_.picture));
-    for (const Camera& camera : asked_cameras_)
-        manifest["clip_planes"].push_back({camera.near, camera.far ? json(*camera.far) : json()});
-    if (info_.up) manifest["up"] = {info_.up->x, info_.up->y, info_.up->z};
-    if (info_.metres_per_unit) manifest["metres_per_unit"] = *info_.metres_per_unit;
-    within(path_.string(), [&] {
-        zip_.add(manifest_name, {bytes_of(manifest.dump(-1, ' ', false, json::error_handler_t::replace))});
-        zip_.finish();
-    });
-    file_.commit();
-}
 
 template <class Parse>
 auto CaptureReader::parse_member(const std::string& name, const Parse& parse) {
@@ -143,6 +78,8 @@ void CaptureReader::read_manifest(const std::string& text) {
         info_.metres_per_unit = std::clamp(manifest["metres_per_unit"].get<double>(), 1e-6, 1e6);
     json cameras = manifest.at("cameras");
     cameras_ = parse_cameras(cameras);
+    if (!cameras.is_array()) throw Error("'cameras' must be a list");
+    for (const json& camera : cameras) camera_texts_.push_back(camera.dump());
     for (std::size_t i = 0; manifest.contains("clip_planes") && i < cameras_.size(); ++i)
         cameras.at(i).update(
             {{"near", manifest["clip_planes"].at(i).at(0)}, {"far", manifest["clip_planes"].at(i).at(1)}});
@@ -202,6 +139,20 @@ CapturedFrame CaptureReader::frame(std::size_t frame, std::size_t light_count) {
         std::sort(stored.lists.indices.begin() + stored.lists.offsets[cell],
                   stored.lists.indices.begin() + stored.lists.offsets[cell + 1]);
     return stored;
+}
+
+PackedFrame CaptureReader::packed(std::size_t frame, bool with_lights, bool compresses) {
+    const Camera& asked = asked_cameras_.at(frame);
+    PackedFrame packed{.camera = camera_texts_.at(frame),
+                       .clip_planes = json{asked.near, asked.far ? json(*asked.far) : json()}.dump()};
+    const auto add = [&](const std::string& name) {
+        packed.members.push_back(
+            parse_member(name, [&](std::string bytes) { return zip_member(name, std::move(bytes), compresses); }));
+    };
+    if (with_lights) add(info_.lights_move ? name_of(frame, "lights") : "lights.npy");
+    for (const char* array : {"x_edges", "y_edges", "depths", "offsets", "indices"}) add(name_of(frame, array));
+    if (info_.aabbs) add(name_of(frame, "aabbs"));
+    return packed;
 }
 
 }  // namespace froxel

@@ -1,0 +1,91 @@
+#include "builder/cuda/stream_binner.hpp"
+
+#include <algorithm>
+#include <format>
+#include <utility>
+
+#include "builder/error.hpp"
+#include "builder/light_check.hpp"
+
+namespace froxel::cuda {
+
+StreamBinner::StreamBinner(int ordinal) : ordinal_(ordinal) {
+    const auto card = std::ranges::find(cards().found, ordinal, &Card::ordinal);
+    if (card == cards().found.end())
+        throw Error(cards().found.empty() ? "cannot use CUDA: " + cards().why_none
+                                          : std::format("there is no CUDA device {} to bin on", ordinal));
+    target_ = target_of(*card);
+    const DeviceScope scope(ordinal_);
+    host_report_ = allocate_pinned(sizeof(Report));
+}
+
+Address StreamBinner::at_least(Buffer& buffer, std::size_t bytes) {
+    if (bytes > buffer.bytes) {
+        bytes = std::max({bytes, buffer.bytes + buffer.bytes / 2, Plan::counter_bytes});
+        DeviceMemory memory = allocate(bytes);
+        check(cudaMemset(memory.get(), 0, Plan::counter_bytes), "clearing memory");
+        check(cudaStreamSynchronize(nullptr), "clearing memory");
+        outgrown_.push_back(std::exchange(buffer, {std::move(memory), bytes}).memory);
+    }
+    return {std::bit_cast<std::uint64_t>(buffer.memory.get())};
+}
+
+std::vector<Plan> StreamBinner::prepare(const FroxelGrid& grid, const StreamJob& job) {
+    check_light_count(job.light_count);
+    if (job.cells.value == 0 || (job.light_count > 0 && job.spheres.value == 0) ||
+        (job.index_capacity > 0 && job.indices.value == 0))
+        throw Error("a device pointer is null");
+    if (job.cells.value % sizeof(gpu::Cell) != 0 || job.indices.value % 16 != 0 ||
+        (!job.checks_lights && (job.spheres.value | job.cones.value) % 16 != 0))
+        throw Error("lights and indices must be aligned to 16 bytes, and cells to 8");
+    capacity_.expect(grid.cell_count(), job.light_count);
+    capacity_.indices = job.index_capacity;
+    const Address report = at_least(report_, sizeof(Report));
+    std::vector<Plan> plans;
+    CheckedArrays arrays{job.spheres, job.cones, job.spheres, job.cones, report + offsetof(Report, bad_light)};
+    if (job.checks_lights && job.light_count > 0) {
+        const std::size_t bytes = job.light_count * sizeof(gpu::LightSphere);
+        arrays.spheres = at_least(checked_, job.cones.value == 0 ? bytes : 2 * bytes);
+        if (job.cones.value != 0) arrays.cones = arrays.spheres + bytes;
+        plans.push_back(plan_check(arrays, job.light_count, grid.origin()));
+    }
+    const gpu::BinJob binning{.spheres = arrays.spheres,
+                              .cones = arrays.cones,
+                              .cells = job.cells,
+                              .indices = job.indices,
+                              .shortfall = report,
+                              .grid = grid.device(),
+                              .light_count = job.light_count,
+                              .index_capacity = job.index_capacity,
+                              .entry_capacity = capacity_.entries};
+    target_.scratch = at_least(scratch_, froxel_method().plan(binning, target_).scratch_bytes());
+    plans.push_back(froxel_method().plan(binning, target_));
+    for (const Plan& plan : plans) runner_.load(plan);
+    return plans;
+}
+
+void StreamBinner::reserve(const FroxelGrid& grid, const StreamJob& job) {
+    const DeviceScope scope(ordinal_);
+    prepare(grid, job);
+}
+
+void StreamBinner::enqueue(const FroxelGrid& grid, const StreamJob& job, cudaStream_t stream) {
+    const DeviceScope scope(ordinal_);
+    for (const Plan& plan : prepare(grid, job)) runner_.enqueue(plan, stream);
+}
+
+std::uint32_t StreamBinner::wait(cudaStream_t stream) {
+    const DeviceScope scope(ordinal_);
+    void* const on_device = at_least(report_, sizeof(Report)).pointer();
+    check(cudaMemcpyAsync(host_report_.get(), on_device, sizeof(Report), cudaMemcpyDeviceToHost, stream), "binning");
+    check(cudaStreamSynchronize(stream), "binning");
+    const Report report = *static_cast<const Report*>(host_report_.get());
+    if (!fell_short(report.shortfall) && report.bad_light == 0) return 0;
+    check(cudaMemsetAsync(on_device, 0, sizeof(Report), stream), "binning");
+    check(cudaStreamSynchronize(stream), "binning");
+    if (report.bad_light != 0) refuse_light(~report.bad_light);
+    capacity_.grow(report.shortfall);
+    return capacity_.indices;
+}
+
+}  // namespace froxel::cuda

@@ -1,0 +1,57 @@
+#pragma once
+
+#include "builder/capacity.hpp"
+#include "builder/cuda/plan_runner.hpp"
+#include "builder/grid.hpp"
+
+namespace froxel::cuda {
+
+/// Device memory of the caller's, laid out as in shaders/shared/lists.h.
+struct StreamJob {
+    Address spheres, cones;
+    std::uint32_t light_count = 0;
+    /// With this, the lights are checked and taken from world coordinates. Without it they must be sound, aligned, and
+    /// measured from the grid's origin.
+    bool checks_lights = false;
+    Address cells, indices;
+    std::uint32_t index_capacity = 0;
+};
+
+/// Row spans on the caller's stream. Its jobs share scratch memory, so they must run one after another.
+class StreamBinner {
+public:
+    /// Throws Error if CUDA has no such device. No call changes the thread's current one.
+    explicit StreamBinner(int ordinal);
+
+    /// Allocates and loads what the job needs, if that is new.
+    void reserve(const FroxelGrid& grid, const StreamJob& job);
+    /// Reserves, and then only launches kernels.
+    void enqueue(const FroxelGrid& grid, const StreamJob& job, cudaStream_t stream);
+    /// Waits for the stream. Returns 0 if every job since the last wait was complete, and else the index capacity with
+    /// which to do it again. Throws Error for a light that is not sound.
+    std::uint32_t wait(cudaStream_t stream);
+
+private:
+    struct Report {
+        gpu::Shortfall shortfall;
+        std::uint32_t bad_light;
+    };
+
+    struct Buffer {
+        DeviceMemory memory;
+        std::size_t bytes = 0;
+    };
+
+    std::vector<Plan> prepare(const FroxelGrid& grid, const StreamJob& job);
+    Address at_least(Buffer& buffer, std::size_t bytes);
+
+    int ordinal_;
+    Target target_;
+    PlanRunner runner_;
+    Capacity capacity_;
+    Buffer report_, scratch_, checked_;
+    PinnedMemory host_report_;
+    std::vector<DeviceMemory> outgrown_;  ///< A graph may still refer to them.
+};
+
+}  // namespace froxel::cuda

@@ -1,0 +1,24 @@
+// Lights as callers of the libraries hold them: rows of four floats, (x, y, z, range) and (direction, cos_outer).
+#pragma once
+
+#include "builder/lights.hpp"
+#include "builder/method.hpp"
+
+namespace froxel {
+
+/// Throws Error about the light of this index.
+[[noreturn]] void refuse_light(std::size_t index);
+
+/// Measured from `origin`, with unit directions. `cones` is empty or as long. Throws Error for a light that is not
+/// sound.
+LightGeometry checked_geometry(std::span<const float> spheres, std::span<const float> cones, const glm::vec3& origin);
+
+struct CheckedArrays {
+    Address given_spheres, given_cones, spheres, cones;
+    Address bad_light;  ///< A word that gets the complement of the first unsound light's index.
+};
+
+/// The same on a device, for at least one light.
+Plan plan_check(const CheckedArrays& arrays, std::uint32_t count, const glm::vec3& origin);
+
+}  // namespace froxel

@@ -1,0 +1,112 @@
+// Froxel's light binner as a library. It needs C++17, and neither Vulkan nor CUDA's headers. docs/library.md is its
+// manual. Every function throws std::runtime_error, with a message for users, when it cannot do its job.
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+#include <string>
+#include <vector>
+
+struct CUstream_st;
+
+#pragma GCC visibility push(default)
+
+namespace froxel {
+
+/// A camera. The matrices are column-major; see "Cameras" in docs/formats.md.
+struct View {
+    std::array<double, 16> view{};
+    std::array<double, 16> projection{};
+    double near_depth = 0.1;
+    double far_depth = 100;
+    int width = 1920;
+    int height = 1080;
+    bool forward_is_plus_z = false;  ///< Only for a left-handed orthographic camera.
+};
+
+/// Sets the view's two matrices for a perspective camera with Y up, and a picture of the view's size.
+void look_at(View& view, const std::array<double, 3>& position, const std::array<double, 3>& target,
+             double fov_y_degrees);
+
+/// A light's position, and where it has faded to nothing.
+struct alignas(16) Sphere {
+    float x, y, z, range;
+};
+
+/// Where a spot shines, and the cosine of its half-angle; -1 for a point light.
+struct alignas(16) Cone {
+    float x, y, z, cos_outer;
+};
+
+/// Cell x + X * (y + Y * z) lists indices[offset] to indices[offset + count - 1], in ascending order.
+struct alignas(8) CellList {
+    std::uint32_t offset, count;
+};
+
+/// A view cut into froxels. It is cheap to make and to copy.
+class Froxels {
+public:
+    /// `grid` is as for --grid. An automatic one goes by `light_count`.
+    explicit Froxels(const View& view, const std::string& grid = "auto", std::size_t light_count = 0);
+
+    [[nodiscard]] std::array<int, 3> size() const;
+    [[nodiscard]] std::size_t cell_count() const;
+    /// The cell of a point in the world, or the nearest one.
+    [[nodiscard]] std::size_t cell_of(const std::array<float, 3>& point) const;
+    /// The `Grid` of the GLSL header shaders/shared/grid.h, in scalar layout.
+    [[nodiscard]] std::vector<std::byte> shader_constants() const;
+
+    struct State;
+    [[nodiscard]] const State& state() const { return *state_; }
+
+private:
+    std::shared_ptr<const State> state_;
+};
+
+struct HostLists {
+    std::vector<CellList> cells;
+    std::vector<std::uint32_t> indices;
+};
+
+/// On all cores. `cones` is null or has one for each light. The lights are checked.
+HostLists bin_on_cpu(const Froxels& froxels, const Sphere* spheres, const Cone* cones, std::size_t light_count);
+
+/// Device pointers. Indices must be aligned to 16 bytes.
+struct DeviceJob {
+    const Sphere* spheres = nullptr;
+    const Cone* cones = nullptr;  ///< Null when all lights are points.
+    std::uint32_t light_count = 0;
+    CellList* cells = nullptr;  ///< One for each cell.
+    std::uint32_t* indices = nullptr;
+    std::uint32_t index_capacity = 0;
+    /// False saves a launch. Then every value must be finite, ranges from 0 to 1e18, and directions of unit length.
+    bool checks_lights = true;
+};
+
+/// Bins on the caller's stream. Its jobs share scratch memory, so they must run one after another.
+class CudaBinner {
+public:
+    explicit CudaBinner(int device = 0);
+    CudaBinner(const CudaBinner&) = delete;
+    CudaBinner& operator=(const CudaBinner&) = delete;
+    ~CudaBinner();
+
+    /// Allocates what the job needs. After it, enqueue() for the same job only launches kernels, and a graph can
+    /// capture it.
+    void reserve(const Froxels& froxels, const DeviceJob& job);
+    void enqueue(const Froxels& froxels, const DeviceJob& job, CUstream_st* stream);
+    /// Waits for the stream, and returns 0 if every job since the last wait made complete lists. Otherwise the lists
+    /// must not be used: enqueue the job again, or capture it again, with at least the index capacity that this
+    /// returns.
+    [[nodiscard]] std::uint32_t wait(CUstream_st* stream);
+
+private:
+    struct State;
+    std::unique_ptr<State> state_;
+};
+
+}  // namespace froxel
+
+#pragma GCC visibility pop

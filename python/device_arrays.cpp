@@ -1,0 +1,80 @@
+#include "python/device_arrays.hpp"
+
+#include <algorithm>
+#include <map>
+#include <mutex>
+
+namespace froxel::python {
+namespace {
+
+constexpr std::size_t most_spare_blocks = 4;
+
+struct Block {
+    cuda::DeviceMemory memory;
+    std::size_t bytes = 0;
+    cudaStream_t stream = nullptr;
+};
+
+class Device {
+public:
+    explicit Device(int ordinal) : ordinal_(ordinal), binner_(ordinal) {}
+
+    DeviceLists bin(cudaStream_t stream, const FroxelGrid& grid, cuda::StreamJob job) {
+        const std::scoped_lock lock(binning_);
+        const std::size_t cell_bytes = (grid.cell_count() * sizeof(gpu::Cell) + 255) / 256 * 256;
+        capacity_.expect(grid.cell_count(), job.light_count);
+        while (true) {
+            const std::shared_ptr<Block> block = take(cell_bytes + capacity_.indices * sizeof(std::uint32_t), stream);
+            job.cells = {std::bit_cast<std::uint64_t>(block->memory.get())};
+            job.indices = job.cells + cell_bytes;
+            job.index_capacity = capacity_.indices;
+            binner_.enqueue(grid, job, stream);
+            const std::uint32_t needed = binner_.wait(stream);
+            if (needed == 0) return {block, job.cells.pointer(), job.indices.pointer(), job.index_capacity};
+            capacity_.indices = needed;
+        }
+    }
+
+private:
+    std::shared_ptr<Block> take(std::size_t bytes, cudaStream_t stream) {
+        const std::scoped_lock lock(pooling_);
+        const auto fitting = std::ranges::find_if(
+            spare_, [&](const Block& block) { return block.stream == stream && block.bytes >= bytes; });
+        Block block;
+        if (fitting == spare_.end()) {
+            const cuda::DeviceScope scope(ordinal_);
+            block = {cuda::allocate(bytes), bytes, stream};
+        } else {
+            block = std::move(*fitting);
+            spare_.erase(fitting);
+        }
+        return {new Block(std::move(block)), [this](Block* used) { give_back(std::unique_ptr<Block>(used)); }};
+    }
+
+    void give_back(std::unique_ptr<Block> block) {
+        const std::scoped_lock lock(pooling_);
+        if (spare_.size() == most_spare_blocks) spare_.erase(spare_.begin());
+        spare_.push_back(std::move(*block));
+    }
+
+    int ordinal_;
+    cuda::StreamBinner binner_;
+    Capacity capacity_;
+    std::mutex binning_, pooling_;
+    std::vector<Block> spare_;
+};
+
+Device& device_at(int ordinal) {
+    static std::mutex mutex;
+    static auto& devices = *new std::map<int, Device>;  // Arrays may outlive any static object.
+    const std::scoped_lock lock(mutex);
+    return devices.try_emplace(ordinal, ordinal).first->second;
+}
+
+}  // namespace
+
+DeviceLists bin_on_device(int device, cudaStream_t stream, const FroxelGrid& grid, cuda::StreamJob lights) {
+    return device_at(device).bin(stream, grid, lights);
+}
+
+}  // namespace froxel::python

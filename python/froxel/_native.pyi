@@ -1,0 +1,28 @@
+import numpy as np
+from numpy.typing import NDArray
+
+version: str
+
+class Error(ValueError): ...
+
+class Camera:
+    def __init__(self, json: str, /) -> None: ...
+
+class Grid:
+    def edges(self) -> tuple[NDArray[np.float64], NDArray[np.float64], NDArray[np.float64]]: ...
+
+def has_cuda() -> bool: ...
+def bin_rows(
+    spheres: NDArray[np.float64],
+    cones: NDArray[np.float64] | None,
+    camera: Camera,
+    size: tuple[int, int],
+    grid: str,
+    uses_cuda: bool,
+) -> tuple[Grid, NDArray[np.uint32], NDArray[np.uint32]]: ...
+def bin_table(
+    npy: bytes, camera: Camera, size: tuple[int, int], grid: str, uses_cuda: bool, /
+) -> tuple[Grid, NDArray[np.uint32], NDArray[np.uint32]]: ...
+def bin_device(
+    spheres: object, cones: object, camera: Camera, size: tuple[int, int], grid: str, stream: int
+) -> tuple[Grid, object, object]: ...

@@ -1,0 +1,84 @@
+"""Reads captures, a frame at a time."""
+
+import json
+import os
+import zipfile
+import zlib
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from froxel._native import Error
+from froxel.lists import PackedLists
+
+NEWEST_VERSION = 1
+
+
+@dataclass(frozen=True)
+class Frame:
+    """One frame. `camera` and `lights` are in the forms that `bin_lights` takes."""
+
+    number: int
+    camera: dict[str, Any]
+    lights: NDArray[np.void]
+    lists: PackedLists
+    aabbs: NDArray[np.float32] | None
+
+
+class Capture:
+    """A sequence of frames, from 0 whatever the first one's number. As a context manager, it closes its file."""
+
+    def __init__(self, path: str | os.PathLike[str]) -> None:
+        self._name = os.fspath(path)
+        try:
+            self._archive = zipfile.ZipFile(path)
+            self.manifest: dict[str, Any] = json.loads(self._archive.read("manifest.json"))
+        except (zipfile.BadZipFile, KeyError, ValueError) as error:
+            raise Error(f"{self._name}: not a capture, or a damaged one: {error}") from error
+        if self.manifest["version"] > NEWEST_VERSION:
+            raise Error(f"{self._name}: it has format version {self.manifest['version']}; use a newer Froxel")
+        self._still_lights = self._array("lights") if "lights.npy" in self._archive.namelist() else None
+
+    def __len__(self) -> int:
+        return len(self.manifest["cameras"])
+
+    def __getitem__(self, index: int) -> Frame:
+        index = range(len(self))[index]
+        number = self.manifest["first_frame"] + index
+
+        def own(name: str) -> NDArray[Any]:
+            return self._array(f"frame_{number:05}/{name}")
+
+        return Frame(
+            number,
+            self.manifest["cameras"][index],
+            own("lights") if self._still_lights is None else self._still_lights,
+            PackedLists(own("offsets"), own("indices"), (own("x_edges"), own("y_edges"), own("depths"))),
+            own("aabbs") if "aabbs" in self.manifest else None,
+        )
+
+    def __iter__(self) -> Iterator[Frame]:
+        return (self[index] for index in range(len(self)))
+
+    def __enter__(self) -> "Capture":
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._archive.close()
+
+    def _array(self, name: str) -> NDArray[Any]:
+        try:
+            with self._archive.open(name + ".npy") as file:
+                array: NDArray[Any] = np.lib.format.read_array(file)
+                file.read()  # The checksum is tested at the end.
+                return array
+        except (zipfile.BadZipFile, zlib.error, KeyError, ValueError) as error:
+            raise Error(f"{self._name}: {name} is damaged or missing: {error}") from error
+
+
+def load(path: str | os.PathLike[str]) -> Capture:
+    """Opens a capture that `froxel build` wrote."""
+    return Capture(path)

@@ -1,0 +1,151 @@
+// froxel._native, which the Python files beside it wrap. _native.pyi declares it.
+#include <nanobind/nanobind.h>
+#include <nanobind/ndarray.h>
+#include <nanobind/stl/array.h>
+#include <nanobind/stl/optional.h>
+#include <nanobind/stl/string_view.h>
+#include <nanobind/stl/tuple.h>
+
+#include <mutex>
+#include <nlohmann/json.hpp>
+
+#include "builder/cuda/accelerator.hpp"
+#include "builder/device_binner.hpp"
+#include "builder/light_check.hpp"
+#include "builder/limits.hpp"
+#include "python/device_arrays.hpp"
+#include "scene/camera_file.hpp"
+#include "scene/light_table.hpp"
+
+namespace froxel::python {
+namespace {
+
+namespace nb = nanobind;
+using namespace nb::literals;
+
+using Size = std::array<int, 2>;
+using HostRows = nb::ndarray<const double, nb::shape<-1, 4>, nb::c_contig, nb::device::cpu>;
+using DeviceRows = nb::ndarray<const float, nb::shape<-1, 4>, nb::c_contig, nb::device::cuda>;
+
+template <class Held>
+nb::capsule capsule_of(Held* held) {
+    return {held, [](void* pointer) noexcept { delete static_cast<Held*>(pointer); }};
+}
+
+template <class Number>
+nb::ndarray<nb::numpy, Number> as_array(std::vector<Number> values) {
+    auto* const held = new std::vector<Number>(std::move(values));
+    return {held->data(), {held->size()}, capsule_of(held)};
+}
+
+Camera camera_from(std::string_view text) {
+    const std::vector<Camera> cameras =
+        within("the camera", [&] { return parse_cameras(nlohmann::json::parse(text)); });
+    return cameras.front();
+}
+
+Lights lights_of(const HostRows& spheres, const std::optional<HostRows>& cones) {
+    check_light_count(spheres.shape(0));
+    Lights lights(spheres.shape(0));
+    for (std::size_t i = 0; i < lights.size(); ++i) {
+        Light& light = lights[i] = {.position = {spheres(i, 0), spheres(i, 1), spheres(i, 2)}, .range = spheres(i, 3)};
+        if (!(length(light.position) <= max_coordinate && light.range >= 0)) refuse_light(i);
+        if (!cones || (*cones)(i, 3) == -1) continue;
+        const glm::dvec3 direction((*cones)(i, 0), (*cones)(i, 1), (*cones)(i, 2));
+        if (!(std::abs((*cones)(i, 3)) <= 1 && length(direction) > 0 && length(direction) < HUGE_VAL)) refuse_light(i);
+        light.type = LightType::spot;
+        light.direction = normalize(direction);
+        light.outer_degrees = static_cast<float>(glm::degrees(std::acos((*cones)(i, 3))));
+    }
+    return lights;
+}
+
+// Binners keep their memory from call to call. They outlive any static object, since CUDA may end before those do.
+LightLists bin_with(bool uses_cuda, const FroxelGrid& grid, const Lights& lights) {
+    static std::mutex mutex;
+    static auto& binners = *new std::array<std::unique_ptr<Binner>, 2>;
+    const std::scoped_lock lock(mutex);
+    if (uses_cuda && cuda::cards().found.empty()) throw Error("cannot use cuda: " + cuda::cards().why_none);
+    std::optional<cuda::DeviceScope> scope;
+    if (uses_cuda) scope.emplace(cuda::cards().found.front().ordinal);
+    std::unique_ptr<Binner>& binner = binners[uses_cuda ? 1 : 0];
+    if (!binner)
+        binner = uses_cuda ? std::make_unique<DeviceBinner>(cuda::make_accelerator(cuda::cards().found.front()),
+                                                            froxel_method())
+                           : make_cpu_binner();
+    return binner->bin(grid, pack_geometry(lights, grid.origin()));
+}
+
+auto bin_host(const std::function<Lights()>& read, const Camera& camera, Size size, std::string_view grid_text,
+              bool uses_cuda) {
+    auto [grid, lists] = [&] {
+        const nb::gil_scoped_release unlocked;
+        const Lights lights = read();
+        const FroxelGrid made = grid_for_lights(camera, {size[0], size[1]}, GridSpec::parse(grid_text), lights);
+        return std::pair(made, bin_with(uses_cuda, made, lights));
+    }();
+    return std::tuple(grid, as_array(std::move(lists.offsets)), as_array(std::move(lists.indices)));
+}
+
+// The arrays are DLPack capsules.
+auto bin_device(const DeviceRows& spheres, const std::optional<DeviceRows>& cones, const Camera& camera, Size size,
+                std::string_view grid_text, std::uintptr_t stream) {
+    if (!camera.far) throw Error("the camera needs a 'far' for lights that stay on the device");
+    if (cones && cones->device_id() != spheres.device_id()) throw Error("the cones must be on the lights' device");
+    check_light_count(spheres.shape(0));
+    const glm::ivec2 picture(size[0], size[1]);
+    const FroxelGrid grid(camera, picture, GridSpec::parse(grid_text).resolved(picture, spheres.shape(0)),
+                          glm::vec3(camera.eye()));
+    const cuda::StreamJob job{.spheres = {std::bit_cast<std::uint64_t>(spheres.data())},
+                              .cones = {cones ? std::bit_cast<std::uint64_t>(cones->data()) : 0},
+                              .light_count = static_cast<std::uint32_t>(spheres.shape(0)),
+                              .checks_lights = true};
+    const DeviceLists lists = [&] {
+        const nb::gil_scoped_release unlocked;
+        return bin_on_device(spheres.device_id(), std::bit_cast<cudaStream_t>(stream), grid, job);
+    }();
+    const nb::capsule owner = capsule_of(new std::shared_ptr<void>(lists.owner));
+    const auto array = [&](void* data, std::initializer_list<std::size_t> shape) {
+        return nb::ndarray<std::int32_t>(data, shape, owner, {}, nb::dtype<std::int32_t>(), nb::device::cuda::value,
+                                         spheres.device_id());
+    };
+    const glm::vec<3, std::size_t> cells = grid.size();
+    return std::tuple(grid, array(lists.cells, {cells.z, cells.y, cells.x, 2}),
+                      array(lists.indices, {lists.index_capacity}));
+}
+
+}  // namespace
+
+NB_MODULE(_native, module) {  // NOLINT(performance-unnecessary-value-param)
+    module.attr("version") = FROXEL_VERSION;
+    const nb::exception<Error> error(module, "Error", PyExc_ValueError);
+    nb::class_<Camera>(module, "Camera").def("__init__", [](Camera* self, std::string_view text) {
+        new (self) Camera(camera_from(text));
+    });
+    nb::class_<FroxelGrid>(module, "Grid").def("edges", [](const FroxelGrid& grid) {
+        GridEdges edges = grid.edges();
+        return std::tuple(as_array(std::move(edges.x)), as_array(std::move(edges.y)),
+                          as_array(std::move(edges.depths)));
+    });
+    module.def("has_cuda", [] { return !cuda::cards().found.empty(); });
+    module.def(
+        "bin_rows",
+        [](const HostRows& spheres, const std::optional<HostRows>& cones, const Camera& camera, Size size,
+           std::string_view grid, bool uses_cuda) {
+            return bin_host([&] { return lights_of(spheres, cones); }, camera, size, grid, uses_cuda);
+        },
+        "spheres"_a, "cones"_a.none(), "camera"_a, "size"_a, "grid"_a, "uses_cuda"_a);
+    module.def("bin_table",
+               [](const nb::bytes& npy, const Camera& camera, Size size, std::string_view grid, bool uses_cuda) {
+                   const auto read = [file = std::string_view(npy.c_str(), npy.size())] {
+                       const LightTable table = parse_light_npy(file);
+                       if (table.frames.size() > 1) throw Error("the lights are of several frames; give one at a time");
+                       return *table.frames.front();
+                   };
+                   return bin_host(read, camera, size, grid, uses_cuda);
+               });
+    module.def("bin_device", bin_device, "spheres"_a.noconvert(), "cones"_a.noconvert().none(), "camera"_a, "size"_a,
+               "grid"_a, "stream"_a);
+}
+
+}  // namespace froxel::python

@@ -1,0 +1,29 @@
+// From frames to a capture, with reading, binning, packing and writing all going on at once.
+#pragma once
+
+#include "scene/capture.hpp"
+
+namespace froxel {
+
+struct FrameToBin {
+    Camera camera;
+    GridSpec grid;
+    std::shared_ptr<const Lights> lights;
+    std::optional<double> scene_end;  ///< See far_depth.
+};
+
+struct BuildSummary {
+    std::uint64_t bytes = 0;
+    std::uint64_t pairs = 0;
+    std::size_t last_light_count = 0;
+    std::string last_grid;
+};
+
+/// `frame_at` is called in order, and only on this thread; so is `progress`, with the number of frames written. The
+/// binners take turns on other threads.
+BuildSummary build_capture(const Path& path, const CaptureInfo& info, std::size_t frames,
+                           const std::function<FrameToBin(std::size_t)>& frame_at,
+                           std::span<const std::unique_ptr<Binner>> binners,
+                           const std::function<void(std::size_t)>& progress = {});
+
+}  // namespace froxel

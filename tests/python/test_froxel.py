@@ -1,0 +1,128 @@
+"""FROXEL names the program."""
+
+import json
+import os
+import subprocess
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+import froxel
+
+CAMERA = {"position": [0, 0, 0], "target": [0, 0, -1], "fov_y": 90, "near": 1, "far": 100}
+GRID = {"size": (64, 64), "grid": "8x8x16"}
+BACKENDS = ["cpu", pytest.param("cuda", marks=pytest.mark.skipif(not froxel.has_cuda(), reason="needs CUDA"))]
+
+
+def random_lights(count, seed=1):
+    return np.random.default_rng(seed).uniform([-30, -30, -60, 0.1], [30, 30, 0, 4], (count, 4)).astype(np.float32)
+
+
+def assert_complete(lists, lights, to_numpy=np.asarray):
+    """Each of many points must find in its cell the lights that reach it, among far fewer than all."""
+    x_edges, y_edges, depths = lists.edges
+    reached = listed = 0
+    for x, y, share in np.random.default_rng(2).uniform(size=(300, 3)):
+        depth = depths[0] + share * (min(depths[-1], 60) - depths[0])
+        point = np.array([2 * x - 1, 1 - 2 * y, -1]) * depth
+        cell = [int(np.searchsorted(edges, at)) - 1 for edges, at in ((x_edges, x), (y_edges, y), (depths, depth))]
+        found = to_numpy(lists.of(*cell))
+        reaching = np.flatnonzero(np.linalg.norm(lights[:, :3] - point, axis=1) < 0.999 * lights[:, 3])
+        assert set(reaching) <= set(found)
+        reached += len(reaching)
+        listed += len(found)
+    assert reached > 50
+    assert listed < 300 * len(lights) / 20
+
+
+@pytest.mark.parametrize("backend", BACKENDS)
+def test_bins_numpy_arrays(backend):
+    lights = random_lights(5000)
+    lists = froxel.bin_lights(lights, CAMERA, backend=backend, **GRID)
+    assert lists.counts.shape == (16, 8, 8)
+    assert lists.counts.sum() == len(lists.indices)
+    assert_complete(lists, lights)
+    assert froxel.bin_lights(np.empty((0, 4)), CAMERA, backend=backend).counts.sum() == 0
+
+
+def test_tables_cones_and_matrices_say_the_same():
+    table = np.array([(0, 0, -9, 8, 1, 30)], [(name, "f8") for name in ("x", "y", "z", "radius", "dx", "outer_angle")])
+    spot = froxel.bin_lights(table, CAMERA, **GRID)
+    projection = [[1, 0, 0, 0], [0, 1, 0, 0], [0, 0, -1, -2], [0, 0, -1, 0]]
+    camera = froxel.Camera(view=np.eye(4), projection=projection, near=np.float32(1), far=100)
+    same = froxel.bin_lights([[0, 0, -9, 8]], camera, cones=[[2, 0, 0, np.cos(np.pi / 6)]], **GRID)
+    assert np.array_equal(spot.counts, same.counts)
+    assert spot.counts[:, :, 4:].sum() > 0
+    assert spot.counts[:, :, :3].sum() == 0
+
+
+@pytest.mark.parametrize(
+    ("lights", "options", "cause"),
+    [
+        ([[0, 0, 0, 1], [0, np.nan, 0, 1]], {}, "light 1"),
+        ([[0, 0, 0]], {}, "N x 4"),
+        ([[0, 0, 0, 1]], {"cones": [[0, 0, 0, 0.5]]}, "light 0"),
+        ([[0, 0, 0, 1]], {"cones": np.ones((2, 4))}, "cones must be"),
+        ([[0, 0, 0, 1]], {"grid": "8x8"}, "not a grid"),
+        ([[0, 0, 0, 1]], {"backend": "metal"}, "metal"),
+    ],
+)
+def test_bad_input_is_named(lights, options, cause):
+    with pytest.raises(froxel.Error, match=cause):
+        froxel.bin_lights(lights, CAMERA, **options)
+
+
+@pytest.mark.parametrize("flags", [[], ["--compress"]])
+def test_loads_what_the_program_builds(tmp_path, flags):
+    np.save(tmp_path / "lights.npy", random_lights(500))
+    (tmp_path / "path.json").write_text(json.dumps([CAMERA] * 3))
+    build = "build lights.npy path.json --backend cpu --size 64x64 --grid 8x8x16 --frames 1: -o out.npz"
+    subprocess.run([os.environ["FROXEL"], *build.split(), *flags], cwd=tmp_path, check=True)
+    with froxel.load(tmp_path / "out.npz") as capture:
+        assert [frame.number for frame in capture] == [1, 2]
+        frame = capture[-1]
+    again = froxel.bin_lights(frame.lights, frame.camera, backend="cpu", **GRID)
+    assert np.array_equal(again.indices, frame.lists.indices)
+    assert np.array_equal(np.load(tmp_path / "out.npz")["frame_00002/offsets"], frame.lists.offsets)
+
+    damaged = bytearray((tmp_path / "out.npz").read_bytes())
+    damaged[damaged.find(b"frame_00001/indices.npy") + 500] ^= 1
+    (tmp_path / "out.npz").write_bytes(damaged)
+    with pytest.raises(froxel.Error, match="frame_00001/indices is damaged"):
+        froxel.load(tmp_path / "out.npz")[0]
+
+
+def test_loads_a_version_one_capture():
+    frame = froxel.load(Path(__file__).parent.parent / "fixtures/version-1.npz")[1]
+    assert frame.lights["x"][0] == 0.5
+    assert len(frame.aabbs) == frame.lists.counts.size
+
+
+def test_bins_torch_tensors_in_order_on_their_stream():
+    torch = pytest.importorskip("torch")
+    lights = random_lights(70_000)
+    source = torch.from_numpy(lights).cuda()
+    on_device = torch.zeros_like(source)
+    froxel.bin_lights(source, CAMERA, **GRID)  # So that no allocation below waits for the device.
+    torch.cuda.synchronize()
+    with torch.cuda.stream(torch.cuda.Stream()):
+        torch.cuda._sleep(200_000_000)
+        on_device.copy_(source)
+        lists = froxel.bin_lights(on_device, CAMERA, **GRID)
+    assert lists.indices.is_cuda
+    assert_complete(lists, lights, lambda tensor: tensor.cpu().numpy())
+    with pytest.raises(froxel.Error, match="contiguous float32"):
+        froxel.bin_lights(source.double(), CAMERA)
+    source[5, 3] = -1
+    with pytest.raises(froxel.Error, match="light 5"):
+        froxel.bin_lights(source, CAMERA)
+
+
+def test_bins_cupy_arrays():
+    cupy = pytest.importorskip("cupy")
+    lights = random_lights(3000)
+    with cupy.cuda.Stream(non_blocking=True):
+        lists = froxel.bin_lights(cupy.asarray(lights), CAMERA, **GRID)
+    assert isinstance(lists.counts, cupy.ndarray)
+    assert_complete(lists, lights, cupy.asnumpy)

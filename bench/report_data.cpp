@@ -1,7 +1,7 @@
 // The reports for programs: JSON, and the same results as CSV.
-#include <nlohmann/json.hpp>
 
 #include "bench/results.hpp"
+#include "scene/json.hpp"
 
 namespace froxel {
 

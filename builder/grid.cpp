@@ -181,20 +181,16 @@ std::optional<FroxelGrid> grid_with_edges(Camera camera, glm::ivec2 picture, con
     return std::nullopt;
 }
 
+FroxelGrid grid_for_depths(const Camera& camera, glm::ivec2 picture, const GridSpec& spec, const LitDepths& lit,
+                           std::optional<double> scene_end) {
+    Camera bounded = camera;
+    bounded.far = far_depth(camera, lit, scene_end);
+    return {spec.is_auto() ? narrowed(bounded, lit.reached) : bounded, picture, spec.resolved(picture, lit.count)};
+}
+
 FroxelGrid grid_for_lights(const Camera& camera, glm::ivec2 picture, const GridSpec& spec,
                            std::span<const Light> lights, std::optional<double> scene_end) {
-    Camera bounded = camera;
-    bounded.far = far_depth(camera, lights, scene_end);
-    if (spec.is_auto()) {
-        const glm::dvec3 forward = camera.forward();
-        glm::dvec2 lit(HUGE_VAL, -HUGE_VAL);
-        for (const Light& light : lights) {
-            const double depth = dot(forward, light.position - camera.position);
-            lit = {std::min(lit.x, depth - light.range), std::max(lit.y, depth + light.range)};
-        }
-        bounded = narrowed(bounded, lit);
-    }
-    return {bounded, picture, spec.resolved(picture, lights.size())};
+    return grid_for_depths(camera, picture, spec, lit_depths(camera, lights), scene_end);
 }
 
 }  // namespace froxel

@@ -74,5 +74,7 @@ std::optional<FroxelGrid> grid_with_edges(Camera camera, glm::ivec2 picture, con
 /// see far_depth. An automatic grid covers only the depths that the lights reach.
 FroxelGrid grid_for_lights(const Camera& camera, glm::ivec2 picture, const GridSpec& spec,
                            std::span<const Light> lights, std::optional<double> scene_end = {});
+FroxelGrid grid_for_depths(const Camera& camera, glm::ivec2 picture, const GridSpec& spec, const LitDepths& lit,
+                           std::optional<double> scene_end = {});
 
 }  // namespace froxel

@@ -16,23 +16,31 @@ void refuse_light(std::size_t index) {
         index));
 }
 
-LightGeometry checked_geometry(std::span<const float> spheres, std::span<const float> cones, const glm::vec3& origin) {
+template <class Number>
+LightGeometry checked_geometry(std::span<const Number> spheres, std::span<const Number> cones,
+                               const glm::dvec3& origin) {
     check_light_count(spheres.size() / 4);
     if (!cones.empty() && cones.size() != spheres.size())
         throw Error("there must be a cone for each light, or none at all");
     LightGeometry geometry{std::vector<gpu::LightSphere>(spheres.size() / 4),
                            std::vector<gpu::LightCone>(cones.size() / 4)};
-    for (std::size_t i = 0; i < spheres.size(); i += 4) {
-        const gpu::LightSphere sphere{{spheres[i], spheres[i + 1], spheres[i + 2]}, spheres[i + 3]};
-        const gpu::LightCone cone = cones.empty()
-                                        ? gpu::LightCone{{}, -1}
-                                        : gpu::LightCone{{cones[i], cones[i + 1], cones[i + 2]}, cones[i + 3]};
-        if (!is_sound(sphere, cone)) refuse_light(i / 4);
-        geometry.spheres[i / 4] = {sphere.position - origin, std::min(sphere.range, gpu::unbounded_range)};
-        if (!cones.empty()) geometry.cones[i / 4] = unit_cone(cone);
+    const auto row = [](std::span<const Number> rows, std::size_t i) {
+        return glm::dvec4(rows[4 * i], rows[4 * i + 1], rows[4 * i + 2], rows[4 * i + 3]);
+    };
+    for (std::size_t i = 0; i < geometry.spheres.size(); ++i) {
+        const glm::dvec4 given = row(spheres, i);
+        const glm::dvec4 spot = cones.empty() ? glm::dvec4(0, 0, 0, -1) : row(cones, i);
+        const gpu::LightCone cone{spot, static_cast<float>(spot.w)};
+        geometry.spheres[i] = {glm::dvec3(given) - origin,
+                               static_cast<float>(std::min<double>(given.w, gpu::unbounded_range))};
+        if (!is_sound({given, geometry.spheres[i].range}, cone)) refuse_light(i);
+        if (!cones.empty()) geometry.cones[i] = unit_cone(cone);
     }
     return geometry;
 }
+
+template LightGeometry checked_geometry(std::span<const float>, std::span<const float>, const glm::dvec3&);
+template LightGeometry checked_geometry(std::span<const double>, std::span<const double>, const glm::dvec3&);
 
 Plan plan_check(const CheckedArrays& arrays, std::uint32_t count, const glm::vec3& origin) {
     Plan plan(check_kernels(), {});

@@ -11,7 +11,9 @@ namespace froxel {
 
 /// Measured from `origin`, with unit directions. `cones` is empty or as long. Throws Error for a light that is not
 /// sound.
-LightGeometry checked_geometry(std::span<const float> spheres, std::span<const float> cones, const glm::vec3& origin);
+template <class Number>  // float or double
+LightGeometry checked_geometry(std::span<const Number> spheres, std::span<const Number> cones,
+                               const glm::dvec3& origin);
 
 struct CheckedArrays {
     Address given_spheres, given_cones, spheres, cones;

@@ -68,18 +68,18 @@ void pack_emission(std::span<const Light> lights, double metres_per_unit, std::s
     });
 }
 
-double far_depth(const Camera& camera, std::span<const Light> lights, std::optional<double> scene_end) {
-    if (camera.far) return *camera.far;
+LitDepths lit_depths(const Camera& camera, std::span<const Light> lights) {
     const glm::dvec3 forward = camera.forward();
-    double far = camera.near;
-    bool unbounded = false;
-    for (const Light& light : lights) {
-        const double depth = dot(forward, light.position - camera.position);
-        const bool bounded = light.range <= max_coordinate;
-        unbounded |= !bounded;
-        far = std::max(far, bounded ? depth + light.range : depth);
-    }
-    if (unbounded || far == camera.near) far = std::max(far, scene_end.value_or(far));
+    LitDepths lit;
+    for (const Light& light : lights) lit.add(dot(forward, light.position - camera.position), light.range);
+    return lit;
+}
+
+double far_depth(const Camera& camera, const LitDepths& lit, std::optional<double> scene_end) {
+    if (camera.far) return *camera.far;
+    double far = std::max(camera.near, lit.bounded_end);
+    const bool has_unbounded = lit.reached.y > lit.bounded_end;
+    if (has_unbounded || far == camera.near) far = std::max(far, scene_end.value_or(far));
     const double least_thickness = camera.lens.orthographic ? camera.lens.half_height : camera.near;
     return far > camera.near + 1e-3 * least_thickness ? far : camera.near + least_thickness;
 }

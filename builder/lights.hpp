@@ -1,10 +1,12 @@
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <span>
 #include <vector>
 
 #include "builder/camera.hpp"
+#include "builder/limits.hpp"
 #include "shaders/shared/light.h"
 
 namespace froxel {
@@ -45,8 +47,23 @@ LightGeometry pack_geometry(std::span<const Light> lights, const glm::dvec3& ori
 /// What only shading reads of the lights. `out` holds one element for each.
 void pack_emission(std::span<const Light> lights, double metres_per_unit, std::span<gpu::LightEmission> out);
 
+/// The view depths that some lights reach.
+struct LitDepths {
+    std::size_t count = 0;
+    glm::dvec2 reached{HUGE_VAL, -HUGE_VAL};
+    double bounded_end = -HUGE_VAL;  ///< An unbounded light counts only with its own depth.
+
+    void add(double depth, double range) {
+        ++count;
+        reached = {std::min(reached.x, depth - range), std::max(reached.y, depth + range)};
+        bounded_end = std::max(bounded_end, range <= max_coordinate ? depth + range : depth);
+    }
+};
+
+LitDepths lit_depths(const Camera& camera, std::span<const Light> lights);
+
 /// The camera's far plane or, if it has none, the end of the farthest bounded light. If some light
 /// is unbounded or none is ahead, `scene_end` (the depth where the scene ends) counts too.
-double far_depth(const Camera& camera, std::span<const Light> lights, std::optional<double> scene_end);
+double far_depth(const Camera& camera, const LitDepths& lit, std::optional<double> scene_end);
 
 }  // namespace froxel

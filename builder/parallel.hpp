@@ -12,8 +12,8 @@ void share_out(std::size_t count, std::size_t grain,
 
 /// Calls `body(i)` for each i below `count` on all cores, about `grain` at a time. Rethrows what it throws.
 template <class Body>
-void parallel_for(std::size_t count, std::size_t grain,
-                  const Body& body) {                           // NOLINT(misc-no-recursion): if `body` does.
+// NOLINTNEXTLINE(misc-no-recursion): if `body` does.
+void parallel_for(std::size_t count, std::size_t grain, const Body& body) {
     const auto run = [&](std::size_t first, std::size_t end) {  // NOLINT(misc-no-recursion)
         for (std::size_t i = first; i != end; ++i) body(i);
     };

@@ -1,8 +1,12 @@
+#include <malloc.h>
+
+#include <algorithm>
 #include <chrono>
 #include <format>
 #include <iostream>
 
 #include "builder/device_binner.hpp"
+#include "builder/parallel.hpp"
 #include "builder/rivals/registry.hpp"
 #include "cli/options.hpp"
 #include "setup/building.hpp"
@@ -12,8 +16,6 @@
 
 namespace froxel::cli {
 namespace {
-
-constexpr std::size_t cuda_streams = 4;  // One's copies overlap another's.
 
 void check_usage(const Options& options) {
     const InputOptions& input = options.input;
@@ -35,6 +37,9 @@ void check_capture_name(const Path& path) {
 
 int build(const Options& options) {
     check_usage(options);
+    // Each frame frees arrays of the sizes that the next one needs, and fresh pages cost more than binning does.
+    mallopt(M_MMAP_THRESHOLD, 32 << 20);
+    mallopt(M_TRIM_THRESHOLD, 64 << 20);
     const Method& method = *options.binning.method;
     auto loading = start_loading(options.input, Purpose::lists);
     const Hardware hardware = hardware_for_building(options.binning);
@@ -46,7 +51,9 @@ int build(const Options& options) {
     add_binner();
     const Inputs inputs = loading.get();
     const std::size_t frames = inputs.end_frame - inputs.first_frame;
-    while (hardware.route == Route::cuda && binners.size() < std::min(cuda_streams, frames)) add_binner();
+    const bool shares_a_queue = hardware.device != nullptr;
+    while (!shares_a_queue && binners.size() < std::min({most_frames_at_once, thread_count() + 1, frames}))
+        add_binner();
 
     const CaptureInfo info{.picture = inputs.size,
                            .method = std::string(method.name),

@@ -1,12 +1,12 @@
 #include <algorithm>
 #include <format>
 #include <iostream>
-#include <nlohmann/json.hpp>
 #include <set>
 
 #include "cli/occupancy.hpp"
 #include "cli/options.hpp"
 #include "scene/capture.hpp"
+#include "scene/json.hpp"
 #include "setup/loading.hpp"
 
 namespace froxel::cli {

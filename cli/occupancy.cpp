@@ -2,8 +2,8 @@
 
 #include <bit>
 #include <format>
-#include <nlohmann/json.hpp>
 #include <numeric>
+#include "scene/json.hpp"
 
 namespace froxel::cli {
 

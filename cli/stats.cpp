@@ -1,6 +1,5 @@
 #include "cli/stats.hpp"
-
-#include <nlohmann/json.hpp>
+#include "scene/json.hpp"
 
 namespace froxel::cli {
 namespace {

@@ -9,11 +9,11 @@
 
 namespace froxel {
 
-struct __attribute__((visibility("hidden"))) Froxels::State {
+struct Froxels::State {
     FroxelGrid grid;
 };
 
-struct __attribute__((visibility("hidden"))) CudaBinner::State {
+struct CudaBinner::State {
     cuda::StreamBinner binner;
 };
 
@@ -68,7 +68,7 @@ HostLists bin_on_cpu(const Froxels& froxels, const Sphere* spheres, const Cone* 
         return std::span(static_cast<const float*>(rows), rows == nullptr ? 0 : 4 * light_count);
     };
     LightLists lists =
-        make_cpu_binner()->bin(froxels.state().grid, checked_geometry(floats(spheres), floats(cones), glm::vec3(0)));
+        make_cpu_binner()->bin(froxels.state().grid, checked_geometry(floats(spheres), floats(cones), glm::dvec3(0)));
     HostLists result{std::vector<CellList>(froxels.cell_count()), std::move(lists.indices)};
     for (std::size_t cell = 0; cell < result.cells.size(); ++cell)
         result.cells[cell] = {lists.offsets[cell], lists.offsets[cell + 1] - lists.offsets[cell]};

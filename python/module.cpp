@@ -7,7 +7,6 @@
 #include <nanobind/stl/tuple.h>
 
 #include <mutex>
-#include <nlohmann/json.hpp>
 
 #include "builder/cuda/accelerator.hpp"
 #include "builder/device_binner.hpp"
@@ -15,6 +14,7 @@
 #include "builder/limits.hpp"
 #include "python/device_arrays.hpp"
 #include "scene/camera_file.hpp"
+#include "scene/json.hpp"
 #include "scene/light_table.hpp"
 
 namespace froxel::python {
@@ -24,7 +24,8 @@ namespace nb = nanobind;
 using namespace nb::literals;
 
 using Size = std::array<int, 2>;
-using HostRows = nb::ndarray<const double, nb::shape<-1, 4>, nb::c_contig, nb::device::cpu>;
+template <class Number>
+using HostRows = nb::ndarray<const Number, nb::shape<-1, 4>, nb::c_contig, nb::device::cpu>;
 using DeviceRows = nb::ndarray<const float, nb::shape<-1, 4>, nb::c_contig, nb::device::cuda>;
 
 template <class Held>
@@ -44,24 +45,32 @@ Camera camera_from(std::string_view text) {
     return cameras.front();
 }
 
-Lights lights_of(const HostRows& spheres, const std::optional<HostRows>& cones) {
-    check_light_count(spheres.shape(0));
-    Lights lights(spheres.shape(0));
-    for (std::size_t i = 0; i < lights.size(); ++i) {
-        Light& light = lights[i] = {.position = {spheres(i, 0), spheres(i, 1), spheres(i, 2)}, .range = spheres(i, 3)};
-        if (!(length(light.position) <= max_coordinate && light.range >= 0)) refuse_light(i);
-        if (!cones || (*cones)(i, 3) == -1) continue;
-        const glm::dvec3 direction((*cones)(i, 0), (*cones)(i, 1), (*cones)(i, 2));
-        if (!(std::abs((*cones)(i, 3)) <= 1 && length(direction) > 0 && length(direction) < HUGE_VAL)) refuse_light(i);
-        light.type = LightType::spot;
-        light.direction = normalize(direction);
-        light.outer_degrees = static_cast<float>(glm::degrees(std::acos((*cones)(i, 3))));
+using Job = std::pair<FroxelGrid, LightGeometry>;
+
+template <class Number>
+Job job_of_rows(std::span<const Number> spheres, std::span<const Number> cones, const Camera& camera, Size size,
+                std::string_view grid_text) {
+    const glm::dvec3 forward = camera.forward();
+    LitDepths lit;
+    for (std::size_t i = 0; i < spheres.size(); i += 4) {
+        const double depth = dot(forward, glm::dvec3(spheres[i], spheres[i + 1], spheres[i + 2]) - camera.position);
+        if (!(std::abs(depth) < 1e12)) refuse_light(i / 4);
+        lit.add(depth, spheres[i + 3]);
     }
-    return lights;
+    const FroxelGrid grid = grid_for_depths(camera, {size[0], size[1]}, GridSpec::parse(grid_text), lit);
+    return {grid, checked_geometry(spheres, cones, grid.origin())};
+}
+
+Job job_of_table(std::string_view npy, const Camera& camera, Size size, std::string_view grid_text) {
+    const LightTable table = parse_light_npy(npy);
+    if (table.frames.size() > 1) throw Error("the lights are of several frames; give one at a time");
+    const FroxelGrid grid =
+        grid_for_lights(camera, {size[0], size[1]}, GridSpec::parse(grid_text), *table.frames.front());
+    return {grid, pack_geometry(*table.frames.front(), grid.origin())};
 }
 
 // Binners keep their memory from call to call. They outlive any static object, since CUDA may end before those do.
-LightLists bin_with(bool uses_cuda, const FroxelGrid& grid, const Lights& lights) {
+LightLists bin_with(bool uses_cuda, const FroxelGrid& grid, const LightGeometry& lights) {
     static std::mutex mutex;
     static auto& binners = *new std::array<std::unique_ptr<Binner>, 2>;
     const std::scoped_lock lock(mutex);
@@ -73,18 +82,33 @@ LightLists bin_with(bool uses_cuda, const FroxelGrid& grid, const Lights& lights
         binner = uses_cuda ? std::make_unique<DeviceBinner>(cuda::make_accelerator(cuda::cards().found.front()),
                                                             froxel_method())
                            : make_cpu_binner();
-    return binner->bin(grid, pack_geometry(lights, grid.origin()));
+    return binner->bin(grid, lights);
 }
 
-auto bin_host(const std::function<Lights()>& read, const Camera& camera, Size size, std::string_view grid_text,
-              bool uses_cuda) {
+auto bin_host(const std::function<Job()>& prepare, bool uses_cuda) {
     auto [grid, lists] = [&] {
         const nb::gil_scoped_release unlocked;
-        const Lights lights = read();
-        const FroxelGrid made = grid_for_lights(camera, {size[0], size[1]}, GridSpec::parse(grid_text), lights);
-        return std::pair(made, bin_with(uses_cuda, made, lights));
+        const Job job = prepare();
+        return std::pair(job.first, bin_with(uses_cuda, job.first, job.second));
     }();
     return std::tuple(grid, as_array(std::move(lists.offsets)), as_array(std::move(lists.indices)));
+}
+
+template <class Number>
+auto bin_rows(const HostRows<Number>& spheres, const HostRows<Number>& cones, const Camera& camera, Size size,
+              std::string_view grid, bool uses_cuda) {
+    return bin_host(
+        [&] {
+            return job_of_rows<Number>({spheres.data(), spheres.size()}, {cones.data(), cones.size()}, camera, size,
+                                       grid);
+        },
+        uses_cuda);
+}
+
+auto bin_table(const nb::bytes& npy, const Camera& camera, Size size, std::string_view grid, bool uses_cuda) {
+    return bin_host(
+        [&, file = std::string_view(npy.c_str(), npy.size())] { return job_of_table(file, camera, size, grid); },
+        uses_cuda);
 }
 
 // The arrays are DLPack capsules.
@@ -128,22 +152,9 @@ NB_MODULE(_native, module) {  // NOLINT(performance-unnecessary-value-param)
                           as_array(std::move(edges.depths)));
     });
     module.def("has_cuda", [] { return !cuda::cards().found.empty(); });
-    module.def(
-        "bin_rows",
-        [](const HostRows& spheres, const std::optional<HostRows>& cones, const Camera& camera, Size size,
-           std::string_view grid, bool uses_cuda) {
-            return bin_host([&] { return lights_of(spheres, cones); }, camera, size, grid, uses_cuda);
-        },
-        "spheres"_a, "cones"_a.none(), "camera"_a, "size"_a, "grid"_a, "uses_cuda"_a);
-    module.def("bin_table",
-               [](const nb::bytes& npy, const Camera& camera, Size size, std::string_view grid, bool uses_cuda) {
-                   const auto read = [file = std::string_view(npy.c_str(), npy.size())] {
-                       const LightTable table = parse_light_npy(file);
-                       if (table.frames.size() > 1) throw Error("the lights are of several frames; give one at a time");
-                       return *table.frames.front();
-                   };
-                   return bin_host(read, camera, size, grid, uses_cuda);
-               });
+    module.def("bin_rows", bin_rows<float>);
+    module.def("bin_rows", bin_rows<double>);
+    module.def("bin_table", bin_table);
     module.def("bin_device", bin_device, "spheres"_a.noconvert(), "cones"_a.noconvert().none(), "camera"_a, "size"_a,
                "grid"_a, "stream"_a);
 }

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <format>
 #include <glm/gtc/type_ptr.hpp>
-#include <nlohmann/json.hpp>
+#include "scene/json.hpp"
 
 namespace froxel {
 namespace {

@@ -1,11 +1,11 @@
 #include <algorithm>
 #include <format>
 #include <glm/gtc/type_ptr.hpp>
-#include <nlohmann/json.hpp>
 
 #include "builder/limits.hpp"
 #include "scene/camera_file.hpp"
 #include "scene/capture.hpp"
+#include "scene/json.hpp"
 #include "scene/light_table.hpp"
 #include "scene/npy.hpp"
 

@@ -1,8 +1,8 @@
 #include <format>
-#include <nlohmann/json.hpp>
 
 #include "scene/camera_file.hpp"
 #include "scene/capture.hpp"
+#include "scene/json.hpp"
 #include "scene/light_table.hpp"
 #include "scene/npy.hpp"
 

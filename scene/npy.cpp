@@ -4,9 +4,9 @@
 #include <array>
 #include <cmath>
 #include <format>
-#include <nlohmann/json.hpp>
 
 #include "scene/files.hpp"
+#include "scene/json.hpp"
 
 namespace froxel {
 namespace {

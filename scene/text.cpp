@@ -44,7 +44,7 @@ std::vector<Lines> Lines::split() const {
 }
 
 std::string Lines::place_of(std::string_view file, std::string_view line) const {
-    return std::format("line {}", 1 + std::count(file.data(), line.data(), line_end_));
+    return std::format("line {}", 1 + std::ranges::count(file.substr(0, line.data() - file.data()), line_end_));
 }
 
 std::optional<double> Words::respelt_number() {

@@ -23,6 +23,7 @@ ZipMember zip_member(std::string name, std::string bytes, bool deflates = false)
 /// Writes each member as it is added. The same members give the same bytes.
 class ZipWriter {
 public:
+    /// The file must be new or empty.
     explicit ZipWriter(const Path& path);
 
     void add(const ZipMember& member);

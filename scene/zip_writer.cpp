@@ -50,7 +50,8 @@ ZipMember zip_member(std::string name, std::string bytes, bool deflates) {
 
 void ZipWriter::close_file(std::FILE* file) { static_cast<void>(std::fclose(file)); }
 
-ZipWriter::ZipWriter(const Path& path) : file_(std::fopen(path.c_str(), "wbe")) {
+// Truncating a file, even an empty one, makes ext4 write all of it out when it is closed.
+ZipWriter::ZipWriter(const Path& path) : file_(std::fopen(path.c_str(), "abe")) {
     if (!file_) fail();
 }
 

@@ -1,21 +1,57 @@
 #include "setup/building.hpp"
 
+#include <oneapi/tbb/concurrent_queue.h>
+#include <oneapi/tbb/task_arena.h>
+
 #include <algorithm>
 #include <deque>
 #include <future>
 #include <mutex>
+#include <thread>
 
 #include "builder/parallel.hpp"
 
 namespace froxel {
 namespace {
 
-constexpr std::size_t most_frames_at_once = 12;
 constexpr std::size_t most_bytes_at_once = std::size_t{512} << 20;
 
 struct BuiltFrame {
     PackedFrame packed;
     BuildSummary summary;
+};
+
+// Threads that live as long as the build, since each one's first CUDA call and first allocations are slow.
+class Workers {
+public:
+    Workers() = default;
+    Workers(const Workers&) = delete;
+    Workers& operator=(const Workers&) = delete;
+    ~Workers() {
+        for (std::size_t i = 0; i < threads_.size(); ++i) tasks_.emplace();
+    }
+
+    // With a frame for about every core, each stays on its own.
+    std::future<BuiltFrame> start(std::function<BuiltFrame()> build, std::size_t at_once) {
+        while (threads_.size() < at_once) threads_.emplace_back([this] { work(); });
+        Task task([build = std::move(build), stays = 2 * at_once > thread_count()](tbb::task_arena& one_core) {
+            return stays ? one_core.execute(build) : build();
+        });
+        std::future<BuiltFrame> built = task.get_future();
+        tasks_.push(std::move(task));
+        return built;
+    }
+
+private:
+    using Task = std::packaged_task<BuiltFrame(tbb::task_arena&)>;
+
+    void work() {
+        tbb::task_arena one_core(1);
+        for (Task task; tasks_.pop(task), task.valid(); task = {}) task(one_core);
+    }
+
+    tbb::concurrent_bounded_queue<Task> tasks_;
+    std::vector<std::jthread> threads_;
 };
 
 }  // namespace
@@ -42,13 +78,14 @@ BuildSummary build_capture(const Path& path, const CaptureInfo& info, std::size_
 
     BuildSummary total;
     std::size_t at_once = 1;  // Until a frame's size is known.
+    Workers workers;
     std::deque<std::future<BuiltFrame>> building;
     for (std::size_t done = 0; done < frames; ++done) {
         if (progress) progress(done);
         for (std::size_t next = done + building.size(); next < std::min(done + at_once, frames); ++next) {
             const std::size_t turn = next % std::min(binners.size(), at_once);
-            building.push_back(std::async(at_once == 1 ? std::launch::deferred : std::launch::async, build, next, turn,
-                                          frame_at(next)));
+            const auto task = [&build, next, turn, frame = frame_at(next)] { return build(next, turn, frame); };
+            building.push_back(at_once == 1 ? std::async(std::launch::deferred, task) : workers.start(task, at_once));
         }
         const BuiltFrame built = building.front().get();
         building.pop_front();

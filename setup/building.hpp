@@ -5,6 +5,9 @@
 
 namespace froxel {
 
+/// More binners than this are of no use.
+inline constexpr std::size_t most_frames_at_once = 12;
+
 struct FrameToBin {
     Camera camera;
     GridSpec grid;

@@ -21,6 +21,7 @@ bool Inputs::brings_light() const { return !scene.distant_lights.empty() || !sti
 std::shared_ptr<const Lights> Inputs::lights_at(std::size_t frame, Lights of_scene) const {
     if (still_lights) return still_lights;
     std::vector<std::shared_ptr<const Lights>> parts;
+    parts.reserve(recorded.size() + 3);
     for (const LightSource& source : recorded) parts.push_back(source.at(source.frames > 1 ? frame : 0));
     parts.push_back(std::make_shared<const Lights>(std::move(of_scene)));
     parts.push_back(std::make_shared<const Lights>(edited));

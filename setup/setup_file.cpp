@@ -2,10 +2,10 @@
 
 #include <algorithm>
 #include <format>
-#include <nlohmann/json.hpp>
 
 #include "scene/camera_file.hpp"
 #include "scene/input_file.hpp"
+#include "scene/json.hpp"
 #include "scene/light_table.hpp"
 #include "setup/values.hpp"
 

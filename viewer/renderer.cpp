@@ -244,6 +244,13 @@ gpu::Pass Renderer::pass_of(const Slot& slot, const glm::mat4& clip, std::uint32
             .weight = 1.0F / static_cast<float>(samples)};
 }
 
+void Renderer::finish(Passes& passes, const FrameRequest& request, const glm::dmat4& clip) const {
+    passes.develop();
+    if (request.measure == Measure::times_and_lights) passes.census();
+    if (request.probe) passes.probe(*request.probe);
+    if (format_.has_layers) passes.layers({.clip_from_eye = clip});
+}
+
 void Renderer::shade(std::uint32_t slot) {
     Slot& own = slots_[slot];
     const FrameRequest& request = own.request;
@@ -288,10 +295,7 @@ void Renderer::shade(std::uint32_t slot) {
         std::invoke(is_debug ? &Passes::debug : &Passes::shade, passes, pass);
         frame_plan.lights.lookup = own.feed->lookup();
         if (step + 1 == steps) {
-            passes.develop();
-            if (request.measure == Measure::times_and_lights) passes.census();
-            if (request.probe) passes.probe(*request.probe);
-            if (format_.has_layers) passes.layers({.clip_from_eye = clip});
+            finish(passes, request, clip);
             vk::copy(commands, own.feedback, own.report, {0, 0, sizeof(gpu::Feedback)});
             sync.signal = own.feed->release(commands, slot);
         }

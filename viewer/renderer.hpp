@@ -120,6 +120,7 @@ private:
     [[nodiscard]] gpu::Pass pass_of(const Slot& slot, const glm::mat4& clip, std::uint32_t step,
                                     std::uint32_t steps) const;
     void shade(std::uint32_t slot);
+    void finish(Passes& passes, const FrameRequest& request, const glm::dmat4& clip) const;
 
     vk::Device* device_;
     ShadingPath usual_path_;

@@ -1,5 +1,7 @@
 #include "builder/cuda/accelerator.hpp"
 
+#include <algorithm>
+#include <cstring>
 #include <format>
 
 #include "builder/cuda/plan_runner.hpp"
@@ -7,14 +9,30 @@
 namespace froxel::cuda {
 namespace {
 
+// Copies go through pinned memory of each accelerator's own, since the driver's serves one thread at a time.
+constexpr std::size_t staging_bytes = std::size_t{1} << 20;
+
 class CudaMemory final : public Accelerator::Memory {
 public:
-    CudaMemory(std::size_t bytes, cudaStream_t stream) : memory_(allocate(bytes)), size_(bytes), stream_(stream) {}
+    CudaMemory(std::size_t bytes, cudaStream_t stream, void* staging)
+        : memory_(allocate(bytes)), size_(bytes), stream_(stream), staging_(staging) {}
 
     [[nodiscard]] Address address() const override { return {std::bit_cast<std::uint64_t>(memory_.get())}; }
     [[nodiscard]] std::size_t size() const override { return size_; }
-    void write(std::span<const std::byte> bytes) override { copy(memory_.get(), bytes.data(), bytes.size()); }
-    void read(std::span<std::byte> bytes) override { copy(bytes.data(), memory_.get(), bytes.size()); }
+    void write(std::span<const std::byte> bytes) override {
+        for (std::size_t at = 0; at < bytes.size(); at += staging_bytes) {
+            const auto part = bytes.subspan(at, std::min(staging_bytes, bytes.size() - at));
+            std::memcpy(staging_, part.data(), part.size());
+            copy((address() + at).pointer(), staging_, part.size());
+        }
+    }
+    void read(std::span<std::byte> bytes) override {
+        for (std::size_t at = 0; at < bytes.size(); at += staging_bytes) {
+            const auto part = bytes.subspan(at, std::min(staging_bytes, bytes.size() - at));
+            copy(staging_, (address() + at).pointer(), part.size());
+            std::memcpy(part.data(), staging_, part.size());
+        }
+    }
 
 private:
     void copy(void* to, const void* from, std::size_t bytes) {
@@ -25,6 +43,7 @@ private:
     DeviceMemory memory_;
     std::size_t size_;
     cudaStream_t stream_;
+    void* staging_;
 };
 
 // The timestamps are nodes of the graph, so they span the device's work and none of the host's.
@@ -73,7 +92,7 @@ public:
 
     std::unique_ptr<Memory> allocate(std::size_t bytes) override {
         make_current();
-        return std::make_unique<CudaMemory>(bytes, stream_.get());
+        return std::make_unique<CudaMemory>(bytes, stream_.get(), staging_.get());
     }
 
     void run(const Plan& plan, Memory* /*scratch*/) override {
@@ -92,6 +111,7 @@ private:
 
     Card card_;
     Stream stream_ = make_stream();
+    PinnedMemory staging_ = allocate_pinned(staging_bytes);
     PlanRunner runner_;
 };
 

@@ -13,12 +13,13 @@ class Grid:
 
 def has_cuda() -> bool: ...
 def bin_rows(
-    spheres: NDArray[np.float64],
-    cones: NDArray[np.float64] | None,
+    spheres: NDArray[np.floating],
+    cones: NDArray[np.floating],
     camera: Camera,
     size: tuple[int, int],
     grid: str,
     uses_cuda: bool,
+    /,
 ) -> tuple[Grid, NDArray[np.uint32], NDArray[np.uint32]]: ...
 def bin_table(
     npy: bytes, camera: Camera, size: tuple[int, int], grid: str, uses_cuda: bool, /

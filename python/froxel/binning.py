@@ -81,7 +81,7 @@ class _Capsule:
 
 
 def _check_cones(lights: Any, cones: Any) -> None:
-    if cones is not None and tuple(cones.shape) != tuple(lights.shape):
+    if cones is not None and tuple(np.shape(cones)) != tuple(lights.shape):
         raise Error("cones must be N x 4, as the lights are")
 
 
@@ -89,15 +89,15 @@ def _bin_on_host(
     lights: np.ndarray[Any, Any], cones: Any, camera: Camera, size: tuple[int, int], grid: str, backend: str
 ) -> PackedLists:
     uses_cuda = backend == "cuda" or (backend == "auto" and _native.has_cuda())
-    cones = None if cones is None else np.ascontiguousarray(cones, np.float64)
     _check_cones(lights, cones)
     if lights.dtype.names:
         file = io.BytesIO()
         np.save(file, lights, allow_pickle=False)
         made, offsets, indices = _native.bin_table(file.getvalue(), camera, size, grid, uses_cuda)
     elif lights.ndim == 2 and lights.shape[1] == 4:
-        rows = np.ascontiguousarray(lights, np.float64)
-        made, offsets, indices = _native.bin_rows(rows, cones, camera, size, grid, uses_cuda)
+        rows = np.ascontiguousarray(lights, np.float32 if lights.dtype == np.float32 else np.float64)
+        spots = np.ascontiguousarray(np.empty((0, 4)) if cones is None else cones, rows.dtype)
+        made, offsets, indices = _native.bin_rows(rows, spots, camera, size, grid, uses_cuda)
     else:
         raise Error(f"the lights must be N x 4 or a structured array, but their shape is {lights.shape}")
     return PackedLists(offsets, indices, made.edges())

@@ -160,12 +160,9 @@ void add_exhibits(Scene& scene) {
     }
 }
 
-// Two storeys, but one toward the moon, with towers behind.
+// Two storeys, but one toward the moon.
 void add_arcades(Scene& scene) {
     const Material stone = surface("sandstone", {0.55F, 0.46F, 0.36F}, 0.75F);
-    Material lit = surface("windows", glm::vec3(0.02F), 0.3F);
-    lit.inputs.emission_luminance = 0.55F;
-    lit.inputs.emission_color = {1.0F, 0.5F, 0.16F};
     const auto on_arch = [](float u) {
         return glm::vec3(1.85F * std::cos(pi * u), 2.7F + 1.85F * std::sin(pi * u), 0);
     };
@@ -178,11 +175,6 @@ void add_arcades(Scene& scene) {
         add_mesh(scene, make_sheet({16, 1}, [&](float u, float v) { return on_arch(u) + glm::vec3(0, 0, 1 - v); }),
                  stone)};
     const std::uint32_t block = add_mesh(scene, make_cube(), stone);
-    const std::uint32_t dark_block = add_mesh(scene, make_cube(), surface("towers", {0.3F, 0.29F, 0.3F}, 0.8F));
-    const std::uint32_t roof =
-        add_lathe(scene, {{0, 0}, {1.6, 0}, {0.5, 0.8}, {0, 2.2}}, 8, surface("slate", {0.1F, 0.12F, 0.15F}, 0.35F));
-    const std::uint32_t window = add_mesh(scene, make_cube(), lit);
-    Random random(5);
     for (int bay = 0; bay < bay_count; ++bay) {
         const double share = bay_share(bay);
         const bool is_low = is_low_bay(bay);
@@ -200,7 +192,21 @@ void add_arcades(Scene& scene) {
                 place_on_ring(scene, block, arcade_ring + 3.2, share, base + storey_height / 2,
                               {2.75, storey_height / 2, 0.1});
         }
-        if (is_low || random.unit() < 0.35) continue;
+    }
+}
+
+void add_towers(Scene& scene) {
+    Material lit = surface("windows", glm::vec3(0.02F), 0.3F);
+    lit.inputs.emission_luminance = 0.55F;
+    lit.inputs.emission_color = {1.0F, 0.5F, 0.16F};
+    const std::uint32_t dark_block = add_mesh(scene, make_cube(), surface("towers", {0.3F, 0.29F, 0.3F}, 0.8F));
+    const std::uint32_t roof =
+        add_lathe(scene, {{0, 0}, {1.6, 0}, {0.5, 0.8}, {0, 2.2}}, 8, surface("slate", {0.1F, 0.12F, 0.15F}, 0.35F));
+    const std::uint32_t window = add_mesh(scene, make_cube(), lit);
+    Random random(5);
+    for (int bay = 0; bay < bay_count; ++bay) {
+        if (is_low_bay(bay) || random.unit() < 0.35) continue;
+        const double share = bay_share(bay);
         const double height = random.between(14, 26);
         const double half = random.between(2, 2.9);
         place_on_ring(scene, dark_block, 39, share, height / 2, {half, height / 2, half});
@@ -243,7 +249,7 @@ glm::dvec3 demo_moon() { return normalize(on_ring(1, moon_share, 0.25)); }
 
 Scene make_demo_scene() {
     Scene scene;
-    for (const auto add : {add_paving, add_temple, add_exhibits, add_arcades, add_tour}) add(scene);
+    for (const auto add : {add_paving, add_temple, add_exhibits, add_arcades, add_towers, add_tour}) add(scene);
     scene.distant_lights.push_back({demo_moon(), {0.2F, 0.28F, 0.48F}});
     return scene;
 }

@@ -114,10 +114,9 @@ const json& member(const json& object, const char* key) {
 const json& extension(const json& object, const char* name) { return member(member(object, "extensions"), name); }
 
 std::size_t whole(const json& value) {
-    const double number = value.is_number() ? value.get<double>() : -1;
-    if (!(number >= 0 && number < 0x1p40 && number == std::floor(number)))
-        throw Error("must be a whole number from 0 up");
-    return static_cast<std::size_t>(number);
+    const auto number = value.get<std::size_t>();
+    if (number >= std::size_t{1} << 40) throw Error("must be a whole number below 2^40");
+    return number;
 }
 
 std::size_t whole(const json& object, const char* key, std::optional<std::size_t> absent) {

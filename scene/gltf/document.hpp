@@ -4,9 +4,9 @@
 #include <deque>
 #include <format>
 #include <map>
-#include <nlohmann/json.hpp>
 
 #include "scene/input_file.hpp"
+#include "scene/json.hpp"
 #include "scene/scene.hpp"
 
 namespace froxel::gltf {

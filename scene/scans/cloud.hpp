@@ -22,6 +22,7 @@ CloudColor choose_color(const SceneOptions& options, const CloudFields& fields);
 /// Each channel runs from 0 to `white`, and is already sRGB.
 inline std::uint32_t pack_color(const glm::dvec3& color, double white) {
     const auto byte = [&](int i) {
+        // NOLINTNEXTLINE(bugprone-incorrect-roundings): it is never negative, and lround is a call for each point.
         return color[i] > 0 ? static_cast<std::uint32_t>(std::min(color[i] / white, 1.0) * 255 + 0.5) : 0;
     };
     return byte(0) | byte(1) << 8U | byte(2) << 16U;

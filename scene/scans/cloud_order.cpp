@@ -31,7 +31,7 @@ class Digit {
 public:
     Digit(const Bounds& bounds, std::size_t count)
         // Points lie on surfaces, and so fill about the square of the buckets along a side.
-        : bits_(std::clamp((static_cast<int>(std::bit_width(count)) - 1) / 3, 1, most_bits)), low_(bounds.low) {
+        : bits_(std::clamp((std::bit_width(count) - 1) / 3, 1, most_bits)), low_(bounds.low) {
         const glm::dvec3 sides = bounds.high - bounds.low;
         scale_ = static_cast<float>(0.999 * (1 << bits_) / std::max({sides.x, sides.y, sides.z, 1e-30}));
     }

@@ -78,7 +78,8 @@ Header read_header(std::string_view file) {
     if (header.first_point > file.size()) throw Error("the file is cut short");
     const std::size_t header_bytes = field<std::uint16_t>(file, 94);
     const std::size_t minor_version = field<std::uint8_t>(file, 25);
-    if (header_bytes > header.first_point || header_bytes < (minor_version >= 4 ? 375 : minor_version == 3 ? 235 : 227))
+    const std::size_t least_bytes = minor_version >= 4 ? 375 : minor_version == 3 ? 235 : 227;
+    if (header_bytes > header.first_point || header_bytes < least_bytes)
         throw Error("its header has an impossible length");
     read_records<std::uint16_t>(header, file.substr(0, header.first_point), header_bytes,
                                 field<std::uint32_t>(file, 100));

@@ -106,10 +106,10 @@ Material converted(const tinyobj::material_t& source, TextureFiles& files, Scene
 void inspect_maps(Material& material, const Scene& scene) {
     const auto mean_of = [&](const gpu::TextureUse& use) {
         const std::vector<std::uint8_t>& bytes = scene.images[scene.textures[use.texture].image].rgba;
+        const std::size_t step = 4 * (1 + bytes.size() / 40'001);
         glm::dvec4 sum(0);
-        for (std::size_t i = 0; i < bytes.size(); i += 4 * (1 + bytes.size() / 40'001))
-            sum += glm::dvec4(glm::make_vec4(&bytes[i]));
-        return sum / std::ceil(double(bytes.size()) / 4 / double(1 + bytes.size() / 40'001)) / 255.0;
+        for (std::size_t i = 0; i < bytes.size(); i += step) sum += glm::dvec4(glm::make_vec4(&bytes[i]));
+        return sum / std::ceil(double(bytes.size()) / double(step)) / 255.0;
     };
     gpu::TextureUse& normal = material.textures.geometry_normal;
     if (normal.texture >= 0 && mean_of(normal).b < mean_of(normal).r + 0.15) normal.texture = -1;

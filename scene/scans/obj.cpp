@@ -44,8 +44,9 @@ Written read_corner(std::string_view word, const Piece& piece) {
     const char* const end = at + word.size();
     for (int i = 0; i < 3 && at != end; ++i) {
         at = std::from_chars(at, end, corner[i]).ptr;
-        if ((at != end && *at++ != '/') || corner.x == 0 || corner[i] > most_number || corner[i] < -most_number)
+        if ((at != end && *at != '/') || corner.x == 0 || corner[i] > most_number || corner[i] < -most_number)
             throw Error(in_quotes(word) + " is not a face's corner");
+        if (at != end) ++at;
         if (corner[i] < 0) corner[i] = static_cast<std::int32_t>(from_piece + piece.counts()[i] + corner[i]);
     }
     return corner;
@@ -88,8 +89,9 @@ glm::dvec3 origin_of(Lines lines) {
     std::vector<glm::dvec3> sample;
     while (!lines.empty() && sample.size() < sample_size) {
         Words words(lines.next());
-        if (words.next() == "v")
-            sample.push_back({words.number().value_or(0), words.number().value_or(0), words.number().value_or(0)});
+        if (words.next() != "v") continue;
+        glm::dvec3& position = sample.emplace_back();
+        for (int axis = 0; axis < 3; ++axis) position[axis] = words.number().value_or(0);
     }
     return origin_for(std::move(sample));
 }
@@ -157,7 +159,8 @@ public:
             }
             if (face == piece.face_sizes.size()) break;
             corners_.clear();
-            for (int i = 0; i < piece.face_sizes[face]; ++i) corners_.push_back(resolved(*next++, before, *soup_));
+            for (std::size_t i = 0; i < piece.face_sizes[face]; ++i)
+                corners_.push_back(resolved(*next++, before, *soup_));
             add_face();
         }
     }

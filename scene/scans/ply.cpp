@@ -16,7 +16,6 @@ namespace {
 
 using ply::Element;
 using ply::Record;
-using ply::Stretch;
 
 constexpr std::size_t sample_size = 4096;
 
@@ -183,6 +182,11 @@ struct Faces {
         indices = *found;
     }
 
+    static glm::vec2 uv_of(const std::vector<double>& list, std::size_t corner) {
+        if (2 * corner + 1 >= list.size()) return glm::vec2(0);
+        return {to_float(list[2 * corner]), 1 - to_float(list[2 * corner + 1])};
+    }
+
     void add(const Record& record, std::span<const glm::vec3> positions, Triangles& to) const {
         const std::vector<double>& corners = record.lists[indices];
         const auto vertex = [&](std::size_t corner) {
@@ -194,11 +198,7 @@ struct Faces {
         const auto emit = [&](std::size_t a, std::size_t b, std::size_t c) {
             for (const std::size_t corner : {a, b, c}) {
                 to.indices.push_back(vertex(corner));
-                if (!uvs) continue;
-                const std::vector<double>& list = record.lists[*uvs];
-                to.uvs.push_back(2 * corner + 1 < list.size()
-                                     ? glm::vec2(to_float(list[2 * corner]), 1 - to_float(list[2 * corner + 1]))
-                                     : glm::vec2(0));
+                if (uvs) to.uvs.push_back(uv_of(record.lists[*uvs], corner));
             }
             if (colors.rgb) to.colors.push_back(colors.of(record));
             if (texture) to.textures.push_back(pack_class(record.scalars[*texture]));

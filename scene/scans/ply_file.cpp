@@ -135,14 +135,14 @@ inline double File::take(std::string_view& bytes, Type type) const {
     return value_at<double>(at, is_swapped);
 }
 
+void File::skip_lines(const Element& element, std::size_t count, std::string_view& rest) const {
+    Lines lines(rest);
+    for (; count > 0 && !lines.empty(); count -= is_blank(lines.next()) ? 0 : 1) continue;
+    if (count > 0) fail_short(element);
+    rest = lines.rest();
+}
+
 void File::skip_records(const Element& element, std::size_t count, std::string_view& rest) const {
-    if (format_ == Format::text) {
-        Lines lines(rest);
-        for (; count > 0 && !lines.empty(); count -= is_blank(lines.next()) ? 0 : 1) continue;
-        if (count > 0) fail_short(element);
-        rest = lines.rest();
-        return;
-    }
     // Without lists, all the records are passed in one step.
     const bool has_lists =
         std::ranges::any_of(element.properties, [](const Property& each) { return each.count_type.has_value(); });
@@ -167,7 +167,7 @@ void File::find_stretches(Element& element, std::string_view& rest) const {
     for (std::size_t first = 0; first < element.count; first += stretch_records) {
         const std::string_view from = rest;
         const std::size_t count = std::min(stretch_records, element.count - first);
-        skip_records(element, count, rest);
+        format_ == Format::text ? skip_lines(element, count, rest) : skip_records(element, count, rest);
         element.stretches.push_back({first, count, from.substr(0, from.size() - rest.size())});
         file_->release(element.stretches.back().bytes);
     }

@@ -61,6 +61,7 @@ private:
     double take(std::string_view& bytes, Type type) const;
     /// Takes the element's records off `rest`.
     void find_stretches(Element& element, std::string_view& rest) const;
+    void skip_lines(const Element& element, std::size_t count, std::string_view& rest) const;
     void skip_records(const Element& element, std::size_t count, std::string_view& rest) const;
 
     const InputFile* file_;

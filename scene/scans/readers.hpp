@@ -7,7 +7,7 @@ namespace froxel {
 
 Scene read_las(const InputFile& file, const SceneOptions& options);
 Scene read_obj(const InputFile& file, const SceneOptions& options);
-Scene read_ply(const InputFile& file, const SceneOptions& options);
+Scene read_ply(const InputFile& input, const SceneOptions& options);
 Scene read_xyz(const InputFile& file, const SceneOptions& options);
 
 }  // namespace froxel

@@ -174,7 +174,7 @@ Scene read_xyz(const InputFile& file, const SceneOptions& options) {
             const Row row = row_of(words);
             if (row.count < layout.width) {
                 // Each scan of a PTS starts with its number of points.
-                if (is_comment(words.rest()) ? row.count == 0 : words.rest().empty() && row.count <= (is_pts ? 1 : 0))
+                if (is_comment(words.rest()) ? row.count == 0 : words.rest().empty() && row.count <= (is_pts ? 1U : 0U))
                     return;
                 words.needed_number();
             }

@@ -1,9 +1,9 @@
-#include <nlohmann/json.hpp>
 #include <set>
 
 #include "scene/capture.hpp"
 #include "scene/images/decode.hpp"
 #include "scene/images/write.hpp"
+#include "scene/json.hpp"
 #include "scene/npy.hpp"
 #include "tests/cli/program.hpp"
 #include "tests/support/lists.hpp"

@@ -1,9 +1,9 @@
 // Frames recorded from an engine, animations, and captures that are played back.
-#include <nlohmann/json.hpp>
 
 #include "scene/camera_file.hpp"
 #include "scene/capture.hpp"
 #include "scene/images/decode.hpp"
+#include "scene/json.hpp"
 #include "scene/npy.hpp"
 #include "tests/cli/program.hpp"
 #include "tests/support/lists.hpp"

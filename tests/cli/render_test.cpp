@@ -3,10 +3,9 @@
 #include <ImfHeader.h>
 #include <ImfInputFile.h>
 
-#include <nlohmann/json.hpp>
-
 #include "scene/images/decode.hpp"
 #include "scene/images/write.hpp"
+#include "scene/json.hpp"
 #include "tests/cli/program.hpp"
 
 namespace froxel::test {

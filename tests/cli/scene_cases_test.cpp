@@ -1,8 +1,8 @@
 // Scenes that have broken other viewers: each must give the picture that a user expects, with no flags.
 #include <format>
-#include <nlohmann/json.hpp>
 
 #include "scene/images/decode.hpp"
+#include "scene/json.hpp"
 #include "tests/cli/program.hpp"
 
 namespace froxel::test {
@@ -86,7 +86,8 @@ TEST_F(SceneCases, AZUpScanStandsUprightByItsFormatOrByTheOption) {
     std::string y_up;
     std::string as_obj;
     for (int i = 0; i < 1600; ++i) {
-        const glm::dvec3 point(i % 40, i / 40, i % 40 * (i / 40) / 64.0);
+        const auto [row, column] = std::div(i, 40);
+        const glm::dvec3 point(column, row, column * row / 64.0);
         z_up += std::format("{} {} {}\n", point.x, point.y, point.z);
         y_up += std::format("v {} {} {}\n", point.x, point.z, -point.y);
         as_obj += std::format("v {} {} {}\n", point.x, point.y, point.z);

@@ -1,9 +1,9 @@
 // Long builds, and what is done with their captures.
 #include <csignal>
 #include <format>
-#include <nlohmann/json.hpp>
 
 #include "scene/capture.hpp"
+#include "scene/json.hpp"
 #include "scene/npy.hpp"
 #include "tests/cli/program.hpp"
 #include "tests/support/desktop.hpp"

@@ -44,6 +44,7 @@ protected:
 
     void expect_right(const HostLists& found) const {
         std::vector<std::vector<std::uint32_t>> cells;
+        cells.reserve(found.cells.size());
         for (const CellList& cell : found.cells)
             cells.emplace_back(found.indices.begin() + cell.offset, found.indices.begin() + cell.offset + cell.count);
         const ListReport report =

@@ -1,7 +1,6 @@
 #include "scene/camera_file.hpp"
 
-#include <nlohmann/json.hpp>
-
+#include "scene/json.hpp"
 #include "tests/support/files.hpp"
 #include "tests/support/lists.hpp"
 

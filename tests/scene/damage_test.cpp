@@ -1,5 +1,6 @@
 // Every reader, on files that are cut short or have bytes changed. tests/fuzz does the same for longer.
 #include "builder/random.hpp"
+#include "scene/npy.hpp"
 #include "scene/read_scene.hpp"
 #include "tests/support/files.hpp"
 #include "tests/support/readers.hpp"
@@ -46,6 +47,15 @@ TEST(DamagedFiles, AHeaderThatClaimsTooMuchIsRefused) {
         std::string bytes = read_file(fixture_path("formats" / name));
         bytes[110] = 100;  // The highest byte of the number of points.
         EXPECT_THAT(refusal(name, bytes), HasSubstr("cut short"));
+    }
+}
+
+TEST(DamagedFiles, ASizeThatIsNotAWholeNumberIsRefused) {
+    const std::array<std::size_t, 2> shape{1000, 4};
+    for (const char* extent : {"7e60", "-100", "10.5"}) {
+        std::string bytes = npy_header("'<f4'", shape) + std::string(16000, '\0');
+        bytes.replace(bytes.find("1000"), 4, extent);
+        EXPECT_THAT(error_of([&] { NpyArray{bytes}; }), HasSubstr("must be a whole number")) << extent;
     }
 }
 

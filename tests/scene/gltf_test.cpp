@@ -4,10 +4,9 @@
 #include <draco/mesh/triangle_soup_mesh_builder.h>
 #include <meshoptimizer.h>
 
-#include <nlohmann/json.hpp>
-
 #include "scene/images/decode.hpp"
 #include "scene/images/write.hpp"
+#include "scene/json.hpp"
 #include "tests/support/files.hpp"
 
 namespace froxel::test {

@@ -1,9 +1,9 @@
 // The BSDF that ships, against Adobe's implementation and against the conservation of energy.
 #include <fstream>
-#include <nlohmann/json.hpp>
 #include <numbers>
 #include <regex>
 
+#include "scene/json.hpp"
 #include "scene/materialx/materialx.hpp"
 #include "scene/shapes.hpp"
 #include "tests/support/files.hpp"

@@ -120,11 +120,8 @@ void Controls::fly(ViewState& state) {
         state.orbit().fly(way * std::clamp(state.step_seconds, 1e-3, 0.1) * (ImGui::GetIO().KeyShift ? hurry : 1));
 }
 
-void Controls::point(ViewState& state) {
+void Controls::press_and_drag(ViewState& state, const Projector& projector, const glm::dvec2& pointer) {
     const ImGuiIO& io = ImGui::GetIO();
-    const Projector projector(state.camera());
-    const glm::dvec2 pointer = as_vector(io.MousePos);
-    const glm::ivec2 pixel(pointer * as_vector(io.DisplayFramebufferScale));
     const glm::dvec2 drag = as_vector(io.MouseDelta) / double(io.DisplaySize.y);
     const bool has_moved = drag != glm::dvec2(0);
 
@@ -146,6 +143,14 @@ void Controls::point(ViewState& state) {
                (ImGui::IsMouseDragging(ImGuiMouseButton_Right) || ImGui::IsMouseDragging(ImGuiMouseButton_Middle))) {
         state.orbit().pan(drag);
     }
+}
+
+void Controls::point(ViewState& state) {
+    const ImGuiIO& io = ImGui::GetIO();
+    const Projector projector(state.camera());
+    const glm::dvec2 pointer = as_vector(io.MousePos);
+    const glm::ivec2 pixel(pointer * as_vector(io.DisplayFramebufferScale));
+    press_and_drag(state, projector, pointer);
 
     if (io.MouseWheel != 0) {
         const bool knows_depth = state.scene.hovered && pixel == state.asked_pixel;

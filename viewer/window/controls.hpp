@@ -1,5 +1,6 @@
 #pragma once
 
+#include "viewer/window/projector.hpp"
 #include "viewer/window/view_state.hpp"
 
 namespace froxel {
@@ -20,6 +21,7 @@ public:
 
 private:
     void fly(ViewState& state);
+    void press_and_drag(ViewState& state, const Projector& projector, const glm::dvec2& pointer);
     void point(ViewState& state);
 
     bool is_flying_ = false;

@@ -39,8 +39,8 @@ auto feed_options_of(const BinningOptions& binning) {
 
 }  // namespace
 
-Screen::Screen(Hardware hardware, const BinningOptions& binning, const Scene& scene)
-    : hardware_(std::move(hardware)), binning_(binning) {
+Screen::Screen(Hardware hardware, BinningOptions binning, const Scene& scene)
+    : hardware_(std::move(hardware)), binning_(std::move(binning)) {
     set_scene(scene);
 }
 

@@ -8,7 +8,7 @@ namespace froxel {
 /// The window's renderer, whose scene and binning may change from one frame to the next.
 class Screen {
 public:
-    Screen(Hardware hardware, const BinningOptions& binning, const Scene& scene);
+    Screen(Hardware hardware, BinningOptions binning, const Scene& scene);
 
     [[nodiscard]] const Hardware& hardware() const { return hardware_; }
     /// Null before the first, and after anything that made it stale.

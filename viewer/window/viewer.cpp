@@ -194,7 +194,7 @@ private:
     Controls controls_;
     std::optional<GivenOptions> working_options_;
     std::optional<float> exposure_;
-    std::pair<glm::ivec2, bool> fitted_{};
+    std::pair<glm::ivec2, bool> fitted_;
     Clock::time_point last_step_ = Clock::now();
     int unsettled_ = settling_frames;
     bool is_adapting_ = false;

@@ -58,7 +58,7 @@ public:
     /// The `Grid` of the GLSL header shaders/shared/grid.h, in scalar layout.
     [[nodiscard]] std::vector<std::byte> shader_constants() const;
 
-    struct State;
+    struct [[gnu::visibility("hidden")]] State;
     [[nodiscard]] const State& state() const { return *state_; }
 
 private:
@@ -103,7 +103,7 @@ public:
     [[nodiscard]] std::uint32_t wait(CUstream_st* stream);
 
 private:
-    struct State;
+    struct [[gnu::visibility("hidden")]] State;
     std::unique_ptr<State> state_;
 };
 

@@ -1,7 +1,7 @@
 #include <format>
-#include <nlohmann/json.hpp>
 
 #include "scene/camera_file.hpp"
+#include "scene/json.hpp"
 #include "viewer/window/overlays.hpp"
 #include "viewer/window/panels/panels.hpp"
 #include "viewer/window/panels/widgets.hpp"

@@ -64,7 +64,7 @@ void heading(ViewState& state) {
     ImGui::SameLine();
     state.wants_screenshot |= ImGui::Button("Screenshot");
     ImGui::SameLine();
-    state.shows_keys ^= ImGui::Button("Keys");
+    if (ImGui::Button("Keys")) state.shows_keys = !state.shows_keys;
 }
 
 void side_panel(ViewState& state) {
@@ -91,7 +91,8 @@ void side_panel(ViewState& state) {
 
 void timeline(ViewState& state) {
     const Inputs& inputs = state.workspace.inputs();
-    if (ImGui::Button(state.scene.is_playing ? "Pause###play" : "Play ###play")) state.scene.is_playing ^= true;
+    if (ImGui::Button(state.scene.is_playing ? "Pause###play" : "Play ###play"))
+        state.scene.is_playing = !state.scene.is_playing;
     if (inputs.end_frame - inputs.first_frame < 2) return;
     int frame = static_cast<int>(state.workspace.frame_at(state.scene.seconds));
     ImGui::SameLine();

@@ -4,6 +4,7 @@
 #include <format>
 
 #include "builder/error.hpp"
+#include "builder/parallel.hpp"
 
 namespace froxel::vk {
 namespace {
@@ -35,7 +36,23 @@ bool PlanRecorder::can_run(const Method& method) const {
     return form_ == KernelForm::cuda ? method.runs_in_queue() : method.has_vulkan && device_->adapter().can_bin;
 }
 
+void PlanRecorder::compile(std::span<const Plan> plans) {
+    std::map<decltype(pipelines_)::key_type, const Plan::Launch*> missing;
+    for (const Plan& plan : plans) {
+        for (const Plan::Step& step : plan.steps()) {
+            const auto* launch = std::get_if<Plan::Launch>(&step);
+            if (launch != nullptr && pipelines_[{launch->kernel, launch->threads}] == VK_NULL_HANDLE)
+                missing[{launch->kernel, launch->threads}] = launch;
+        }
+    }
+    parallel_for(missing.size(), 1, [&](std::size_t i) {
+        const auto& [key, launch] = *std::next(missing.begin(), static_cast<std::ptrdiff_t>(i));
+        pipelines_.at(key) = make_pipeline(*launch);
+    });
+}
+
 void PlanRecorder::record(VkCommandBuffer commands, std::span<const Plan> plans, VkBuffer scratch, std::uint32_t slot) {
+    if (form_ == KernelForm::compute_shader) compile(plans);
     // A barrier that names only compute shaders is cheaper, but says nothing of fills or CUDA launches.
     VkPipelineStageFlags2 previous = VK_PIPELINE_STAGE_2_NONE;
     std::uint32_t launches = 0;
@@ -65,9 +82,7 @@ void PlanRecorder::record(VkCommandBuffer commands, std::span<const Plan> plans,
     }
 }
 
-VkPipeline PlanRecorder::pipeline(const Plan::Launch& launch) {
-    Owned<VkPipeline>& pipeline = pipelines_[{launch.kernel, launch.threads}];
-    if (pipeline != VK_NULL_HANDLE) return pipeline;
+Owned<VkPipeline> PlanRecorder::make_pipeline(const Plan::Launch& launch) const {
     const Adapter& adapter = device_->adapter();
     Stage stage(*device_, VK_SHADER_STAGE_COMPUTE_BIT, launch.kernel->spirv,
                 {launch.threads, warp_size_, adapter.subgroup_size, adapter.has_nvidia_driver ? 1U : 0U});
@@ -76,14 +91,13 @@ VkPipeline PlanRecorder::pipeline(const Plan::Launch& launch) {
         .requiredSubgroupSize = adapter.subgroup_size};
     stage.info.flags = VK_PIPELINE_SHADER_STAGE_CREATE_REQUIRE_FULL_SUBGROUPS_BIT;
     if (adapter.subgroup_size_varies) stage.info.pNext = &size;
-    pipeline = make_compute_pipeline(*device_, bindings_.layout(), stage);
-    return pipeline;
+    return make_compute_pipeline(*device_, bindings_.layout(), stage);
 }
 
 void PlanRecorder::dispatch(VkCommandBuffer commands, const Plan::Launch& launch, std::uint32_t place) {
     const std::uint32_t offset = place * argument_bytes;
     arguments_.write(launch.args, offset);
-    vkCmdBindPipeline(commands, VK_PIPELINE_BIND_POINT_COMPUTE, pipeline(launch));
+    vkCmdBindPipeline(commands, VK_PIPELINE_BIND_POINT_COMPUTE, pipelines_.at({launch.kernel, launch.threads}));
     vkCmdBindDescriptorSets(commands, VK_PIPELINE_BIND_POINT_COMPUTE, bindings_.layout(), 0, 1, &set_, 1, &offset);
     bindings_.push(commands, launch.blocks);
     const std::uint32_t lines = gpu::divide_up(launch.blocks, widest_dispatch);

@@ -24,6 +24,8 @@ public:
     [[nodiscard]] Target target() const;
     [[nodiscard]] bool can_run(const Method& method) const;
 
+    /// Compiles the plans' new shaders, on all cores. It submits nothing, so any one thread may call it.
+    void compile(std::span<const Plan> plans);
     /// Runs the plans in order, with barriers between their steps but none before or after them.
     /// `scratch` is the buffer that they were made for.
     void record(VkCommandBuffer commands, std::span<const Plan> plans, VkBuffer scratch, std::uint32_t slot);
@@ -34,7 +36,7 @@ private:
         Owned<VkCuFunctionNVX> function;
     };
 
-    VkPipeline pipeline(const Plan::Launch& launch);
+    [[nodiscard]] Owned<VkPipeline> make_pipeline(const Plan::Launch& launch) const;
     void dispatch(VkCommandBuffer commands, const Plan::Launch& launch, std::uint32_t place);
     void launch_cuda(VkCommandBuffer commands, const Plan::Launch& launch);
 

@@ -46,6 +46,10 @@ std::string ZipReader::read(const std::string& name) {
         mz_zip_entry_read_open(zip_.get(), 0, nullptr) != MZ_OK) {
         throw Error("it is damaged");
     }
+    // NumPy's two. LZMA would allocate whatever dictionary its header asks for.
+    if (member->compression_method != MZ_COMPRESS_METHOD_STORE &&
+        member->compression_method != MZ_COMPRESS_METHOD_DEFLATE)
+        throw Error("it is neither stored nor deflated; save it with numpy.savez or numpy.savez_compressed");
     // Grown as data arrives, so that a false size allocates nothing.
     const auto claimed = static_cast<std::size_t>(member->uncompressed_size);
     std::string bytes;

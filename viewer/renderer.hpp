@@ -73,6 +73,8 @@ public:
     [[nodiscard]] bool restyle(const Scene& scene);
     /// Starts to make, in the background, the pipelines that other settings than the last frame's would need.
     void warm_up();
+    /// What a slot's last frame binned.
+    [[nodiscard]] gpu::BinJob job(std::uint32_t slot) const { return slots_[slot].feed->view(slot).job; }
     [[nodiscard]] std::size_t in_flight() const { return queue_.size(); }
     [[nodiscard]] std::size_t slot_count() const { return slots_.size(); }
     /// How many lights a pixel takes in one submission. Longer lists are shaded in several, so that none runs for long.

@@ -52,6 +52,14 @@ TEST_F(Capture, DamageIsNamed) {
                 HasSubstr("frame_00007/indices.npy: it is damaged"));
 }
 
+TEST_F(Capture, OtherCompressionThanNumPysIsRefused) {
+    write(true);
+    std::string file = read_file(path);
+    file[file.rfind("PK\1\2") + 10] = 14;  // The directory says that the manifest is in LZMA.
+    EXPECT_THAT(error_of([&] { CaptureReader(folder.write("lzma.npz", file)); }),
+                HasSubstr("neither stored nor deflated"));
+}
+
 TEST_F(Capture, NewerFormatIsRefused) {
     ZipWriter zip(path);
     zip.add(zip_member("manifest.json", R"({"version": 2})"));

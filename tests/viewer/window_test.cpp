@@ -157,6 +157,19 @@ TEST_F(Window, SavesASetupThatRendersTheSameAndRecordsAFlight) {
     EXPECT_GT(capture.cameras().back().position.x, capture.cameras().front().position.x);
 }
 
+TEST_F(Window, KeysPassOverWhatWouldStall) {
+    ASSERT_NO_FATAL_FAILURE(
+        start("--lamps 200000 --size 480x320 --samples 1 --grid 30x20x32 --debug aabbs --backend vulkan"));
+    desktop->act("key space");
+    const Image boxes = screenshot();
+    desktop->act("key g");
+    EXPECT_GT(share_unlike(boxes, screenshot()), 0.1);
+    desktop->act("key m");
+    EXPECT_TRUE(
+        eventually([&] { return desktop->act("getwindowname " + id).find("- froxel -") == std::string::npos; }));
+    EXPECT_EQ(close(), "");
+}
+
 TEST_F(Window, RefusesToShadeEveryLightWhereThatWouldStall) {
     expect_failure("view --lights 100000 --method none --size 800x600", 1, "too slow for a window",
                    desktop->variables());

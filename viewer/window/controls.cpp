@@ -23,12 +23,23 @@ void next_word(ViewState& state, const char* option) {
     state.workspace.set({{option, words[(now + 1) % words.size()]}});
 }
 
+// This and next_method pass over what would be refused, or the key would stick before it.
+void next_debug_view(ViewState& state) {
+    next_word(state, "debug");
+    const FrameRequest request = state.workspace.request_at(state.scene.seconds);
+    if (!state.screen.obstacle(request, state.workspace.settings().binning.method).empty()) next_word(state, "debug");
+}
+
 void next_method(ViewState& state) {
     const auto methods = all_methods();
     auto next = std::ranges::find(methods, state.workspace.settings().binning.method);
+    const auto is_usable = [&](const Method* method) {
+        return method == &froxel_method() || (is_written_for(*method, state.screen.hardware().route) &&
+                                              state.screen.obstacle(state.request, method).empty());
+    };
     do {
         next = methods.end() - next > 1 ? next + 1 : methods.begin();
-    } while (!is_written_for(**next, state.screen.hardware().route));
+    } while (!is_usable(*next));
     state.workspace.set({{"method", std::string((*next)->name)}, {"cap", std::nullopt}});
 }
 
@@ -53,7 +64,7 @@ constexpr auto shortcuts = std::to_array<Shortcut>({
      }},
     {ImGuiKey_Space, {"Space", "Pause or play"}, [](ViewState& state) { state.scene.is_playing ^= true; }},
     {ImGuiKey_M, {"M", "Next binning method"}, next_method},
-    {ImGuiKey_G, {"G", "Next debug view"}, [](ViewState& state) { next_word(state, "debug"); }},
+    {ImGuiKey_G, {"G", "Next debug view"}, next_debug_view},
     {ImGuiKey_K, {"K", "List the cell under the pointer"}, [](ViewState& state) { state.shows_cell ^= true; }},
     {ImGuiKey_L, {"L", "Add and move lights"}, [](ViewState& state) { toggle(state, Tool::light); }},
     {ImGuiKey_Delete, {"Delete", "Delete the chosen light"}, [](ViewState& state) { state.delete_light(); }},

@@ -12,25 +12,26 @@ constexpr double most_light_pixels = 1e10;
 constexpr double most_pair_tests = 5e10;
 constexpr double software_slowness = 20;
 
-void check_affordable(const FrameRequest& request, const Method* method, const Hardware& hardware, glm::ivec2 size) {
+std::string why_too_slow(const FrameRequest& request, const Method* method, const Hardware& hardware, glm::ivec2 size) {
     const auto lights = double(request.lights->size());
     const GridSpec grid = request.grid.resolved(size, request.lights->size());
     const glm::dvec2 tiles =
         grid.tile_pixels > 0 ? ceil(glm::dvec2(size) / double(grid.tile_pixels)) : glm::dvec2(grid.tiles);
     const bool takes_all = method == nullptr || request.look.debug_view == gpu::debug_difference;
-    const auto refuse = [&](const std::string& what) {
-        throw Error(what + " is too slow for a window; `froxel render` can do it");
+    const auto refusal = [](const std::string& what) {
+        return what + " is too slow for a window; `froxel render` can do it";
     };
     const double light_pixels = lights * size.x * size.y / (takes_all ? 1 : tiles.x * tiles.y);
     if ((takes_all || !request.grid.is_auto()) &&
         light_pixels * (hardware.gpu.is_software() ? software_slowness : 1) > most_light_pixels)
-        refuse(std::format("shading {}x{} pixels with {} {} lights", size.x, size.y,
-                           takes_all ? "all" : "so few tiles for", lights));
+        return refusal(std::format("shading {}x{} pixels with {} {} lights", size.x, size.y,
+                                   takes_all ? "all" : "so few tiles for", request.lights->size()));
     const bool is_on_cpu = hardware.route == Route::cpu || hardware.gpu.is_software();
     if (method != nullptr && method->traits.tests_every_pair &&
         lights * tiles.x * tiles.y * grid.slices * (is_on_cpu ? software_slowness : 1) > most_pair_tests) {
-        refuse(std::format("{} with {} lights", method->name, lights));
+        return refusal(std::format("{} with {} lights", method->name, request.lights->size()));
     }
+    return "";
 }
 
 auto feed_options_of(const BinningOptions& binning) {
@@ -68,10 +69,26 @@ void Screen::restyle(const Scene& scene) {
     renderer_.reset();
 }
 
+std::string Screen::obstacle(const FrameRequest& request, const Method* method) const {
+    return why_too_slow(request, method, hardware_, format_.size);
+}
+
+// Puts them in the driver's cache, so that a switch from CUDA does not wait a second for the compiler.
+void Screen::warm_compute_shaders(const gpu::BinJob& job) {
+    const bool is_busy = warming_.valid() && warming_.wait_for(std::chrono::seconds(0)) != std::future_status::ready;
+    const bool is_on_cuda = hardware_.route == Route::cuda || hardware_.route == Route::cuda_in_queue;
+    if (is_busy || !is_on_cuda || std::exchange(warmed_lights_, job.light_count) == job.light_count) return;
+    warming_ = std::async(std::launch::async, [device = hardware_.device.get(), job] {
+        vk::PlanRecorder recorder(*device, vk::KernelForm::compute_shader, 1);
+        recorder.compile(std::array{froxel_method().plan(job, recorder.target())});
+    });
+}
+
 void Screen::draw(const FrameRequest& request, const BinningOptions& binning, const Scene& scene) {
     const bool has_new_feed = feed_options_of(binning) != feed_options_of(binning_);
     Hardware hardware = has_new_feed ? rerouted(hardware_, binning) : hardware_;
-    check_affordable(request, binning.method, hardware, format_.size);
+    if (const std::string why = why_too_slow(request, binning.method, hardware, format_.size); !why.empty())
+        throw Error(why);
     hardware_ = std::move(hardware);
     binning_ = binning;
     picture_.reset();
@@ -82,6 +99,7 @@ void Screen::draw(const FrameRequest& request, const BinningOptions& binning, co
     picture_ = renderer->take();
     // A software driver compiles when it first draws.
     if (!std::exchange(is_warm_, true) && !hardware_.gpu.is_software()) renderer->warm_up();
+    warm_compute_shaders(renderer->job(0));
     renderer_ = std::move(renderer);
 }
 

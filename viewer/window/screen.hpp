@@ -1,5 +1,7 @@
 #pragma once
 
+#include <future>
+
 #include "setup/hardware.hpp"
 #include "viewer/renderer.hpp"
 
@@ -18,12 +20,15 @@ public:
     /// If this throws Error, the scene before stays.
     void set_scene(const Scene& scene);
     void restyle(const Scene& scene);
+    /// Why such a frame would take seconds; empty if it would not.
+    [[nodiscard]] std::string obstacle(const FrameRequest& request, const Method* method) const;
     /// Throws Error rather than start a frame that would take seconds.
     void draw(const FrameRequest& request, const BinningOptions& binning, const Scene& scene);
     void save_png(const Path& path) const;
 
 private:
     [[nodiscard]] std::unique_ptr<LightFeed> new_feed() const;
+    void warm_compute_shaders(const gpu::BinJob& job);
 
     Hardware hardware_;
     BinningOptions binning_;
@@ -31,6 +36,8 @@ private:
     std::unique_ptr<Renderer> renderer_;  ///< Null after a frame has failed.
     std::optional<Picture> picture_;
     bool is_warm_ = false;
+    std::uint32_t warmed_lights_ = 0;
+    std::future<void> warming_;
 };
 
 }  // namespace froxel

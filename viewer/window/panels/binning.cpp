@@ -14,8 +14,7 @@ constexpr std::size_t averaged_frames = 20;
 void choose_route(ViewState& state) {
     const Hardware& hardware = state.screen.hardware();
     const Method* const method = state.workspace.settings().binning.method;
-    const std::vector<std::string> routes{"cuda, external memory", "cuda, in Vulkan's queue", "vulkan compute shaders",
-                                          "cpu"};
+    const std::vector<std::string> routes{"cuda, external memory", "cuda, in queue", "vulkan compute", "cpu"};
     const auto route_of = [&](const std::string& word) {
         return all_routes[std::ranges::find(routes, word) - routes.begin()];
     };

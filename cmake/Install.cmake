@@ -11,6 +11,17 @@ if(TARGET SDL3::SDL3-shared)
 endif()
 set(system_libraries "^ld-linux" "^lib(c|m|dl|rt|pthread|util)\\.so")
 install(RUNTIME_DEPENDENCY_SET libraries DESTINATION lib PRE_EXCLUDE_REGEXES ${system_libraries})
+# The compiler adds its own folder to every search path, where on another machine anyone might put a library.
+install(CODE [[
+  set(folder "$ENV{DESTDIR}${CMAKE_INSTALL_PREFIX}")
+  foreach(program froxel froxel-view)
+    file(RPATH_SET FILE "${folder}/bin/${program}" NEW_RPATH "$ORIGIN/../lib")
+  endforeach()
+  file(RPATH_REMOVE FILE "${folder}/lib/froxel/$<TARGET_FILE_NAME:froxel_library>")]])
+if(FROXEL_PYTHON)
+  install(CODE [[file(RPATH_REMOVE FILE "$ENV{DESTDIR}${CMAKE_INSTALL_PREFIX}/froxel/$<TARGET_FILE_NAME:_native>")]]
+          COMPONENT python EXCLUDE_FROM_ALL)
+endif()
 install(FILES LICENSE NOTICE.md README.md CHANGELOG.md DESTINATION .)
 install(DIRECTORY docs DESTINATION .)
 

@@ -1,6 +1,7 @@
 #include "bench/frame_timing.hpp"
 
 #include <chrono>
+#include <format>
 
 #include "bench/workloads.hpp"
 #include "scene/shapes.hpp"
@@ -73,9 +74,10 @@ ShadingTimer::ShadingTimer(vk::Device& device, const Scene* scene, glm::ivec2 si
       renderer_(device, scene != nullptr ? *scene : make_sheet(), make_feed(device, Route::cpu, nullptr, one_slot),
                 {.size = size, .output = gpu::output_rgba, .for_host = false}) {}
 
-std::optional<double> ShadingTimer::measure(const FrameRequest& request, const Measurement& binning) {
-    if (binning.longest_list > most_shares * renderer_.light_budget()) return std::nullopt;
+double ShadingTimer::measure(const FrameRequest& request, const Measurement& binning) {
     renderer_.set_feed(make_feed(*device_, binning.route, binning.method, one_slot));
+    if (binning.longest_list > most_shares * renderer_.light_budget())
+        throw Error(std::format("a list of {} lights would take too long", binning.longest_list));
     FrameRequest timed = request;
     timed.measure = Measure::times;
     std::vector<double> samples;

@@ -16,14 +16,14 @@ struct Handover {
 /// within Vulkan's queue.
 Handover measure_handover(vk::Device& device, BenchBackend& backend, std::uint32_t batch);
 
-/// Times the forward pass over a rolling sheet that fills the picture and crosses the depths of the workloads.
+/// Times the shading pass over a rolling sheet that fills the picture and crosses the depths of the workloads.
 class ShadingTimer {
 public:
     /// `scene` is the user's, or null for the sheet.
     ShadingTimer(vk::Device& device, const Scene* scene, glm::ivec2 size);
 
-    /// Nothing if the lists are so long that one frame would take more than one submission.
-    std::optional<double> measure(const FrameRequest& request, const Measurement& binning);
+    /// Throws Error if the lists are too long to time, or do not fit. The timer is then of no further use.
+    double measure(const FrameRequest& request, const Measurement& binning);
 
 private:
     vk::Device* device_;

@@ -47,6 +47,7 @@ struct Measurement {
     std::size_t memory_bytes = 0;
     double floor_us = 0;
     std::optional<double> shading_us;
+    std::string shading_skipped;  ///< Why there is no shading time, if one was tried for.
 
     [[nodiscard]] Summary kernel_us() const { return summarise(samples_us); }
 };

@@ -37,7 +37,8 @@ Json result_of(const BenchResults& results, const BenchCase& each, const Measure
             {"listed_per_touching", measured(measurement.listed_per_touching)},
             {"memory_bytes", measured(measurement.memory_bytes)},
             {"tuning", measured(measurement.tuning)},
-            {"skipped", measurement.skipped}};
+            {"skipped", measurement.skipped},
+            {"shading_skipped", measurement.shading_skipped}};
 }
 
 // A leading apostrophe keeps a spreadsheet from running a file's name as a formula.

@@ -73,7 +73,7 @@ std::string shading_table(const BenchResults& results, Route route) {
         any |= each.shading_us.has_value();
         return each.shading_us ? format_figure(*each.shading_us) : "-";
     });
-    return any ? std::format("\nForward pass at {}x{} with each method's lists, in microseconds\n{}",
+    return any ? std::format("\nShading at {}x{} with each method's lists, in microseconds\n{}",
                              results.setup.picture[0], results.setup.picture[1], aligned(lines))
                : "";
 }
@@ -82,15 +82,20 @@ std::string skipped_notes(const BenchResults& results) {
     std::map<std::string, std::pair<int, std::string>> notes;
     for (const BenchCase& each : results.cases) {
         for (const Measurement& measurement : each.measurements) {
-            if (measurement.skipped.empty()) continue;
-            auto& [count, first] = notes[std::format("{} on {}", measurement.method->name, name_of(measurement.route))];
+            const bool was_binned = measurement.skipped.empty();
+            const std::string& why = was_binned ? measurement.shading_skipped : measurement.skipped;
+            if (why.empty()) continue;
+            auto& [count, first] =
+                notes[was_binned ? std::format("shading with {}", measurement.method->name)
+                                 : std::format("{} on {}", measurement.method->name, name_of(measurement.route))];
             if (count++ == 0 || measurement.is_wrong)
-                first = std::format("{} {} lights on {}: {}", each.lights, each.family, each.grid, measurement.skipped);
+                first = std::format("{} {} lights on {}: {}", each.lights, each.family, each.grid, why);
         }
     }
     std::string text = notes.empty() ? "" : "\nSkipped\n";
     for (const auto& [who, note] : notes)
-        text += std::format("  {}, {} times, such as for {}\n", who, note.first, note.second);
+        text += std::format("  {}, {} for {}\n", who,
+                            note.first == 1 ? "once," : std::format("{} times, such as", note.first), note.second);
     return text;
 }
 

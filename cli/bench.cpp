@@ -152,7 +152,12 @@ private:
                 continue;
             }
             if (!shading_) shading_.emplace(*device_, scene, picture_);
-            measurement.shading_us = shading_->measure(frame, measurement);
+            try {
+                measurement.shading_us = shading_->measure(frame, measurement);
+            } catch (const Error& error) {
+                measurement.shading_skipped = error.what();
+                shading_.reset();
+            }
             shaded.push_back(measurement.method);
         }
         results_.cases.push_back(std::move(each));

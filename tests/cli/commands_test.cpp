@@ -107,6 +107,16 @@ TEST_F(Program, BenchWritesItsReportsAndRepeatsARun) {
     EXPECT_THAT(read_file(folder / "first/bench.html"), HasSubstr("<polyline"));
 }
 
+TEST_F(Program, BenchGoesOnPastWhatItCannotShade) {
+    const std::string table = succeed(
+        "bench --quick --family uniform --lights 600000,64 --grid 1x1x1 --samples 1 --method froxel --backend cpu -o "
+        "out");
+    EXPECT_THAT(table, HasSubstr("shading with froxel, once, for 600000"));
+    const json results = json::parse(read_file(folder / "out/bench.json"))["results"];
+    EXPECT_THAT(results.at(0)["shading_skipped"].get<std::string>(), HasSubstr("too long"));
+    EXPECT_GT(results.at(1)["shading_us"], 0);
+}
+
 TEST_F(Program, BenchKeepsAFilesNameAsText) {
     folder.write("=1+<b>,.csv", read_file(folder / "lights.csv"));
     succeed(

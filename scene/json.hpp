@@ -5,6 +5,8 @@
 #include <cmath>
 #include <concepts>
 #include <cstdint>
+#include <format>
+#include <limits>
 #include <nlohmann/json.hpp>
 #include <utility>
 
@@ -32,7 +34,8 @@ struct nlohmann::adl_serializer<Integer> {
             if (std::abs(*real) < 0x1p53 && *real == std::floor(*real) && take(static_cast<std::int64_t>(*real)))
                 return;
         }
-        throw froxel::Error(std::is_signed_v<Integer> ? "must be a whole number of a usual size"
-                                                      : "must be a whole number from 0 up");
+        throw froxel::Error(std::format("must be a whole number from {} to {}, not {}",
+                                        std::numeric_limits<Integer>::min(), std::numeric_limits<Integer>::max(),
+                                        value.is_number() ? value.dump() : std::string("this ") + value.type_name()));
     }
 };

@@ -49,7 +49,8 @@ void read_edits(const json& root, Edits& edits) {
 
 void read_setup(const Path& path, Settings& settings) {
     const json root = json::parse(read_file(path), nullptr, true, /*ignore_comments=*/true);
-    if (const int version = root.value("version", setup_version); version > setup_version)
+    if (const int version = within("version", [&] { return root.value("version", setup_version); });
+        version > setup_version)
         throw Error(std::format("the setup has version {}, and this release reads up to {}", version, setup_version));
     for (const auto& [key, value] : root.items()) {
         check_among(std::vector<std::string>{"format", "version", "files", "options", "camera", "views", "lights",

@@ -16,22 +16,37 @@ constexpr float least_smooth_cosine = 0.85F;       // Between a face and its ver
 constexpr std::size_t most_clipped_corners = 512;  // Clipping ears takes the cube of that at worst.
 constexpr int most_vertices_compared = 16;
 
+// 0 if it has no area.
+[[gnu::always_inline]] inline glm::vec3 face_normal(const Mesh& mesh, std::span<const std::uint32_t, 3> corners) {
+    const glm::vec3 first = mesh.positions[corners[0]];
+    const glm::vec3 face = cross(mesh.positions[corners[1]] - first, mesh.positions[corners[2]] - first);
+    const float size = length(face);
+    return size > 0 && size < INFINITY ? face * (1 / size) : glm::vec3(0);
+}
+
+// Each thread owns a range of vertices and looks through all the faces, so the sums do not depend on their number.
 std::vector<glm::vec3> smooth_normals(const Mesh& mesh) {
     std::vector<glm::vec3> normals(mesh.positions.size(), glm::vec3(0));
-    const auto for_each_face = [&](const auto& visit) {
-        for (std::size_t i = 0; i < mesh.indices.size(); i += 3) {
-            const std::span corners = std::span(mesh.indices).subspan(i, 3);
-            const glm::vec3 first = mesh.positions[corners[0]];
-            const glm::vec3 face = cross(mesh.positions[corners[1]] - first, mesh.positions[corners[2]] - first);
-            const float size = length(face);
-            if (!(size > 0 && size < INFINITY)) continue;
-            for (const std::uint32_t vertex : corners) visit(normals[vertex], face / size);
-        }
-    };
-    for_each_face([](glm::vec3& normal, const glm::vec3& face) { normal += face; });
-    parallel_for(normals.size(), 1 << 16, [&](std::size_t i) { normals[i] /= length(normals[i]) + 1e-30F; });
-    for_each_face([](glm::vec3& normal, const glm::vec3& face) {
-        if (dot(normal, face) < least_smooth_cosine) normal = glm::vec3(0);
+    const std::size_t ranges = std::min(1 + normals.size() / 65536, thread_count());
+    parallel_for(ranges, 1, [&](std::size_t range) {
+        const std::size_t start = normals.size() * range / ranges;
+        const std::size_t count = normals.size() * (range + 1) / ranges - start;
+        const auto is_own = [=](std::uint32_t vertex) { return vertex - start < count; };
+        const auto for_each_face = [&](const auto& visit) {
+            for (std::size_t i = 0; i < mesh.indices.size(); i += 3) {
+                const std::span<const std::uint32_t, 3> corners(&mesh.indices[i], 3);
+                if (std::ranges::none_of(corners, is_own)) continue;
+                const glm::vec3 face = face_normal(mesh, corners);
+                for (const std::uint32_t vertex : corners) {
+                    if (is_own(vertex) && face != glm::vec3(0)) visit(normals[vertex], face);
+                }
+            }
+        };
+        for_each_face([](glm::vec3& normal, const glm::vec3& face) { normal += face; });
+        for (glm::vec3& normal : std::span(normals).subspan(start, count)) normal /= length(normal) + 1e-30F;
+        for_each_face([](glm::vec3& normal, const glm::vec3& face) {
+            if (dot(normal, face) < least_smooth_cosine) normal = glm::vec3(0);
+        });
     });
     return normals;
 }

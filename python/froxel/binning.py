@@ -95,8 +95,9 @@ def _bin_on_host(
         np.save(file, lights, allow_pickle=False)
         made, offsets, indices = _native.bin_table(file.getvalue(), camera, size, grid, uses_cuda)
     elif lights.ndim == 2 and lights.shape[1] == 4:
-        rows = np.ascontiguousarray(lights, np.float32 if lights.dtype == np.float32 else np.float64)
-        spots = np.ascontiguousarray(np.empty((0, 4)) if cones is None else cones, rows.dtype)
+        dtype: type[np.floating[Any]] = np.float32 if lights.dtype == np.float32 else np.float64
+        rows = np.ascontiguousarray(lights, dtype)
+        spots = np.ascontiguousarray(np.empty((0, 4)) if cones is None else cones, dtype)
         made, offsets, indices = _native.bin_rows(rows, spots, camera, size, grid, uses_cuda)
     else:
         raise Error(f"the lights must be N x 4 or a structured array, but their shape is {lights.shape}")

@@ -14,6 +14,7 @@
 #include "builder/limits.hpp"
 #include "python/device_arrays.hpp"
 #include "scene/camera_file.hpp"
+#include "scene/capture.hpp"
 #include "scene/json.hpp"
 #include "scene/light_table.hpp"
 
@@ -142,6 +143,7 @@ auto bin_device(const DeviceRows& spheres, const std::optional<DeviceRows>& cone
 
 NB_MODULE(_native, module) {  // NOLINT(performance-unnecessary-value-param)
     module.attr("version") = FROXEL_VERSION;
+    module.attr("capture_version") = capture_version;
     const nb::exception<Error> error(module, "Error", PyExc_ValueError);
     nb::class_<Camera>(module, "Camera").def("__init__", [](Camera* self, std::string_view text) {
         new (self) Camera(camera_from(text));

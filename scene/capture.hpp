@@ -35,6 +35,8 @@ struct PackedFrame {
     std::string clip_planes;
 };
 
+std::string format_clip_planes(const Camera& camera);
+
 /// Writes each frame as it is added. The file appears when finish() returns, and not otherwise.
 class CaptureWriter {
 public:

@@ -142,9 +142,7 @@ CapturedFrame CaptureReader::frame(std::size_t frame, std::size_t light_count) {
 }
 
 PackedFrame CaptureReader::packed(std::size_t frame, bool with_lights, bool compresses) {
-    const Camera& asked = asked_cameras_.at(frame);
-    PackedFrame packed{.camera = camera_texts_.at(frame),
-                       .clip_planes = json{asked.near, asked.far ? json(*asked.far) : json()}.dump()};
+    PackedFrame packed{.camera = camera_texts_.at(frame), .clip_planes = format_clip_planes(asked_cameras_.at(frame))};
     const auto add = [&](const std::string& name) {
         packed.members.push_back(
             parse_member(name, [&](std::string bytes) { return zip_member(name, std::move(bytes), compresses); }));

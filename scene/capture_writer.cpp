@@ -14,6 +14,10 @@ std::string member_name(std::size_t frame, std::string_view array) {
     return std::format("frame_{:05}/{}.npy", frame, array);
 }
 
+std::string format_clip_planes(const Camera& camera) {
+    return json{camera.near, camera.far ? json(*camera.far) : json()}.dump();
+}
+
 CaptureWriter::CaptureWriter(const Path& path, CaptureInfo info)
     : path_(path),
       info_(std::move(info)),
@@ -23,7 +27,7 @@ CaptureWriter::CaptureWriter(const Path& path, CaptureInfo info)
 PackedFrame CaptureWriter::pack(std::size_t frame, const Camera& camera, const FroxelGrid& grid, const Lights& lights,
                                 const LightLists& lists, std::span<const gpu::Aabb> aabbs) const {
     PackedFrame packed{.camera = format_camera(grid.camera(), info_.picture).dump(),
-                       .clip_planes = json{camera.near, camera.far ? json(*camera.far) : json()}.dump()};
+                       .clip_planes = format_clip_planes(camera)};
     const auto name = [&](std::string_view array) { return member_name(info_.first_frame + frame, array); };
     const auto add = [&](std::string_view array, std::string_view descr, const auto& values, auto... inner_extents) {
         const std::array shape{values.size(), inner_extents...};

@@ -17,10 +17,6 @@ using nlohmann::json;
 constexpr std::string_view format_name = "froxel-setup";
 constexpr int setup_version = 1;
 
-bool concerns_the_machine(std::string_view option) {
-    return option == "backend" || option == "handover" || option == "device" || option == "validate";
-}
-
 std::string with_file_moved(std::string_view option, const std::string& text,
                             const std::function<Path(const Path&)>& move) {
     if (option == "material") {
@@ -107,7 +103,7 @@ void write_setup(const Path& path, const Settings& settings, glm::ivec2 picture)
         {"format", format_name}, {"version", setup_version}, {"files", json::array()}, {"options", json::object()}};
     for (const Path& file : settings.input.paths) root["files"].push_back(from_folder(file).string());
     for (const auto& [name, text] : settings.given) {
-        if (concerns_the_machine(name) || (name == "camera" && edits.camera)) continue;
+        if (std::ranges::count(machine_options, name) != 0 || (name == "camera" && edits.camera)) continue;
         nlohmann::ordered_json value = true;
         if (!option_named(name).type.empty()) value = with_file_moved(name, text, from_folder);
         if (settings.given.count(name) > 1) {

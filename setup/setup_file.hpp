@@ -1,9 +1,14 @@
 // A whole setup as one JSON file. docs/formats.md describes it.
 #pragma once
 
+#include <array>
+
 #include "setup/settings.hpp"
 
 namespace froxel {
+
+/// These belong to the machine, so a setup leaves them out and the window keeps them from scene to scene.
+inline constexpr std::array machine_options{"backend", "handover", "device", "validate"};
 
 [[nodiscard]] bool is_setup_file(const Path& path);
 
@@ -11,7 +16,7 @@ namespace froxel {
 /// given.
 void take_in_setups(Settings& settings);
 
-/// All but the options that concern this machine. Files are named from the setup's folder.
+/// All but the machine_options. Files are named from the setup's folder.
 void write_setup(const Path& path, const Settings& settings, glm::ivec2 picture);
 
 }  // namespace froxel

@@ -2,6 +2,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 version: str
+capture_version: int
 
 class Error(ValueError): ...
 

@@ -11,10 +11,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from froxel._native import Error
+from froxel._native import Error, capture_version
 from froxel.lists import PackedLists
-
-NEWEST_VERSION = 1
 
 
 @dataclass(frozen=True)
@@ -38,7 +36,7 @@ class Capture:
             self.manifest: dict[str, Any] = json.loads(self._archive.read("manifest.json"))
         except (zipfile.BadZipFile, KeyError, ValueError) as error:
             raise Error(f"{self._name}: not a capture, or a damaged one: {error}") from error
-        if self.manifest["version"] > NEWEST_VERSION:
+        if self.manifest["version"] > capture_version:
             raise Error(f"{self._name}: it has format version {self.manifest['version']}; use a newer Froxel")
         self._still_lights = self._array("lights") if "lights.npy" in self._archive.namelist() else None
 

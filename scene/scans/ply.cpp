@@ -67,6 +67,7 @@ struct Vertices {
     const Element* element;
     Triple position;
     Triple normal;
+    std::optional<std::size_t> u, v;
     Colors colors;
     glm::dvec3 origin{0};
 
@@ -74,6 +75,8 @@ struct Vertices {
         : element(&vertices),
           position(find_triple(vertices, {"x"}, {"y"}, {"z"})),
           normal(find_triple(vertices, {"nx", "normal_x"}, {"ny", "normal_y"}, {"nz", "normal_z"})),
+          u(vertices.find({"s", "u", "texture_u", "texture_s"})),
+          v(vertices.find({"t", "v", "texture_v", "texture_t"})),
           colors(file, vertices) {
         if (!position) throw Error("its vertices have no x, y and z");
         std::vector<glm::dvec3> positions;
@@ -142,8 +145,8 @@ Scene read_cloud(const ply::File& file, const Vertices& vertices, const SceneOpt
 
 Mesh read_vertices(const ply::File& file, const Vertices& vertices, bool with_colors) {
     const Element& element = *vertices.element;
-    const auto u = element.find({"s", "u", "texture_u", "texture_s"});
-    const auto v = element.find({"t", "v", "texture_v", "texture_t"});
+    const auto u = vertices.u;
+    const auto v = vertices.v;
     Mesh mesh;
     mesh.positions.resize(element.count);
     mesh.normals.resize(vertices.normal ? element.count : 0);
@@ -275,8 +278,7 @@ Scene read_ply(const InputFile& input, const SceneOptions& options) {
 
     const Faces faces(file, *polygons);
     Scene scene;
-    const bool is_textured = add_materials(scene, file, input.path().parent_path(),
-                                           faces.uvs || vertices.element->find({"s", "u", "texture_u", "texture_s"}));
+    const bool is_textured = add_materials(scene, file, input.path().parent_path(), faces.uvs || vertices.u);
     Mesh mesh = read_vertices(file, vertices, !is_textured);
     const bool takes_face_colors = faces.colors.rgb && !is_textured && mesh.colors.empty();
     if (!is_textured) scene.materials = {scan_material(takes_face_colors || !mesh.colors.empty())};

@@ -47,12 +47,7 @@ void toggle(ViewState& state, Tool tool) { state.set_tool(state.tool == tool ? T
 
 constexpr auto shortcuts = std::to_array<Shortcut>({
     {ImGuiKey_F, {"F", "Frame everything"}, [](ViewState& state) { state.frame_all(); }},
-    {ImGuiKey_C,
-     {"C", "Go back to the input's camera"},
-     [](ViewState& state) {
-         state.scene.orbit.reset();
-         state.is_stale = true;
-     }},
+    {ImGuiKey_C, {"C", "Go back to the input's camera"}, [](ViewState& state) { state.go_to_input_camera(); }},
     {ImGuiKey_O,
      {"O", "Orthographic or perspective"},
      [](ViewState& state) { state.orbit().set_orthographic(!state.camera().lens.orthographic); }},

@@ -18,7 +18,7 @@ void Recorder::add(const FrameRequest& request, double seconds) {
         frames_.push_back({request.camera, request.grid, request.lights, request.motion});
 }
 
-void Recorder::stop(const Path& path, const Inputs& inputs, glm::ivec2 picture) {
+void Recorder::stop(const Path& path, const Inputs& inputs, const Bounds& scene, glm::ivec2 picture) {
     is_recording_ = false;
     if (frames_.empty()) return;
     const auto moves = [this](const Frame& frame) { return frame.motion || frame.lights != frames_.front().lights; };
@@ -30,17 +30,16 @@ void Recorder::stop(const Path& path, const Inputs& inputs, glm::ivec2 picture) 
                            .lights_move = std::ranges::any_of(frames_, moves),
                            .up = inputs.up,
                            .metres_per_unit = inputs.metres_per_unit};
-    writing_ = std::async(
-        std::launch::async, [path, info, frames = std::exchange(frames_, {}), scene = inputs.scene.bounds()] {
-            const auto frame_at = [&](std::size_t i) {
-                const auto& [camera, grid, lights, motion] = frames[i];
-                return FrameToBin{camera, grid,
-                                  motion ? std::make_shared<const Lights>(moved_lights(*lights, *motion)) : lights,
-                                  depth_range(camera, scene).y};
-            };
-            build_capture(path, info, frames.size(), frame_at, std::array{make_cpu_binner()});
-            return path;
-        });
+    writing_ = std::async(std::launch::async, [path, info, frames = std::exchange(frames_, {}), scene] {
+        const auto frame_at = [&](std::size_t i) {
+            const auto& [camera, grid, lights, motion] = frames[i];
+            return FrameToBin{camera, grid,
+                              motion ? std::make_shared<const Lights>(moved_lights(*lights, *motion)) : lights,
+                              depth_range(camera, scene).y};
+        };
+        build_capture(path, info, frames.size(), frame_at, std::array{make_cpu_binner()});
+        return path;
+    });
 }
 
 std::optional<Path> Recorder::take_written(bool waits) {

@@ -16,7 +16,7 @@ public:
     void start();
     /// Stands for as many of the capture's frames as fit in `seconds`.
     void add(const FrameRequest& request, double seconds);
-    void stop(const Path& path, const Inputs& inputs, glm::ivec2 picture);
+    void stop(const Path& path, const Inputs& inputs, const Bounds& scene, glm::ivec2 picture);
     /// The capture's path, once it is written. Throws Error if that failed.
     std::optional<Path> take_written(bool waits);
 

@@ -33,6 +33,11 @@ void ViewState::go_to(const Camera& camera) {
     is_stale = true;
 }
 
+void ViewState::go_to_input_camera() {
+    scene.orbit.reset();
+    is_stale = true;
+}
+
 void ViewState::frame_all() { go_to(framing_camera(workspace.inputs().scene, up(), max(window.size(), 1))); }
 
 void ViewState::say(std::string text) {
@@ -71,7 +76,7 @@ void ViewState::rescue_edits() {
 
 void ViewState::toggle_recording() {
     if (!recorder.is_recording()) return recorder.start();
-    recorder.stop(unused_name("froxel", ".npz"), workspace.inputs(), max(window.size(), 1));
+    recorder.stop(unused_name("froxel", ".npz"), workspace.inputs(), bounds, max(window.size(), 1));
 }
 
 void ViewState::set_tool(Tool chosen) {

@@ -10,6 +10,8 @@
 
 namespace froxel {
 
+inline constexpr std::size_t plotted_frames = 150;
+
 /// What a click on the scene does.
 enum class Tool : std::uint8_t { pick, light, measure };
 
@@ -68,6 +70,7 @@ struct ViewState {
     /// Takes the camera over, to change it.
     Orbit& orbit();
     void go_to(const Camera& camera);
+    void go_to_input_camera();
     void frame_all();
 
     void say(std::string text);

@@ -23,7 +23,6 @@ constexpr double longest_step_seconds = 0.25;
 constexpr double progress_seconds = 0.05;
 constexpr std::uint32_t cleaning_frames = 32;  // Of a still picture, with temporal anti-aliasing.
 constexpr int settling_frames = 3;             // The panels take a few to follow an event.
-constexpr std::size_t plotted_frames = 150;
 constexpr glm::ivec2 software_size{960, 540};
 constexpr const char* workstation_lamps = "50000";
 

@@ -87,7 +87,7 @@ void Workspace::open(const std::vector<Path>& paths) {
     const bool is_new_scene = std::ranges::any_of(paths, replaces_the_scene);
     Settings next = is_new_scene ? Settings{} : now_.settings;
     std::vector<OptionChange> changes;
-    for (const char* name : {"backend", "handover", "device", "validate"}) {
+    for (const char* name : machine_options) {
         if (now_.settings.given.contains(name)) changes.emplace_back(name, option(name));
     }
     for (const Path& path : paths) {

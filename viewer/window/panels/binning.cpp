@@ -56,7 +56,7 @@ ImColor color_of(std::string_view pass) {
 
 // A bar for each frame, with binning at its foot.
 void plot_times(const std::deque<PassTimes>& times) {
-    constexpr float bars = 150;
+    constexpr float bars = plotted_frames;
     const ImVec2 corner = ImGui::GetCursorScreenPos();
     const ImVec2 size(22.5F * ImGui::GetFontSize(), 5 * ImGui::GetFontSize());
     ImGui::Dummy(size);

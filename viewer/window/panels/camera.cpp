@@ -19,10 +19,7 @@ void views(ViewState& state) {
     const std::vector<Camera>& cameras = state.workspace.inputs().scene.cameras;
     const std::map<std::string, Camera> named = state.workspace.settings().input.edits.views;
     if (ImGui::BeginCombo("go to", "")) {
-        if (ImGui::Selectable("the input's camera")) {
-            state.scene.orbit.reset();
-            state.is_stale = true;
-        }
+        if (ImGui::Selectable("the input's camera")) state.go_to_input_camera();
         for (std::size_t i = 0; i < cameras.size(); ++i) {
             if (ImGui::Selectable(std::format("the scene's camera {}", i).c_str())) state.go_to(cameras[i]);
         }

@@ -53,8 +53,6 @@ int export_lists(const Options& options) {
     const Path& path = options.input.paths.front();
     if (extension_of(options.output) != ".npz")
         throw UsageError(options.output.string() + ": the name must end in .npz");
-    if (std::error_code ignored; equivalent(path, options.output, ignored))
-        throw UsageError(path.string() + " is the input too, and would be lost");
     CaptureReader capture(path);
     const std::size_t needed = stride_needed(capture, options.counts_in_slot_0 ? 1 : 0);
     const std::size_t stride = options.stride.value_or(needed);

@@ -2,6 +2,7 @@
 #include <iostream>
 
 #include "cli/options.hpp"
+#include "scene/files_read.hpp"
 #include "setup/hardware.hpp"
 
 int main(int argc, char** argv) {
@@ -10,6 +11,7 @@ int main(int argc, char** argv) {
         std::signal(SIGXFSZ, SIG_IGN));  // A file that outgrows its limit is then an error like a full disk.
     try {
         vk::search_beside_loader();
+        const FilesRead inputs_to_keep;
         cli::Options options;
         options.arguments = argv;
         const cli::Command command = cli::parse_command_line({argv, argv + argc}, options);

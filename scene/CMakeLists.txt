@@ -13,7 +13,8 @@ find_library(WEBP_DECODER webpdecoder REQUIRED)
 
 # Lights and cameras, which the Python package reads too.
 add_library(froxel_tables STATIC
-  camera_file.cpp files.cpp input_file.cpp light_columns.cpp light_csv.cpp light_rows.cpp light_table.cpp npy.cpp text.cpp)
+  camera_file.cpp files.cpp files_read.cpp input_file.cpp json.cpp light_columns.cpp light_csv.cpp light_rows.cpp
+  light_table.cpp npy.cpp text.cpp)
 target_link_libraries(froxel_tables PUBLIC froxel_builder nlohmann_json::nlohmann_json)
 
 add_library(froxel_scene STATIC

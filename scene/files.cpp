@@ -1,14 +1,17 @@
 #include "scene/files.hpp"
 
 #include <fcntl.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include <algorithm>
 #include <cstdio>
 #include <format>
 #include <system_error>
+#include <tuple>
 
 #include "builder/handle.hpp"
+#include "scene/files_read.hpp"
 
 namespace froxel {
 namespace {
@@ -38,6 +41,7 @@ std::size_t checked_file_size(const Path& path) {
     if (error)
         throw Error("cannot read: " + (error == std::errc::not_supported ? "not a regular file" : error.message()));
     if (size > most_file_bytes) throw Error(std::format("the file is past the limit of {} GiB", most_file_bytes >> 30));
+    FilesRead::note(path);
     return size;
 }
 
@@ -65,6 +69,7 @@ std::string in_quotes(std::string_view text) {
 }
 
 PendingFile::PendingFile(Path path) : path_(std::move(path)) {
+    FilesRead::check_output(path_);
     std::error_code ignored;
     if (is_symlink(path_, ignored)) path_ = weakly_canonical(path_);
     if (exists(path_, ignored) && !is_regular_file(path_, ignored))
@@ -85,6 +90,12 @@ PendingFile::~PendingFile() {
 }
 
 void PendingFile::commit() {
+    FilesRead::check_output(path_);
+    if (struct stat older{}; stat(path_.c_str(), &older) == 0) {
+        // The older file's group may be one that this user is not in, and some file systems have no modes.
+        std::ignore = fchown(descriptor_, static_cast<uid_t>(-1), older.st_gid);
+        std::ignore = fchmod(descriptor_, older.st_mode & ACCESSPERMS);
+    }
     const bool is_named = draft_ == named_draft_ ||
                           linkat(AT_FDCWD, draft_.c_str(), AT_FDCWD, named_draft_.c_str(), AT_SYMLINK_FOLLOW) == 0;
     if (!is_named || std::rename(named_draft_.c_str(), path_.c_str()) != 0) fail_to_write(path_);

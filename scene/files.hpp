@@ -13,6 +13,12 @@ namespace froxel {
 
 using Path = std::filesystem::path;
 
+/// Wrong usage, which ends the program with status 2.
+class UsageError : public Error {
+public:
+    using Error::Error;
+};
+
 /// What went wrong, without the prefix that a library gives its exceptions.
 std::string cause_of(const std::exception& error);
 
@@ -34,7 +40,7 @@ Value load(const char* bytes) {
     return value;
 }
 
-/// Both throw Error with the cause, but not the path.
+/// Both note the file in FilesRead, and throw Error with the cause, but not the path.
 std::size_t checked_file_size(const Path& path);
 std::string read_file(const Path& path);
 
@@ -46,10 +52,11 @@ std::string lower_case(std::string_view text);
 /// Text from a file, made fit for a one-line message: in quotes, cut short, and with no control characters.
 std::string in_quotes(std::string_view text);
 
-/// A file that appears under its name only once it is whole. Until then an older one stays as it was.
+/// A file that appears under its name only once it is whole. Until then an older one stays as it was, and
+/// the new one takes over its mode.
 class PendingFile {
 public:
-    /// Throws Error at once if the file could not be created.
+    /// Throws Error at once if the file could not be created, and UsageError if it is among the FilesRead.
     explicit PendingFile(Path path);
     PendingFile(const PendingFile&) = delete;
     PendingFile& operator=(const PendingFile&) = delete;

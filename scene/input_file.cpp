@@ -5,6 +5,9 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <chrono>
+#include <map>
+#include <mutex>
 #include <optional>
 
 namespace froxel {
@@ -12,19 +15,40 @@ namespace {
 
 constexpr std::size_t largest_copied = std::size_t{4} << 20;
 
+// The entry of a folder that has this name in any letter case. Each folder is listed once for as long as it stays as it
+// is, so that finding all of a scene's textures takes linear time.
+std::optional<Path> entry_in_any_case(const Path& folder, const Path& name) {
+    using Clock = std::filesystem::file_time_type::clock;
+    // A folder that changed less than this ago could change again without its time doing so.
+    constexpr auto clock_tick = std::chrono::milliseconds(20);
+    struct Listing {
+        std::optional<Clock::time_point> changed;
+        std::map<std::string, Path> by_lower_case;
+    };
+    static std::mutex mutex;
+    static std::map<Path, Listing> listings;
+
+    std::error_code error;
+    const Path whole = absolute(folder / ".", error);
+    const Clock::time_point changed = last_write_time(whole, error);
+    if (error) return std::nullopt;
+    const std::scoped_lock lock(mutex);
+    Listing& listing = listings[whole];
+    if (listing.changed != changed) {
+        listing = {abs(Clock::now() - changed) > clock_tick ? std::optional(changed) : std::nullopt};
+        for (const auto& entry : std::filesystem::directory_iterator(whole, error))
+            listing.by_lower_case.emplace(lower_case(entry.path().filename().string()), entry.path().filename());
+    }
+    const auto found = listing.by_lower_case.find(lower_case(name.string()));
+    return found == listing.by_lower_case.end() ? std::nullopt : std::optional(found->second);
+}
+
 std::optional<Path> in_any_case(Path folder, const Path& relative) {
-    std::error_code ignored;
     for (const Path& part : relative) {
-        if (exists(folder / part, ignored)) {
-            folder /= part;
-            continue;
-        }
-        const std::filesystem::directory_iterator entries(folder.empty() ? "." : folder, ignored);
-        const auto found = std::ranges::find(entries, lower_case(part.string()), [](const auto& entry) {
-            return lower_case(entry.path().filename().string());
-        });
-        if (found == std::filesystem::directory_iterator()) return std::nullopt;
-        folder /= found->path().filename();
+        std::error_code ignored;
+        const std::optional<Path> entry = exists(folder / part, ignored) ? part : entry_in_any_case(folder, part);
+        if (!entry) return std::nullopt;
+        folder /= *entry;
     }
     return folder;
 }

@@ -39,3 +39,16 @@ struct nlohmann::adl_serializer<Integer> {
                                         value.is_number() ? value.dump() : std::string("this ") + value.type_name()));
     }
 };
+
+namespace froxel {
+
+/// How many elements the outermost list may have, and what to call them.
+struct JsonLimit {
+    std::size_t most_elements = SIZE_MAX;
+    std::string_view noun;
+};
+
+/// A file's JSON, which may have comments. Throws if it is not UTF-8, is not JSON, or is past a limit.
+nlohmann::json parse_json(std::string_view text, const JsonLimit& limit = {});
+
+}  // namespace froxel

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 #include <format>
+#include <locale>
+#include <numeric>
 
 namespace froxel {
 namespace {
@@ -9,6 +11,7 @@ namespace {
 constexpr std::size_t piece_bytes = std::size_t{1} << 20;
 constexpr std::size_t probed_bytes = 4096;
 constexpr std::size_t longest_number = 64;
+constexpr const char* not_utf8 = "this is not UTF-8 text; save the file as UTF-8";
 
 }  // namespace
 
@@ -24,8 +27,21 @@ std::vector<std::string> split(std::string_view text, char separator) {
     return parts;
 }
 
+void check_utf8(std::string_view file, std::string_view part) {
+    if (part.substr(0, probed_bytes).find('\0') != std::string_view::npos) throw Error(not_utf8);  // As in UTF-16.
+    const auto* const bytes = reinterpret_cast<const char8_t*>(part.data());
+    if (std::reduce(bytes, bytes + part.size(), char8_t{0}, std::bit_or<char8_t>()) < 0x80) return;
+    const auto& decoder = std::use_facet<std::codecvt<char32_t, char8_t, std::mbstate_t>>(std::locale::classic());
+    std::mbstate_t state{};
+    for (std::size_t at = 0; at < part.size();) {
+        const int sound = decoder.length(state, bytes + at, bytes + part.size(), piece_bytes);
+        if (sound == 0) throw Error(Lines(file).place_of(file, part.substr(at)) + ": " + not_utf8);
+        at += sound;
+    }
+}
+
 Lines Lines::of_file(std::string_view text) {
-    if (text.substr(0, probed_bytes).find('\0') != std::string_view::npos) throw Error("this is not UTF-8 text");
+    if (text.substr(0, probed_bytes).find('\0') != std::string_view::npos) throw Error(not_utf8);
     return Lines(text.starts_with("\ufeff") ? text.substr(3) : text);
 }
 
@@ -43,8 +59,21 @@ std::vector<Lines> Lines::split() const {
     return pieces;
 }
 
-std::string Lines::place_of(std::string_view file, std::string_view line) const {
-    return std::format("line {}", 1 + std::ranges::count(file.substr(0, line.data() - file.data()), line_end_));
+std::vector<std::string_view> Lines::sample(std::size_t count) const {
+    std::vector<std::string_view> lines;
+    for (Lines left = *this; !left.empty();) {
+        const std::string_view line = lines.emplace_back(left.next());
+        // The line in which the step ends is passed over, as only its tail is left.
+        if (const std::size_t step = rest_.size() / count; step > 2 * line.size()) {
+            left.rest_.remove_prefix(std::min(step - line.size(), left.rest_.size()));
+            left.next();
+        }
+    }
+    return lines;
+}
+
+std::string Lines::place_of(std::string_view file, std::string_view part) const {
+    return std::format("line {}", 1 + std::ranges::count(file.substr(0, part.data() - file.data()), line_end_));
 }
 
 std::optional<double> Words::respelt_number() {

@@ -12,6 +12,10 @@ namespace froxel {
 
 std::vector<std::string> split(std::string_view text, char separator);
 
+/// Throws Error, with the number of the line, unless the text is UTF-8. `part` is a view into `file`.
+void check_utf8(std::string_view file, std::string_view part);
+inline void check_utf8(std::string_view file) { check_utf8(file, file); }
+
 /// Without blanks and no-break spaces at its ends.
 inline std::string_view trimmed(std::string_view text) {
     constexpr std::string_view no_break_space = "\u00a0";
@@ -41,6 +45,8 @@ public:
     }
     /// Pieces of whole lines, of about a megabyte each.
     [[nodiscard]] std::vector<Lines> split() const;
+    /// All lines if there are about `count` or fewer, or else that many from even steps through the text.
+    [[nodiscard]] std::vector<std::string_view> sample(std::size_t count) const;
 
     /// Runs `read` on each line, and puts the line's number in `file` before the message of an Error that it throws.
     template <class Read>
@@ -53,9 +59,10 @@ public:
         }
     }
 
-private:
-    [[nodiscard]] std::string place_of(std::string_view file, std::string_view line) const;
+    /// Such as "line 3", for the line of `file` where `part` starts.
+    [[nodiscard]] std::string place_of(std::string_view file, std::string_view part) const;
 
+private:
     std::string_view rest_;
     char line_end_ = '\n';
 };

@@ -8,6 +8,8 @@
 #include <algorithm>
 #include <system_error>
 
+#include "scene/files_read.hpp"
+
 namespace froxel {
 namespace {
 
@@ -18,6 +20,7 @@ constexpr std::size_t piece_bytes = std::size_t{16} << 20;  // Its lengths are 3
 ZipReader::ZipReader(const Path& path) : stream_(mz_stream_os_create()), zip_(mz_zip_create()) {
     if (mz_stream_open(stream_.get(), path.c_str(), MZ_OPEN_MODE_READ) != MZ_OK)
         throw Error("cannot open: " + std::generic_category().message(errno));
+    FilesRead::note(path);
     if (mz_zip_open(zip_.get(), stream_.get(), MZ_OPEN_MODE_READ) != MZ_OK)
         throw Error("not a zip archive, or one that is cut short");
     for (auto result = mz_zip_goto_first_entry(zip_.get()); result == MZ_OK;

@@ -11,12 +11,6 @@
 
 namespace froxel {
 
-/// Wrong usage, which ends the program with status 2.
-class UsageError : public Error {
-public:
-    using Error::Error;
-};
-
 struct MaterialOption {
     Path file;
     std::optional<std::string> name;  ///< Of the material that it replaces; without it, all.

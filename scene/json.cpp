@@ -1,0 +1,46 @@
+#include "scene/json.hpp"
+
+#include <algorithm>
+
+#include "scene/text.hpp"
+
+namespace froxel {
+namespace {
+
+constexpr int most_depth = 200;  // Copying and printing a tree recurse, so a deep one would overflow the stack.
+
+// Where the string or the comment that starts at `at` has its last letter; `at` itself for anything else.
+std::size_t end_of_token(std::string_view text, std::size_t at) {
+    const std::string_view rest = text.substr(at);
+    if (rest.starts_with("//")) return std::min(text.find('\n', at), text.size());
+    if (rest.starts_with("/*")) return std::min(text.find("*/", at + 2), text.size()) + 1;
+    if (!rest.starts_with('"')) return at;
+    for (++at; at < text.size() && text[at] != '"'; ++at) at += text[at] == '\\' ? 1 : 0;
+    return at;
+}
+
+// Counting brackets is many times faster than building the tree, and takes no memory.
+void check_shape(std::string_view text, const JsonLimit& limit) {
+    int depth = 0;
+    std::size_t elements = 1;
+    for (std::size_t at = 0; at < text.size(); ++at) {
+        const char letter = text[at];
+        if (letter == '"' || letter == '/') at = end_of_token(text, at);
+        if (letter == ']' || letter == '}') --depth;
+        if (letter == ',' && depth == 1) ++elements;
+        if ((letter == '[' || letter == '{') && ++depth > most_depth)
+            throw Error(std::format("its brackets are nested past the limit of {}", most_depth));
+    }
+    if (elements > limit.most_elements)
+        throw Error(std::format("its {} {} are past the limit of {}", elements, limit.noun, limit.most_elements));
+}
+
+}  // namespace
+
+nlohmann::json parse_json(std::string_view text, const JsonLimit& limit) {
+    check_utf8(text);
+    check_shape(text, limit);
+    return nlohmann::json::parse(text, nullptr, /*allow_exceptions=*/true, /*ignore_comments=*/true);
+}
+
+}  // namespace froxel

@@ -93,6 +93,6 @@ std::string format_csv(const BenchResults& results) {
     return header + rows;
 }
 
-BenchSetup parse_setup(std::string_view json) { return nlohmann::json::parse(json).at("setup"); }
+BenchSetup parse_setup(std::string_view json) { return parse_json(json).at("setup"); }
 
 }  // namespace froxel

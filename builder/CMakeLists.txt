@@ -1,7 +1,7 @@
 add_library(froxel_builder STATIC
   aabb_plan.cpp binner.cpp camera.cpp capacity.cpp cpu_binner.cpp device_binner.cpp grid.cpp light_batch.cpp
   light_check.cpp lights.cpp method.cpp
-  motion.cpp reference.cpp cuda/accelerator.cpp cuda/plan_runner.cpp cuda/runtime.cpp cuda/stream_binner.cpp)
+  motion.cpp pair_estimate.cpp reference.cpp cuda/accelerator.cpp cuda/plan_runner.cpp cuda/runtime.cpp cuda/stream_binner.cpp)
 target_include_directories(froxel_builder PUBLIC "${PROJECT_SOURCE_DIR}")
 # The static runtime loads the driver only when asked, so the program starts without one.
 target_link_libraries(froxel_builder PUBLIC glm::glm-header-only CUDA::cudart_static)

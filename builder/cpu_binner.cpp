@@ -5,6 +5,7 @@
 
 #include "builder/binner.hpp"
 #include "builder/light_batch.hpp"
+#include "builder/pair_estimate.hpp"
 #include "builder/parallel.hpp"
 
 namespace froxel {
@@ -18,6 +19,7 @@ constexpr std::size_t cone_cost = 16;  // Of an entry, against a point light's.
 class CpuBinner final : public Binner {
 public:
     LightLists bin(const FroxelGrid& grid, const LightGeometry& lights) override {
+        refuse_too_many_pairs(grid, lights);
         grid_ = grid.device();
         lights_ = &lights;
         rows_ = static_cast<std::size_t>(grid_.y.count) * grid_.slices;

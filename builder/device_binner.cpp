@@ -6,6 +6,7 @@
 
 #include "builder/aabb_plan.hpp"
 #include "builder/error.hpp"
+#include "builder/pair_estimate.hpp"
 #include "builder/parallel.hpp"
 #include "shaders/shared/zbin.h"
 
@@ -98,6 +99,7 @@ Plan DeviceBinner::plan() {
 }
 
 void DeviceBinner::bin_on_device(const FroxelGrid& grid, const LightGeometry& lights) {
+    if (method_->traits.layout != ListLayout::zbin && job_.cap == 0) refuse_too_many_pairs(grid, lights);
     const auto upload = [this](Buffer& buffer, std::span<const std::byte> bytes) {
         reserve(buffer, bytes.size());
         buffer->write(bytes);

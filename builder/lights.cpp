@@ -77,9 +77,10 @@ LitDepths lit_depths(const Camera& camera, std::span<const Light> lights) {
 
 double far_depth(const Camera& camera, const LitDepths& lit, std::optional<double> scene_end) {
     if (camera.far) return *camera.far;
-    double far = std::max(camera.near, lit.bounded_end);
-    const bool has_unbounded = lit.reached.y > lit.bounded_end;
-    if (has_unbounded || far == camera.near) far = std::max(far, scene_end.value_or(far));
+    if (lit.deepest_unbounded && !scene_end && lit.bounded_end <= camera.near)
+        throw Error("the lights in view reach for ever and there is no scene, so the camera needs a 'far'");
+    double far = std::max({camera.near, lit.bounded_end, lit.deepest_unbounded.value_or(camera.near)});
+    if (lit.deepest_unbounded || far == camera.near) far = std::max(far, scene_end.value_or(far));
     const double least_thickness = camera.lens.orthographic ? camera.lens.half_height : camera.near;
     return far > camera.near + 1e-3 * least_thickness ? far : camera.near + least_thickness;
 }

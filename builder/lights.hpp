@@ -51,19 +51,25 @@ void pack_emission(std::span<const Light> lights, double metres_per_unit, std::s
 struct LitDepths {
     std::size_t count = 0;
     glm::dvec2 reached{HUGE_VAL, -HUGE_VAL};
-    double bounded_end = -HUGE_VAL;  ///< An unbounded light counts only with its own depth.
+    double bounded_end = -HUGE_VAL;           ///< Of the lights that have a range.
+    std::optional<double> deepest_unbounded;  ///< The depth of the farthest of those that have none.
 
     void add(double depth, double range) {
         ++count;
         reached = {std::min(reached.x, depth - range), std::max(reached.y, depth + range)};
-        bounded_end = std::max(bounded_end, range <= max_coordinate ? depth + range : depth);
+        if (range <= max_coordinate) {
+            bounded_end = std::max(bounded_end, depth + range);
+        } else {
+            deepest_unbounded = std::max(depth, deepest_unbounded.value_or(depth));
+        }
     }
 };
 
 LitDepths lit_depths(const Camera& camera, std::span<const Light> lights);
 
 /// The camera's far plane or, if it has none, the end of the farthest bounded light. If some light
-/// is unbounded or none is ahead, `scene_end` (the depth where the scene ends) counts too.
+/// is unbounded or none is ahead, `scene_end` (the depth where the scene ends) counts too. Throws Error if
+/// only unbounded lights are ahead and there is no scene, as nothing then says where the grid should end.
 double far_depth(const Camera& camera, const LitDepths& lit, std::optional<double> scene_end);
 
 }  // namespace froxel

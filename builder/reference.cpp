@@ -227,7 +227,6 @@ ListReport check_lists(const ReferenceGrid& grid, std::span<const Light> lights,
         for_cells_near(grid, reach, [&](glm::ivec3 cell) {
             const Contact found = contact(grid, reach, grid.places_of(cell));
             if (found == Contact::apart) return;
-            ++own.touching;
             if (std::ranges::binary_search(ascending.of(cell.x + size.x * (cell.y + size.y * cell.z)), light)) {
                 ++own.listed;
             } else if (found == Contact::touching && own.missed++ == 0) {
@@ -235,7 +234,7 @@ ListReport check_lists(const ReferenceGrid& grid, std::span<const Light> lights,
             }
         });
         const std::scoped_lock lock(mutex);
-        report.touching += own.touching;
+        report.touching += own.listed + own.missed;
         report.missed += own.missed;
         report.surplus -= own.listed;
         if (own.first_missed && (!report.first_missed || light < report.first_missed->light)) {

@@ -38,7 +38,7 @@ struct Pair {
 
 struct ListReport {
     std::uint64_t listed = 0;
-    std::uint64_t touching = 0;   ///< Pairs that touch, or graze to within 1e-4 of the light's range.
+    std::uint64_t touching = 0;   ///< Pairs that touch, and listed ones that graze to within 1e-4 of the light's range.
     std::uint64_t missed = 0;     ///< Pairs that more than graze and are not listed.
     std::uint64_t surplus = 0;    ///< Pairs that are listed and do not touch.
     std::uint64_t unordered = 0;  ///< Indices that are not above the one before them in their cell.

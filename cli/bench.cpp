@@ -5,8 +5,11 @@
 #include "bench/workloads.hpp"
 #include "builder/rivals/registry.hpp"
 #include "cli/options.hpp"
+#include "scene/files_read.hpp"
 #include "setup/hardware.hpp"
 #include "setup/loading.hpp"
+#include "setup/setup_file.hpp"
+#include "setup/stored_names.hpp"
 
 namespace froxel::cli {
 namespace {
@@ -14,8 +17,21 @@ namespace {
 constexpr std::size_t most_own_frames = 8;  // Of a path, evenly spaced.
 constexpr std::uint32_t handover_batch = 8;
 
+BenchSetup with_files_renamed(BenchSetup setup, const std::function<std::string(const std::string&)>& rename) {
+    for (std::string& input : setup.inputs) input = rename(input);
+    if (!setup.camera.empty()) setup.camera = rename(setup.camera);
+    return setup;
+}
+
+// Release 0.1.0 stored the names as they were typed, so the working folder is tried too.
+BenchSetup stored_setup(const Path& path) {
+    return with_files_renamed(
+        within(path.string(), [&] { return parse_setup(read_file(path)); }),
+        [names = StoredNames(path)](const std::string& name) { return names.file_named(name, ""); });
+}
+
 BenchSetup setup_of(const Options& options) {
-    if (options.rerun) return within(options.rerun->string(), [&] { return parse_setup(read_file(*options.rerun)); });
+    if (options.rerun) return stored_setup(*options.rerun);
     BenchSetup setup = options.bench;
     const auto by_default = [](auto& list, std::remove_reference_t<decltype(list)> values) {
         if (list.empty()) list = std::move(values);
@@ -119,26 +135,34 @@ private:
 
     void run_inputs() {
         const BenchSetup& setup = results_.setup;
-        InputOptions files{.paths = {setup.inputs.begin(), setup.inputs.end()}, .seed = setup.seed, .size = picture_};
-        if (!setup.camera.empty()) files.camera = setup.camera;
+        Settings settings{.input = {.paths = {setup.inputs.begin(), setup.inputs.end()}}};
+        if (!setup.camera.empty()) settings.apply({{"camera", setup.camera}});
+        take_in_setups(settings);
+        InputOptions& files = settings.input;
+        files.seed = setup.seed;
+        files.size = picture_;
         for (std::size_t i = 0; i < std::max<std::size_t>(setup.counts.size(), 1); ++i) {
             if (!setup.counts.empty()) files.scatter_count = setup.counts[i];
-            const Inputs inputs = load_inputs(files, Purpose::picture);
-            const std::size_t frames = std::min(inputs.frame_count(), most_own_frames);
+            Inputs inputs = load_inputs(files, Purpose::picture);
+            if (!inputs.scene_files.empty()) inputs.scene_bounds = inputs.scene.bounds();
+            if (i == 0) inputs.print_warnings();
+            const FrameRange held = inputs.held_frames();
+            const std::size_t frames = std::min(held.size(), most_own_frames);
             total_ = std::max<std::size_t>(setup.counts.size(), 1) * setup.grids.size() * frames;
             for (const std::string& grid : setup.grids) {
                 for (std::size_t step = 0; step < frames; ++step) {
-                    const std::size_t frame = step * inputs.frame_count() / frames;
+                    const std::size_t frame = held.first + step * held.size() / frames;
                     const Shot shot = inputs.shot_at(frame);
-                    run_case({.family = files.paths.front().filename().string(), .frame = frame},
-                             {shot.camera, shot.lights, GridSpec::parse(grid)}, &inputs.scene);
+                    run_case({.family = Path(setup.inputs.front()).filename().string(), .frame = frame},
+                             {shot.camera, shot.lights, GridSpec::parse(grid)}, &inputs.scene,
+                             inputs.scene_end(shot.camera, frame));
                 }
             }
         }
     }
 
-    void run_case(BenchCase each, const FrameRequest& frame, const Scene* scene) {
-        const FroxelGrid grid = grid_for_lights(frame.camera, picture_, frame.grid, *frame.lights);
+    void run_case(BenchCase each, const FrameRequest& frame, const Scene* scene, std::optional<double> scene_end = {}) {
+        const FroxelGrid grid = grid_for_lights(frame.camera, picture_, frame.grid, *frame.lights, scene_end);
         each.lights = frame.lights->size();
         each.grid = grid.name();
         std::cerr << std::format("[{}/{}] {}, {} lights, {}\n", results_.cases.size() + 1, total_, each.family,
@@ -181,11 +205,15 @@ int bench(const Options& options) {
     if (!folder.empty()) {
         std::error_code ignored;  // The next line reports it.
         create_directories(folder, ignored);
-        static_cast<void>(PendingFile(folder / "bench.json"));
+        for (const std::string& input : setup.inputs) FilesRead::note(input);
+        for (const char* name : {"bench.json", "bench.csv", "bench.html"})
+            static_cast<void>(PendingFile(folder / name));
     }
-    const BenchResults results = Bench(setup, options.binning).run();
+    BenchResults results = Bench(setup, options.binning).run();
     std::cout << format_table(results);
     if (!folder.empty()) {
+        results.setup = with_files_renamed(results.setup, [names = StoredNames(folder / "bench.json")](
+                                                              const std::string& file) { return names.name_of(file); });
         write_file(folder / "bench.json", format_json(results));
         write_file(folder / "bench.csv", format_csv(results));
         write_file(folder / "bench.html", format_html(results));

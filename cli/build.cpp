@@ -13,6 +13,7 @@
 #include "setup/hardware.hpp"
 #include "setup/loading.hpp"
 #include "setup/messages.hpp"
+#include "setup/provenance.hpp"
 
 namespace froxel::cli {
 namespace {
@@ -24,6 +25,7 @@ void check_usage(const Options& options) {
         input.edits.lights.empty())
         throw UsageError("build needs an INPUT or --lights");
     check_capture_name(options.output);
+    static_cast<void>(PendingFile(options.output));  // It fails now, and not after the work.
     if (method == nullptr || method->traits.layout == ListLayout::zbin)
         throw UsageError(std::format("the method {} makes no lists, so it cannot be saved",
                                      method == nullptr ? "none" : method->name));
@@ -55,22 +57,17 @@ int build(const Options& options) {
     while (!shares_a_queue && binners.size() < std::min({most_frames_at_once, thread_count() + 1, frames}))
         add_binner();
 
-    const CaptureInfo info{.picture = inputs.size,
-                           .method = std::string(method.name),
-                           .backend = std::string(name_of(hardware.route)),
-                           .device = binners.front()->device_name(),
-                           .scene_files = inputs.scene_files,
-                           .first_frame = inputs.first_frame,
-                           .lights_move = !inputs.still_lights,
-                           .aabbs = options.aabbs,
-                           .up = inputs.up,
-                           .metres_per_unit = inputs.metres_per_unit,
-                           .is_compressed = options.compresses};
+    CaptureInfo info = provenance_of(options, inputs, options.output);
+    info.scene_fingerprints = inputs.scene_fingerprints();
+    info.method = method.name;
+    info.backend = name_of(hardware.route);
+    info.device = binners.front()->device_name();
+    info.aabbs = options.aabbs;
+    info.is_compressed = options.compresses;
     const auto frame_at = [&](std::size_t i) {
         const Shot shot = inputs.shot_at(inputs.first_frame + i);
-        FrameToBin frame{shot.camera, options.binning.grid, shot.lights};
-        if (!inputs.scene_bounds.is_empty()) frame.scene_end = depth_range(shot.camera, inputs.scene_bounds).y;
-        return frame;
+        return FrameToBin{shot.camera, options.binning.grid, shot.lights,
+                          inputs.scene_end(shot.camera, inputs.first_frame + i)};
     };
     const auto start = std::chrono::steady_clock::now();
     const BuildSummary summary = build_capture(options.output, info, frames, frame_at, binners,

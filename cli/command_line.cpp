@@ -5,6 +5,7 @@
 #include "builder/limits.hpp"
 #include "builder/rivals/registry.hpp"
 #include "cli/options.hpp"
+#include "scene/files_read.hpp"
 #include "setup/setup_file.hpp"
 #include "setup/values.hpp"
 
@@ -174,7 +175,8 @@ Command parse_command_line(std::span<const char* const> arguments, Options& opti
     } catch (const std::runtime_error& error) {
         throw UsageError(error.what());
     }
-    if (chosen != verify) take_in_setups(options);
+    for (const Path& path : options.input.paths) FilesRead::note(path);
+    if (chosen != verify && chosen != merge && chosen != export_lists) take_in_setups(options);
     if (options.look.moves_lights && !options.input.scatter_count) throw UsageError("--moving needs --lights COUNT");
     if (chosen == nullptr)
         throw UsageError("name a command: build, merge, export, view, render, inspect, verify, bench or devices");

@@ -48,10 +48,12 @@ void add_capture(Json& facts, const Path& path, std::uint32_t cap) {
 
 void add_inputs(Json& facts, const Inputs& inputs) {
     const Scene& scene = inputs.scene;
-    for (std::size_t frame = 0; frame < (inputs.still_lights ? 1 : inputs.recorded_frames()); ++frame)
+    for (std::size_t frame = inputs.first_frame;
+         frame < (inputs.still_lights ? inputs.first_frame + 1 : inputs.end_frame); ++frame)
         add_lights(facts, *inputs.lights_at(frame, scene.lights));
-    facts.update(
-        Json{{"triangles", scene.triangle_count()}, {"points", scene.point_count()}, {"frames", inputs.frame_count()}});
+    facts.update(Json{{"triangles", scene.triangle_count()},
+                      {"points", scene.point_count()},
+                      {"frames", inputs.held_frames().size()}});
     if (inputs.scene_files.empty()) return;
     std::set<std::uint32_t> materials;
     for (const Instance& instance : scene.instances) materials.insert(scene.material_of(instance));
@@ -71,7 +73,8 @@ void add_inputs(Json& facts, const Inputs& inputs) {
 
 int inspect(const Options& options) {
     Json facts{{"triangles", 0}, {"points", 0}, {"lights", 0}, {"frames", 1}};
-    if (options.input.paths.size() == 1 && kind_of(options.input.paths.front(), options.input) == InputKind::capture) {
+    if (options.input.paths.size() == 1 &&
+        input_format(options.input.paths.front(), options.input) == FileFormat::capture) {
         add_capture(facts, options.input.paths.front(), options.inspected_cap);
     } else {
         const Inputs inputs = load_inputs(options.input, Purpose::facts);

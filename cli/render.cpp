@@ -4,6 +4,7 @@
 
 #include "cli/options.hpp"
 #include "cli/stats.hpp"
+#include "scene/files_read.hpp"
 #include "scene/images/write.hpp"
 #include "setup/loading.hpp"
 #include "setup/messages.hpp"
@@ -53,31 +54,34 @@ void save(const Path& path, const Picture& picture, bool has_layers) {
     write_exr(path, picture.size, picture.nits(), has_layers ? picture.layers() : std::span<const glm::vec4>());
 }
 
-// Fails now, not after the work.
-void check_writable(const Path& output, const Options& options) {
-    std::vector<Path> read = options.input.paths;
-    read.insert(read.end(), {options.input.light_table.value_or(Path()), options.input.camera.value_or(Path()),
-                             options.look.environment.value_or("")});
-    for (const MaterialOption& material : options.input.materials) read.push_back(material.file);
-    if (std::error_code ignored;
-        std::ranges::any_of(read, [&](const Path& path) { return equivalent(path, output, ignored); })) {
-        throw UsageError(output.string() + " is an input too, and would be lost");
-    }
-    static_cast<void>(PendingFile(output));
+// A frame of a path has its number in its name, however few of them are asked for.
+Path picture_path(const Path& output, const Inputs& inputs, std::size_t frame) {
+    if (inputs.path_frames == 1) return output;
+    return output.parent_path() / std::format("{}_{:05}{}", output.stem().string(), frame, output.extension().string());
 }
+
+// Fails now, not after the work.
+void check_writable(const Path& output) { static_cast<void>(PendingFile(output)); }
 
 void check_outputs(const Options& options) {
     const std::string extension = extension_of(options.output);
     if (options.has_layers && extension != ".exr") throw UsageError("--layers needs an output that ends in .exr");
     if (options.stats) {
         if (extension_of(*options.stats) != ".json") throw UsageError("--stats: the file's name must end in .json");
-        check_writable(*options.stats, options);
+        check_writable(*options.stats);
         if (options.output.empty()) return;
     }
     if (options.output.empty()) throw UsageError("--output is required");
     if (extension != ".png" && extension != ".exr" && extension != ".npy")
         throw UsageError(options.output.string() + ": a picture's name must end in .png, .exr or .npy");
-    check_writable(options.output, options);
+    check_writable(options.output);
+}
+
+// Only now is it known which files the scene names, and what the pictures are called.
+void check_outputs_again(const Options& options, const Inputs& inputs) {
+    if (options.stats) FilesRead::check_output(*options.stats);
+    for (std::size_t frame = inputs.first_frame; !options.output.empty() && frame < inputs.end_frame; ++frame)
+        FilesRead::check_output(picture_path(options.output, inputs, frame));
 }
 
 }  // namespace
@@ -90,6 +94,8 @@ int render(const Options& options) {
     auto loading = start_loading(options.input, Purpose::picture);
     const Hardware hardware = hardware_for_shading(options.binning, Machine::survey(options.binning));
     const Inputs inputs = loading.get();
+    const std::shared_ptr<const Environment> surroundings = environment.get();
+    check_outputs_again(options, inputs);
     const FeedOptions feed{.slots = slots_for(inputs, hardware.route), .cap = options.binning.cap};
     Renderer renderer(*hardware.device, inputs.scene,
                       make_feed(*hardware.device, hardware.route, options.binning.method, feed),
@@ -97,7 +103,7 @@ int render(const Options& options) {
                        .output = is_developed ? gpu::output_rgba : gpu::output_nits,
                        .for_host = saves,
                        .has_layers = options.has_layers});
-    Stage stage(options, inputs, environment.get(), hardware, false);
+    Stage stage(options, inputs, surroundings, hardware, false);
     Look& look = stage.look();
     std::size_t light_count = 0;
     const auto request_at = [&](std::size_t frame) {
@@ -106,17 +112,12 @@ int render(const Options& options) {
         if (options.stats) request.measure = Measure::times_and_lights;
         return request;
     };
-    if (is_developed && !look.exposure && (inputs.recorded_frames() > 1 || options.input.names_frames) &&
-        inputs.frame_count() > 1)
+    if (is_developed && !look.exposure && inputs.path_frames > 1)
         look.exposure = meter_path(renderer, inputs.some_frames(metered_frames), request_at);
 
     const std::size_t frames = inputs.end_frame - inputs.first_frame;
-    const auto path_of = [&](std::size_t i) {
-        const std::string numbered = std::format("{}_{:05}{}", options.output.stem().string(), inputs.first_frame + i,
-                                                 options.output.extension().string());
-        return frames == 1 ? options.output : options.output.parent_path() / numbered;
-    };
-    Stats stats(renderer.slot_count());
+    const auto path_of = [&](std::size_t i) { return picture_path(options.output, inputs, inputs.first_frame + i); };
+    Stats stats(renderer.slot_count(), inputs.first_frame);
     bool is_replayed = true;
     renderer.stream(
         frames, [&](std::size_t i) { return request_at(inputs.first_frame + i); },

@@ -34,7 +34,8 @@ std::string Stats::json(const Hardware& hardware, const Look& look, glm::ivec2 s
     Json each = Json::array();
     for (std::size_t i = 0; i < frames_.size(); ++i) {
         const Frame& frame = frames_[i];
-        each.push_back(in_milliseconds(frame.pass_us));
+        each.push_back({{"frame", first_frame_ + i}});
+        each.back().update(in_milliseconds(frame.pass_us));
         each.back().update({{"lights_reaching_a_pixel", rounded(frame.feedback.lights_reaching)},
                             {"shadowed_lamps", frame.shadowed_lamps},
                             {"attempts", frame.attempts}});

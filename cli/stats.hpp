@@ -11,7 +11,7 @@ namespace froxel::cli {
 class Stats {
 public:
     /// Frames are taken in batches, so wall time is only even over as many as there are slots.
-    explicit Stats(std::size_t slots) : slots_(slots) {}
+    Stats(std::size_t slots, std::size_t first_frame) : slots_(slots), first_frame_(first_frame) {}
 
     /// Call it as each frame ends.
     void add(const Picture& picture);
@@ -28,6 +28,7 @@ private:
     };
 
     std::size_t slots_;
+    std::size_t first_frame_;
     std::vector<Frame> frames_;
 };
 

@@ -27,7 +27,7 @@ public:
     [[nodiscard]] std::uint32_t lookup() const override { return lookup_of(*method_); }
 
     void fill(std::uint32_t slot, const LightRequest& request) override {
-        Slot& own = take_request(slot, request);
+        Slot& own = take_request(slot, request, method_);
         Import& import = imports_[slot];
         capacity_.expect(request.grid.cell_count(), static_cast<std::uint32_t>(request.lights->size()));
         lay_out(own);

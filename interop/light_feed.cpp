@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "builder/aabb_plan.hpp"
+#include "builder/pair_estimate.hpp"
 
 namespace froxel {
 
@@ -11,7 +12,7 @@ LightFeed::LightFeed(vk::Device& device, const FeedOptions& options)
     for (Slot& slot : slots_) slot.report = vk::Buffer(device, sizeof(gpu::Shortfall), vk::Placement::download);
 }
 
-LightFeed::Slot& LightFeed::take_request(std::uint32_t slot, const LightRequest& request) {
+LightFeed::Slot& LightFeed::take_request(std::uint32_t slot, const LightRequest& request, const Method* on_device) {
     Slot& own = slots_[slot];
     const std::optional<LightRequest>& held = own.request;
     if (!held || held->lights != request.lights || held->grid.origin() != request.grid.origin() ||
@@ -20,6 +21,8 @@ LightFeed::Slot& LightFeed::take_request(std::uint32_t slot, const LightRequest&
         own.must_upload = true;
     }
     own.request = request;
+    if (on_device != nullptr && on_device->traits.layout != ListLayout::zbin && cap_ == 0)
+        refuse_too_many_pairs(request.grid, own.geometry);
     return own;
 }
 

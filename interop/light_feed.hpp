@@ -73,8 +73,9 @@ protected:
 
     LightFeed(vk::Device& device, const FeedOptions& options);
 
-    /// Notes the request, and packs its lights if they are new to the slot.
-    Slot& take_request(std::uint32_t slot, const LightRequest& request);
+    /// Notes the request, and packs its lights if they are new to the slot. Throws Error if `on_device`, the method
+    /// that a device is to run, would plainly make too many pairs.
+    Slot& take_request(std::uint32_t slot, const LightRequest& request, const Method* on_device = nullptr);
     /// Sets the slot's layout for the present capacity.
     void lay_out(Slot& slot) const;
     /// Writes all that lies before layout.cells.

@@ -2,7 +2,7 @@ find_package(Python 3.10 REQUIRED COMPONENTS Interpreter Development.Module)
 execute_process(COMMAND "${Python_EXECUTABLE}" -m nanobind --cmake_dir OUTPUT_VARIABLE nanobind_ROOT OUTPUT_STRIP_TRAILING_WHITESPACE)
 find_package(nanobind CONFIG REQUIRED)
 
-nanobind_add_module(_native NOMINSIZE NB_SUPPRESS_WARNINGS device_arrays.cpp module.cpp)
+nanobind_add_module(_native NOMINSIZE NB_SUPPRESS_WARNINGS device_arrays.cpp host_arrays.cpp module.cpp)
 target_link_libraries(_native PRIVATE froxel_tables froxel_builder froxel_embedded)
 target_compile_options(nanobind-static PRIVATE -w)
 install(TARGETS _native DESTINATION froxel COMPONENT python EXCLUDE_FROM_ALL)

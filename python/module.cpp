@@ -3,16 +3,15 @@
 #include <nanobind/ndarray.h>
 #include <nanobind/stl/array.h>
 #include <nanobind/stl/optional.h>
+#include <nanobind/stl/string.h>
 #include <nanobind/stl/string_view.h>
 #include <nanobind/stl/tuple.h>
+#include <nanobind/stl/vector.h>
 
-#include <mutex>
-
-#include "builder/cuda/accelerator.hpp"
-#include "builder/device_binner.hpp"
 #include "builder/light_check.hpp"
 #include "builder/limits.hpp"
 #include "python/device_arrays.hpp"
+#include "python/host_arrays.hpp"
 #include "scene/camera_file.hpp"
 #include "scene/capture.hpp"
 #include "scene/json.hpp"
@@ -40,13 +39,22 @@ nb::ndarray<nb::numpy, Number> as_array(std::vector<Number> values) {
     return {held->data(), {held->size()}, capsule_of(held)};
 }
 
-Camera camera_from(std::string_view text) {
-    const std::vector<Camera> cameras =
-        within("the camera", [&] { return parse_cameras(nlohmann::json::parse(text)); });
-    return cameras.front();
-}
+using Warnings = std::vector<std::string>;
 
-using Job = std::pair<FroxelGrid, LightGeometry>;
+struct ParsedCamera : Camera {
+    Warnings warnings;
+
+    explicit ParsedCamera(std::string_view text) {
+        Camera::operator=(
+            within("the camera", [&] { return parse_cameras(parse_json(text), {0, 1, 0}, &warnings).front(); }));
+    }
+};
+
+struct Job {
+    FroxelGrid grid;
+    LightGeometry lights;
+    Warnings warnings;
+};
 
 template <class Number>
 Job job_of_rows(std::span<const Number> spheres, std::span<const Number> cones, const Camera& camera, Size size,
@@ -63,40 +71,27 @@ Job job_of_rows(std::span<const Number> spheres, std::span<const Number> cones, 
 }
 
 Job job_of_table(std::string_view npy, const Camera& camera, Size size, std::string_view grid_text) {
-    const LightTable table = parse_light_npy(npy);
+    LightTable table = parse_light_npy(npy);
+    table.convert_to(table.metres_per_position().value_or(1));
     if (table.frames.size() > 1) throw Error("the lights are of several frames; give one at a time");
     const FroxelGrid grid =
         grid_for_lights(camera, {size[0], size[1]}, GridSpec::parse(grid_text), *table.frames.front());
-    return {grid, pack_geometry(*table.frames.front(), grid.origin())};
-}
-
-// Binners keep their memory from call to call. They outlive any static object, since CUDA may end before those do.
-LightLists bin_with(bool uses_cuda, const FroxelGrid& grid, const LightGeometry& lights) {
-    static std::mutex mutex;
-    static auto& binners = *new std::array<std::unique_ptr<Binner>, 2>;
-    const std::scoped_lock lock(mutex);
-    if (uses_cuda && cuda::cards().found.empty()) throw Error("cannot use cuda: " + cuda::cards().why_none);
-    std::optional<cuda::DeviceScope> scope;
-    if (uses_cuda) scope.emplace(cuda::cards().found.front().ordinal);
-    std::unique_ptr<Binner>& binner = binners[uses_cuda ? 1 : 0];
-    if (!binner)
-        binner = uses_cuda ? std::make_unique<DeviceBinner>(cuda::make_accelerator(cuda::cards().found.front()),
-                                                            froxel_method())
-                           : make_cpu_binner();
-    return binner->bin(grid, lights);
+    return {grid, pack_geometry(*table.frames.front(), grid.origin()), table.warnings};
 }
 
 auto bin_host(const std::function<Job()>& prepare, bool uses_cuda) {
-    auto [grid, lists] = [&] {
+    auto [grid, lists, warnings] = [&] {
         const nb::gil_scoped_release unlocked;
-        const Job job = prepare();
-        return std::pair(job.first, bin_with(uses_cuda, job.first, job.second));
+        Job job = prepare();
+        LightLists made = bin_from_host(uses_cuda, job.grid, job.lights);
+        if (made.indices.empty() && !job.lights.spheres.empty()) job.warnings.emplace_back(camera_sees_no_light);
+        return std::tuple(job.grid, std::move(made), std::move(job.warnings));
     }();
-    return std::tuple(grid, as_array(std::move(lists.offsets)), as_array(std::move(lists.indices)));
+    return std::tuple(grid, as_array(std::move(lists.offsets)), as_array(std::move(lists.indices)), warnings);
 }
 
 template <class Number>
-auto bin_rows(const HostRows<Number>& spheres, const HostRows<Number>& cones, const Camera& camera, Size size,
+auto bin_rows(const HostRows<Number>& spheres, const HostRows<Number>& cones, const ParsedCamera& camera, Size size,
               std::string_view grid, bool uses_cuda) {
     return bin_host(
         [&] {
@@ -106,15 +101,15 @@ auto bin_rows(const HostRows<Number>& spheres, const HostRows<Number>& cones, co
         uses_cuda);
 }
 
-auto bin_table(const nb::bytes& npy, const Camera& camera, Size size, std::string_view grid, bool uses_cuda) {
+auto bin_table(const nb::bytes& npy, const ParsedCamera& camera, Size size, std::string_view grid, bool uses_cuda) {
     return bin_host(
         [&, file = std::string_view(npy.c_str(), npy.size())] { return job_of_table(file, camera, size, grid); },
         uses_cuda);
 }
 
 // The arrays are DLPack capsules.
-auto bin_device(const DeviceRows& spheres, const std::optional<DeviceRows>& cones, const Camera& camera, Size size,
-                std::string_view grid_text, std::uintptr_t stream) {
+auto bin_device(const DeviceRows& spheres, const std::optional<DeviceRows>& cones, const ParsedCamera& camera,
+                Size size, std::string_view grid_text, std::uintptr_t stream) {
     if (!camera.far) throw Error("the camera needs a 'far' for lights that stay on the device");
     if (cones && cones->device_id() != spheres.device_id()) throw Error("the cones must be on the lights' device");
     check_light_count(spheres.shape(0));
@@ -145,15 +140,15 @@ NB_MODULE(_native, module) {  // NOLINT(performance-unnecessary-value-param)
     module.attr("version") = FROXEL_VERSION;
     module.attr("capture_version") = capture_version;
     const nb::exception<Error> error(module, "Error", PyExc_ValueError);
-    nb::class_<Camera>(module, "Camera").def("__init__", [](Camera* self, std::string_view text) {
-        new (self) Camera(camera_from(text));
-    });
+    nb::class_<ParsedCamera>(module, "Camera")
+        .def(nb::init<std::string_view>())
+        .def_ro("warnings", &ParsedCamera::warnings);
     nb::class_<FroxelGrid>(module, "Grid").def("edges", [](const FroxelGrid& grid) {
         GridEdges edges = grid.edges();
         return std::tuple(as_array(std::move(edges.x)), as_array(std::move(edges.y)),
                           as_array(std::move(edges.depths)));
     });
-    module.def("has_cuda", [] { return !cuda::cards().found.empty(); });
+    module.def("has_cuda", has_cuda);
     module.def("bin_rows", bin_rows<float>);
     module.def("bin_rows", bin_rows<double>);
     module.def("bin_table", bin_table);

@@ -13,8 +13,8 @@ find_library(WEBP_DECODER webpdecoder REQUIRED)
 
 # Lights and cameras, which the Python package reads too.
 add_library(froxel_tables STATIC
-  camera_file.cpp files.cpp files_read.cpp input_file.cpp json.cpp light_columns.cpp light_csv.cpp light_rows.cpp
-  light_table.cpp npy.cpp text.cpp)
+  camera_file.cpp delimited.cpp file_format.cpp files.cpp files_read.cpp headings.cpp input_file.cpp json.cpp
+  light_columns.cpp light_csv.cpp light_rows.cpp light_table.cpp npy.cpp numbers.cpp text.cpp)
 target_link_libraries(froxel_tables PUBLIC froxel_builder nlohmann_json::nlohmann_json)
 
 add_library(froxel_scene STATIC
@@ -25,7 +25,8 @@ add_library(froxel_scene STATIC
   images/color_space.cpp images/decode.cpp images/exr.cpp images/radiance.cpp images/shrink.cpp images/write.cpp
   materialx/graph.cpp materialx/materialx.cpp
   scans/cloud.cpp scans/cloud_colors.cpp scans/cloud_discs.cpp scans/cloud_order.cpp scans/las.cpp scans/las_header.cpp scans/mtl.cpp
-  scans/obj.cpp scans/ply.cpp scans/ply_file.cpp scans/polygons.cpp scans/xyz.cpp)
+  scans/obj.cpp scans/ply.cpp scans/ply_file.cpp scans/polygons.cpp scans/xyz.cpp
+  scans/epsg.cpp scans/las_projection.cpp scans/text_columns.cpp capture_manifest.cpp coordinates.cpp fingerprint.cpp)
 set_source_files_properties(scans/cloud_discs.cpp PROPERTIES COMPILE_OPTIONS "-fno-math-errno;-ffp-contract=off;-Wno-psabi")
 target_link_libraries(froxel_scene
   PUBLIC froxel_tables

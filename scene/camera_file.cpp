@@ -3,7 +3,10 @@
 #include <algorithm>
 #include <format>
 #include <glm/gtc/type_ptr.hpp>
+#include <set>
+
 #include "scene/json.hpp"
+#include "scene/light_rows.hpp"
 
 namespace froxel {
 namespace {
@@ -12,6 +15,8 @@ using nlohmann::json;
 
 constexpr double default_fov_degrees = 60;
 constexpr double default_near = 0.1;
+constexpr auto known = std::to_array<std::string_view>({"position", "target", "up", "fov_y", "ortho_height", "near",
+                                                        "far", "view", "projection", "forward", "exact_position"});
 
 std::optional<double> number(const json& camera, const char* key) {
     if (!camera.contains(key) || camera[key].is_null()) return std::nullopt;
@@ -30,8 +35,6 @@ std::vector<double> numbers(const json& camera, const char* key, std::size_t cou
 
 // A misspelt key would otherwise leave its default in force without a word.
 void check_keys(const json& camera) {
-    constexpr std::array<std::string_view, 10> known{"position", "target", "up",   "fov_y",      "ortho_height",
-                                                     "near",     "far",    "view", "projection", "forward"};
     for (const auto& [key, value] : camera.items()) {
         if (std::ranges::find(known, key) != known.end()) continue;
         const std::string lower = lower_case(key);
@@ -46,6 +49,26 @@ void check_keys(const json& camera) {
     }
 }
 
+// Keys that no camera has, and those that this one's other keys overrule.
+void add_unread_keys(const json& camera, std::set<std::string>& unread) {
+    const bool has_matrices = camera.contains("view");
+    for (const auto& [key, value] : camera.items()) {
+        const bool is_for_matrices =
+            key == "view" || key == "projection" || key == "forward" || key == "exact_position";
+        const bool is_overruled =
+            key != "near" && key != "far" &&
+            (is_for_matrices != has_matrices || (key == "fov_y" && number(camera, "ortho_height")));
+        if (!value.is_null() && (is_overruled || std::ranges::count(known, key) == 0)) unread.insert(key);
+    }
+}
+
+// It only refines the matrix, so one that is left behind when the matrix is changed does no harm.
+void take_exact_position(const json& given, Camera& camera) {
+    if (!given.contains("exact_position")) return;
+    const glm::dvec3 exact = glm::make_vec3(numbers(given, "exact_position", 3).data());
+    if (distance(exact, camera.position) <= 1e-14 * length(camera.position)) camera.position = exact;
+}
+
 Camera parse_camera(const json& camera, const glm::dvec3& up) {
     if (!camera.is_object()) throw Error("a camera must be a JSON object");
     check_keys(camera);
@@ -55,9 +78,11 @@ Camera parse_camera(const json& camera, const glm::dvec3& up) {
         const json forward = camera.contains("forward") && camera["forward"].is_string() ? camera["forward"] : json("");
         if (camera.contains("forward") && forward != "+z" && forward != "-z")
             throw Error(R"('forward' must be "+z" or "-z")");
-        return camera_from_matrices({glm::make_mat4(numbers(camera, "view", 16).data()),
-                                     glm::make_mat4(numbers(camera, "projection", 16).data()), forward == "+z"},
-                                    near, far);
+        Camera made = camera_from_matrices({glm::make_mat4(numbers(camera, "view", 16).data()),
+                                            glm::make_mat4(numbers(camera, "projection", 16).data()), forward == "+z"},
+                                           near, far);
+        take_exact_position(camera, made);
+        return made;
     }
     const auto point = [&](const char* key) { return glm::make_vec3(numbers(camera, key, 3).data()); };
     const std::optional<double> height = number(camera, "ortho_height");
@@ -68,20 +93,31 @@ Camera parse_camera(const json& camera, const glm::dvec3& up) {
 
 }  // namespace
 
-std::vector<Camera> parse_cameras(const json& json, const glm::dvec3& up) {
-    if (!json.is_array()) return {parse_camera(json, up)};
-    if (json.empty()) throw Error("the path has no cameras");
+std::vector<Camera> parse_cameras(const json& json, const glm::dvec3& up, std::vector<std::string>* warnings) {
+    if (json.is_array() && json.empty()) throw Error("the path has no cameras");
     std::vector<Camera> cameras;
-    for (const auto& camera : json) {
-        cameras.push_back(within(std::format("camera {}", cameras.size()), [&] { return parse_camera(camera, up); }));
-    }
+    std::set<std::string> unread;
+    const auto add = [&](const nlohmann::json& camera) {
+        cameras.push_back(parse_camera(camera, up));
+        if (warnings != nullptr) add_unread_keys(camera, unread);
+    };
+    if (!json.is_array()) add(json);
+    for (std::size_t i = 0; json.is_array() && i < json.size(); ++i)
+        within(std::format("camera {}", i), [&] { add(json[i]); });
+    std::string names;
+    for (const std::string& key : unread)
+        names += names.size() > 200 ? "" : (names.empty() ? "" : ", ") + in_quotes(key);
+    if (!names.empty()) warnings->push_back("ignoring keys that this camera does not use: " + names);
     return cameras;
 }
 
-std::vector<Camera> read_cameras(const Path& path, const glm::dvec3& up) {
-    return within(path.string(), [&] {
-        return parse_cameras(json::parse(read_file(path), nullptr, true, /*ignore_comments=*/true), up);
-    });
+std::vector<Camera> read_cameras(const Path& path, const glm::dvec3& up, std::vector<std::string>* warnings) {
+    std::vector<std::string> own;
+    std::vector<Camera> cameras = within(
+        path.string(), [&] { return parse_cameras(parse_json(read_file(path), {max_frames, "cameras"}), up, &own); });
+    for (std::size_t i = 0; warnings != nullptr && i < own.size(); ++i)
+        warnings->push_back(path.string() + ": " + own[i]);
+    return cameras;
 }
 
 json format_camera(const Camera& camera, glm::ivec2 picture) {
@@ -91,6 +127,7 @@ json format_camera(const Camera& camera, glm::ivec2 picture) {
         {"view", flat(matrices.view_from_world)}, {"projection", flat(matrices.clip_from_view)}, {"near", camera.near}};
     if (camera.far) object["far"] = *camera.far;
     if (matrices.forward_is_plus_z) object["forward"] = "+z";
+    object["exact_position"] = {camera.position.x, camera.position.y, camera.position.z};
     return object;
 }
 

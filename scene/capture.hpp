@@ -1,32 +1,63 @@
 // Captures: .npz archives of lights, cameras and lists. docs/formats.md describes them.
 #pragma once
 
+#include <nlohmann/json_fwd.hpp>
+
 #include "builder/binner.hpp"
+#include "scene/fingerprint.hpp"
 #include "scene/light_rows.hpp"
 #include "scene/zip.hpp"
 
 namespace froxel {
 
-/// A capture of this version must open in every later release.
-inline constexpr int capture_version = 1;
+/// A capture of this version, or of an earlier one, must open in every later release.
+inline constexpr int capture_version = 2;
 inline constexpr const char* manifest_name = "manifest.json";
+
+/// What to say of another engine's slices that end at 1 or before.
+inline constexpr const char* depths_are_normalised =
+    "its 'depths' run from 0 to 1 as a depth buffer's do, but must be distances along the line of sight";
 
 std::string member_name(std::size_t frame, std::string_view array);
 
+/// Changed OpenPBR inputs, by the material's number and then by the input's name.
+using MaterialEdits = std::map<std::uint32_t, std::map<std::string, std::vector<float>>>;
+
+/// What it takes, besides the scene and the lights, to show a capture as it looked.
+struct CaptureLook {
+    std::map<std::string, std::vector<std::string>> options;  ///< By name. Files are named as `scene_files` are.
+    MaterialEdits materials;
+    bool is_demo = false;
+    bool has_demo_lamps = false;
+    bool marks_shadows = false;         ///< A table said which lights cast one.
+    bool adds_lights = true;            ///< Some of its lights are not the scene's own.
+    std::vector<double> scene_seconds;  ///< For a flight, where the scene's animation stood in each frame.
+};
+
 struct CaptureInfo {
+    int version = capture_version;  ///< Only for reading.
     glm::ivec2 picture{0};
     std::string method;
     std::string backend;
     std::string device;
-    std::vector<std::string> scene_files;
-    std::size_t first_frame = 0;  ///< Frames keep their numbers in the path that they came from.
+    std::vector<std::string> scene_files;  ///< See StoredNames. In version 1, as they were typed.
+    std::size_t first_frame = 0;           ///< Frames keep their numbers in the path that they came from.
+    std::size_t path_frames = 0;           ///< Of that whole path. It is never short of the capture's last frame.
     bool lights_move = false;
     std::optional<AabbFrame> aabbs;
-    std::optional<glm::dvec3> up;
+    std::optional<glm::dvec3> up;  ///< Both, if an input or an option said.
     std::optional<double> metres_per_unit;
+    /// What shards must share. Each is empty if it is not known, and the lights' if they do not move.
+    std::string grid, path_fingerprint, lights_fingerprint;
+    FileFingerprints scene_fingerprints;
+    CaptureLook look;
     bool is_compressed = false;  ///< Only for writing.
     bool is_foreign = false;     ///< Another program's single frame, whose lists may be in any order.
 };
+
+/// The manifest without its cameras and clip planes, and back. Reading checks each value.
+nlohmann::json format_manifest(const CaptureInfo& info, std::size_t frames);
+CaptureInfo parse_manifest(const nlohmann::json& manifest);
 
 /// A frame that is ready to be written.
 struct PackedFrame {

@@ -55,28 +55,9 @@ CaptureReader::CaptureReader(const Path& path)
 }
 
 void CaptureReader::read_manifest(const std::string& text) {
-    const json manifest = json::parse(text);
-    if (const int version = manifest.at("version"); version > capture_version) {
-        throw Error(
-            std::format("the capture has format version {}, and this release reads up to {}; use a newer Froxel",
-                        version, capture_version));
-    }
-    info_ = {.picture = {manifest.at("size").at(0).get<int>(), manifest.at("size").at(1).get<int>()},
-             .method = manifest.at("method"),
-             .backend = manifest.at("backend"),
-             .device = manifest.at("device"),
-             .scene_files = manifest.at("scene_files"),
-             .first_frame = manifest.at("first_frame")};
-    if (manifest.contains("aabbs")) info_.aabbs = manifest["aabbs"] == "view" ? AabbFrame::view : AabbFrame::world;
-    check_picture(info_.picture);
-    if (manifest.contains("up")) {
-        const auto [x, y, z] = manifest["up"].get<std::array<double, 3>>();
-        if (!(std::abs(std::hypot(x, y, z) - 1) < 1e-6)) throw Error("'up' must be a unit vector");
-        info_.up = {x, y, z};
-    }
-    if (manifest.contains("metres_per_unit"))
-        info_.metres_per_unit = std::clamp(manifest["metres_per_unit"].get<double>(), 1e-6, 1e6);
-    json cameras = manifest.at("cameras");
+    json manifest = parse_json(text);
+    info_ = parse_manifest(manifest);
+    json cameras = std::move(manifest.at("cameras"));
     cameras_ = parse_cameras(cameras);
     if (!cameras.is_array()) throw Error("'cameras' must be a list");
     for (const json& camera : cameras) camera_texts_.push_back(camera.dump());
@@ -87,7 +68,7 @@ void CaptureReader::read_manifest(const std::string& text) {
 }
 
 void CaptureReader::read_foreign_camera() {
-    info_ = {.picture = {1920, 1080}, .is_foreign = true};
+    info_ = {.picture = {1920, 1080}, .path_frames = 1, .is_foreign = true};
     if (zip_.has("size.npy")) {
         info_.picture = parse_member("size.npy", [](const std::string& file) {
             const std::vector<std::uint32_t> size = NpyArray(file).uints();
@@ -101,6 +82,8 @@ void CaptureReader::read_foreign_camera() {
                       {"projection", parse_member("projection.npy", parse_matrix)},
                       {"near", depths.front()},
                       {"far", depths.back()}};
+    if (depths.front() <= 0 && depths.back() <= 1 && camera["projection"][15] == 0)
+        throw Error(std::format("{}: {}", path_.string(), depths_are_normalised));
     cameras_ = asked_cameras_ = within(path_.string(), [&] { return parse_cameras(camera); });
 }
 

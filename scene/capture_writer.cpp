@@ -57,20 +57,8 @@ void CaptureWriter::add(const PackedFrame& frame) {
 }
 
 std::uint64_t CaptureWriter::finish() {
-    json manifest{{"format", "froxel-capture"},
-                  {"version", capture_version},
-                  {"size", {info_.picture.x, info_.picture.y}},
-                  {"method", info_.method},
-                  {"backend", info_.backend},
-                  {"device", info_.device},
-                  {"scene_files", info_.scene_files},
-                  {"first_frame", info_.first_frame},
-                  {"frames", frames_}};
-    if (info_.aabbs) manifest["aabbs"] = *info_.aabbs == AabbFrame::view ? "view" : "world";
-    if (info_.up) manifest["up"] = {info_.up->x, info_.up->y, info_.up->z};
-    if (info_.metres_per_unit) manifest["metres_per_unit"] = *info_.metres_per_unit;
     // The cameras stay text, which takes a fraction of a tree's memory.
-    std::string text = manifest.dump(-1, ' ', false, json::error_handler_t::replace);
+    std::string text = format_manifest(info_, frames_).dump(-1, ' ', false, json::error_handler_t::replace);
     text.pop_back();
     cameras_.insert(0, text + R"(,"clip_planes":[)" + clip_planes_ + R"(],"cameras":[)").append("]}");
     const std::uint64_t bytes = within(path_.string(), [&] {

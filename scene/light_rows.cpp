@@ -7,6 +7,7 @@
 
 #include "builder/limits.hpp"
 #include "scene/files.hpp"
+#include "scene/headings.hpp"
 
 namespace froxel {
 namespace {
@@ -16,47 +17,76 @@ constexpr double default_outer_degrees = 45;  // glTF's.
 
 Column after(Column column, int steps) { return static_cast<Column>(static_cast<int>(column) + steps); }
 
-std::string letters_and_digits(std::string_view text) {
-    std::string kept = lower_case(text);
-    std::erase_if(kept, [](char letter) { return letter == ' ' || letter == '_' || letter == '-' || letter == '#'; });
-    return kept;
-}
+bool is_length(Column column) { return column <= Column::range || column == Column::width || column == Column::height; }
 
-bool takes_unit(Column column, std::string_view unit) {
-    if (column == Column::intensity) return unit == "cd" || unit == "candela";
+void check_unit(Column column, std::string_view heading) {
+    const std::string unit = Heading(heading).unit;
+    const auto check = [&](bool fits, std::string_view units) {
+        if (!unit.empty() && !fits)
+            throw Error(std::format("column {}: its values must be {}", in_quotes(heading), units));
+    };
+    if (is_length(column)) return check(metres_in(unit).has_value(), "in m, cm, mm, km, ft, ftUS or in");
+    if (column == Column::intensity) return check(unit == "cd" || unit == "candela", "in candela");
     if (column == Column::inner_angle || column == Column::outer_angle)
-        return unit == "deg" || unit == "degrees" || unit == "°";
-    return unit == "m" || unit == "metres" || unit == "meters";
+        return check(unit == "deg" || unit == "degrees" || unit == "°", "in degrees, or be mapped with --columns");
+    check(column > Column::type && metres_in(unit), "plain numbers, with no unit");  // A direction has any length.
 }
 
 }  // namespace
 
 std::optional<Column> column_named(std::string_view heading) {
-    const std::size_t bracket = heading.find_first_of("([");
-    std::string name = letters_and_digits(heading.substr(0, bracket));
+    std::string name = Heading(heading).name;
     constexpr std::array<std::pair<std::string_view, std::string_view>, 4> other_names{
         {{"radius", "range"}, {"red", "r"}, {"green", "g"}, {"blue", "b"}}};
     for (const auto& [other, ours] : other_names) {
         if (name == other) name = ours;
     }
-    const auto* const found = std::ranges::find(column_names, name, letters_and_digits);
+    const auto* const found = std::ranges::find(column_names, name, [](auto own) { return Heading(own).name; });
     if (found == column_names.end()) return std::nullopt;
-    const auto column = static_cast<Column>(found - column_names.begin());
-    if (bracket != std::string_view::npos) {
-        const std::string_view unit = heading.substr(bracket + 1, heading.find_first_of(")]", bracket) - bracket - 1);
-        if (!takes_unit(column, lower_case(unit))) {
-            throw Error(std::format(
-                "column {}: values are read as scene units, candela and degrees; convert them or drop the unit",
-                in_quotes(heading)));
+    return static_cast<Column>(found - column_names.begin());
+}
+
+std::optional<double> LightTable::metres_per_position() const {
+    return metres_per_unit[0] ? metres_per_unit[0] : metres_per_unit[1] ? metres_per_unit[1] : metres_per_unit[2];
+}
+
+bool LightTable::convert_to(double metres_per_scene_unit) {
+    const auto factor = [&](Column column) {
+        const std::optional<double> own = metres_per_unit[static_cast<std::size_t>(column)];
+        const double metres = own.value_or(metres_per_position().value_or(metres_per_scene_unit));
+        return is_same_unit(metres, metres_per_scene_unit) ? 1 : metres / metres_per_scene_unit;
+    };
+    const glm::dvec4 of_sphere(factor(Column::x), factor(Column::y), factor(Column::z), factor(Column::range));
+    const glm::dvec2 of_size(factor(Column::width), factor(Column::height));
+    if (of_sphere == glm::dvec4(1) && of_size == glm::dvec2(1)) return false;
+    for (std::shared_ptr<const Lights>& frame : frames) {
+        if (frame->empty()) continue;
+        Lights lights = *frame;
+        for (Light& light : lights) {
+            light.position *= glm::dvec3(of_sphere);
+            light.range *= of_sphere.w;
+            light.size *= of_size;
+            if (!all(lessThanEqual(abs(light.position), glm::dvec3(max_coordinate))))
+                throw Error(std::format("in the scene's unit, a position is past the limit of {:g}", max_coordinate));
         }
+        frame = std::make_shared<const Lights>(std::move(lights));
     }
-    return column;
+    return true;
 }
 
 LightRows::LightRows(std::span<const std::string> headings, const Encodings& encodings) : encodings_(encodings) {
     std::string ignored;
+    const PositionColumns position(headings);
+    table_.is_on_a_map = position.are_on_a_map;
     for (const std::string& heading : headings) {
-        const std::optional<Column> column = column_named(heading);
+        const auto* const axis = std::ranges::find(position.axes, columns_.size());
+        const std::optional<Column> column = axis == position.axes.end()
+                                                 ? column_named(heading)
+                                                 : after(Column::x, static_cast<int>(axis - position.axes.begin()));
+        if (column) {
+            check_unit(*column, heading);
+            table_.metres_per_unit[static_cast<std::size_t>(*column)] = metres_in(Heading(heading).unit);
+        }
         if (column && std::ranges::find(columns_, column) != columns_.end()) refuse(*column, "appears twice");
         if (!column && !heading.empty() && ignored.size() < 200)
             ignored += (ignored.empty() ? "" : ", ") + in_quotes(heading);

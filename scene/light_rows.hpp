@@ -59,16 +59,23 @@ struct LightTable {
     LightFrames frames;  ///< One, unless the lights move.
     bool has_motion = false;
     bool marks_shadows = false;  ///< Else any of its lights may cast one.
+    /// The unit of each length, where a heading gives it. Without one, a length has the position's.
+    std::array<std::optional<double>, column_names.size()> metres_per_unit;
+    bool is_on_a_map = false;  ///< Its headings are easting and northing, so Z is up.
     std::vector<std::string> warnings;
+
+    [[nodiscard]] std::optional<double> metres_per_position() const;
+    /// Brings the lengths that have a unit to that of the scene. Returns whether any changed.
+    bool convert_to(double metres_per_scene_unit);
 };
 
-/// The column that a heading names, whatever its case and spacing. Throws Error for a unit other than the column's.
+/// The column that a heading names, whatever its case and spacing.
 std::optional<Column> column_named(std::string_view heading);
 
 /// Collects a table a value at a time. Its errors name the column; the caller adds the row.
 class LightRows {
 public:
-    /// Throws Error if a needed column is missing or one appears twice.
+    /// Throws Error if a needed column is missing, or one appears twice or has a unit of another kind.
     explicit LightRows(std::span<const std::string> headings, const Encodings& encodings = {});
 
     [[nodiscard]] std::optional<Column> column(std::size_t position) const { return columns_[position]; }

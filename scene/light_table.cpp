@@ -2,6 +2,7 @@
 
 #include <format>
 
+#include "scene/file_format.hpp"
 #include "scene/input_file.hpp"
 #include "scene/npy.hpp"
 
@@ -65,18 +66,15 @@ LightTable parse_light_npy(std::string_view file, const ColumnMap& columns) {
     return rows.finish();
 }
 
-bool has_headings(const Path& path) {
-    const std::string extension = extension_of(path);
-    return extension == ".csv" || extension == ".tsv" || extension == ".txt" || extension == ".npy";
-}
-
 LightTable read_light_table(const Path& path, const std::optional<ColumnMap>& columns) {
     LightTable table = within(path.string(), [&] {
         const InputFile file(path);
         const bool are_raw = columns && columns->stride != 0;
-        if (are_raw && !has_headings(path)) return parse_light_records(file.bytes(), *columns);
+        if (are_raw && !has_table_extension(path)) return parse_light_records(file.bytes(), *columns);
         const ColumnMap named = are_raw ? ColumnMap{} : columns.value_or(ColumnMap{});
-        return (extension_of(path) == ".npy" ? parse_light_npy : parse_light_csv)(file.bytes(), named);
+        return (extension_of(path) == ".npy" || file.bytes().starts_with("\x93NUMPY")
+                    ? parse_light_npy
+                    : parse_light_csv)(file.bytes(), named);
     });
     for (std::string& warning : table.warnings) warning.insert(0, path.string() + ": ");
     return table;

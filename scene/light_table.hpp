@@ -10,10 +10,7 @@ namespace froxel {
 LightTable parse_light_csv(std::string_view text, const ColumnMap& columns = {});
 LightTable parse_light_npy(std::string_view file, const ColumnMap& columns = {});
 
-/// Whether the extension is one of theirs.
-bool has_headings(const Path& path);
-
-/// Either of the two by the extension, or else raw records. Errors and warnings name the file.
+/// Either of the two, or raw records if the columns have a stride. Errors and warnings name the file.
 LightTable read_light_table(const Path& path, const std::optional<ColumnMap>& columns = {});
 
 /// A structured array with every column but `frame`. parse_light_npy gives the same lights back.

@@ -1,73 +1,162 @@
 #include "scene/read_scene.hpp"
 
 #include <algorithm>
-#include <map>
+#include <format>
 
+#include "scene/coordinates.hpp"
+#include "scene/file_format.hpp"
 #include "scene/gltf/gltf.hpp"
+#include "scene/headings.hpp"
 #include "scene/scans/cloud.hpp"
 #include "scene/scans/readers.hpp"
 
 namespace froxel {
 namespace {
 
-using Reader = Scene (*)(const InputFile&, const SceneOptions&);
+constexpr glm::dvec3 y_up(0, 1, 0);
+constexpr double far_apart = 100;  // A gap of so many times the size of the things on its two sides.
 
-Reader reader_for(const Path& path) {
-    static const std::map<std::string, Reader> readers{{".glb", read_gltf}, {".gltf", read_gltf}, {".obj", read_obj},
-                                                       {".ply", read_ply},  {".las", read_las},   {".laz", read_las},
-                                                       {".xyz", read_xyz},  {".xyzn", read_xyz},  {".xyzrgb", read_xyz},
-                                                       {".pts", read_xyz},  {".asc", read_xyz}};
-    const auto found = readers.find(extension_of(path));
-    return found == readers.end() ? nullptr : found->second;
-}
+// One file, until the files are joined.
+struct SceneFile {
+    Path path;
+    Scene scene;
+    Bounds sampled_bounds;
+    bool keeps_to_gltf = false;  // It is in metres with Y up, as glTF says, and not on a map as some exporters write.
+};
 
-// Coordinates far from the origin can tell which way is up where a format does not.
-std::optional<glm::dvec3> up_by_position(const Scene& scene) {
-    Bounds bounds;
-    for (const Instance& instance : scene.instances) {
-        const Mesh& mesh = scene.meshes[instance.mesh];
-        if (!mesh.points.empty() || !mesh.indices.empty())
-            bounds.add(facet_of(mesh, 0, instance.world_from_mesh).corners.front());
+Scene read_raw(const InputFile& file, FileFormat format, const SceneOptions& options) {
+    switch (format) {
+        case FileFormat::gltf: return read_gltf(file, options);
+        case FileFormat::obj: return read_obj(file, options);
+        case FileFormat::ply: return read_ply(file, options);
+        case FileFormat::las: return read_las(file, options);
+        case FileFormat::text_cloud: return read_xyz(file, options);
+        default: throw Error("this kind of file is not a scene");
     }
-    if (bounds.is_empty()) return std::nullopt;
-    const glm::dvec3 place = abs(bounds.centre());
-    const bool is_on_a_map = std::min(place.x, place.y) > 2e4 && place.z < 9e3;  // No mountain is higher.
-    if (is_on_a_map) return glm::dvec3(0, 0, 1);
-    const bool is_earth_centred = length(place) > 6.35e6 && length(place) < 6.39e6 && bounds.radius() < 2e5;
-    return is_earth_centred ? std::optional(normalize(bounds.centre())) : std::nullopt;
 }
+
+class Assembly {
+public:
+    explicit Assembly(const SceneOptions& options) : options_(&options) {}
+
+    // A scan is cut as soon as it is read, so that a small box of many tiles takes little memory.
+    void add(const Path& path) {
+        const FileFormat format = format_of(path);
+        SceneFile& file = files_.emplace_back(path);
+        within(path.string(), [&] {
+            const Progress progress = options_->progress_of ? options_->progress_of(path) : Progress();
+            file.scene = read_raw(InputFile(path, progress), format, *options_);
+            drop_missed_points(file.scene);
+            const std::vector<glm::dvec3> sample = sample_positions(file.scene);
+            for (const glm::dvec3& position : sample) file.sampled_bounds.add(position);
+            const bool has_a_unit = file.scene.metres_per_unit || options_->metres_per_unit;
+            if (!has_a_unit && file.scene.triangle_count() == 0 && look_like_degrees(file.sampled_bounds))
+                throw Error(std::string(points_are_in_degrees) + ", or give --units if they are not");
+            if (const std::optional<glm::dvec3> up = up_by_position(sample)) file.scene.up = up;
+            file.keeps_to_gltf = format == FileFormat::gltf && !file.scene.up;
+            if (!file.keeps_to_gltf) settle_scan(file);
+        });
+    }
+
+    Scene finish() {
+        const bool has_scans = !std::ranges::all_of(files_, &SceneFile::keeps_to_gltf);
+        const bool has_gltf = std::ranges::any_of(files_, &SceneFile::keeps_to_gltf);
+        Scene whole;
+        whole.metres_per_unit = options_->metres_per_unit ? options_->metres_per_unit : metres_per_unit_;
+        if (!whole.metres_per_unit && has_gltf) whole.metres_per_unit = 1;
+        whole.up = options_->up ? options_->up : up_;
+        if (!whole.up && has_gltf) whole.up = y_up;
+        for (SceneFile& file : files_) {
+            if (!file.keeps_to_gltf) continue;
+            within(file.path.string(), [&] {
+                if (has_scans) convert(file, 1 / whole.metres_per_unit.value(), up_.value_or(y_up));
+                clip(file);
+            });
+        }
+        point_out_gaps();
+        for (SceneFile& file : files_) {
+            for (std::string& warning : file.scene.warnings) warning.insert(0, file.path.string() + ": ");
+            file.scene.up.reset();
+            file.scene.metres_per_unit.reset();
+            whole.merge(std::move(file.scene));
+        }
+        if (was_clipped_ && whole.point_count() + whole.triangle_count() == 0) {
+            throw Error(files_.size() == 1
+                            ? files_.front().path.string() + ": none of its points lies in the box of --clip"
+                            : "no point of these files lies in the box of --clip");
+        }
+        finish_clouds(whole);
+        return whole;
+    }
+
+private:
+    // The first scan that says sets the unit and the up axis. Those that do not say are taken to share them.
+    void settle_scan(SceneFile& file) {
+        if (!up_) up_ = file.scene.up;
+        if (!metres_per_unit_) metres_per_unit_ = file.scene.metres_per_unit;
+        if (const std::optional<double> own = file.scene.metres_per_unit) {
+            const bool is_named = format_of(file.path) == FileFormat::text_cloud;
+            if (!is_named || !is_same_unit(*own, *metres_per_unit_)) convert(file, *own / *metres_per_unit_, y_up);
+        }
+        clip(file);
+    }
+
+    // `y_to` is where the file's Y axis is turned to.
+    void convert(SceneFile& file, double scale, const glm::dvec3& y_to) const {
+        const bool scales = std::abs(scale - 1) > 1e-12;
+        if (!options_->converts || (!scales && y_to == y_up)) return;
+        convert_coordinates(file.scene, scale, ground_axes(y_to));
+        file.sampled_bounds = file.sampled_bounds.transformed(glm::dmat4(scale * ground_axes(y_to)));
+        file.scene.warnings.push_back(
+            std::format("it is {}{}{} to match the other files; --convert off leaves it as it is",
+                        scales ? std::format("scaled by {:.7g}", scale) : "", scales && y_to != y_up ? " and " : "",
+                        y_to != y_up ? "turned upright" : ""));
+    }
+
+    void clip(SceneFile& file) {
+        Scene& scene = file.scene;
+        if (scene.triangle_count() > 0 && options_->clip)
+            scene.warnings.emplace_back("--clip cuts only points, so its triangles are all kept");
+        if (scene.point_count() == 0 && options_->color)
+            scene.warnings.emplace_back("--color is for points, and it has none");
+        if (!options_->clip || scene.point_count() == 0) return;
+        clip_clouds(scene, *options_->clip);
+        was_clipped_ = true;
+    }
+
+    // Files in different coordinate systems would each be a speck, or out of sight.
+    void point_out_gaps() {
+        const auto gap_between = [](const Bounds& a, const Bounds& b) {
+            return length(max(max(a.low - b.high, b.low - a.high), 0.0));
+        };
+        for (auto file = files_.begin(); file != files_.end(); ++file) {
+            const Bounds& own = file->sampled_bounds;
+            const auto is_near = [&](const SceneFile& other) {
+                const Bounds& theirs = other.sampled_bounds;
+                return !theirs.is_empty() && gap_between(own, theirs) <= far_apart * (own.radius() + theirs.radius());
+            };
+            const auto first = std::find_if(files_.begin(), file,
+                                            [](const SceneFile& other) { return !other.sampled_bounds.is_empty(); });
+            if (own.is_empty() || first == file || std::any_of(files_.begin(), file, is_near)) continue;
+            file->scene.warnings.push_back(
+                std::format("it lies {:.0f} units from {}; are both in one coordinate system?",
+                            gap_between(own, first->sampled_bounds), first->path.string()));
+        }
+    }
+
+    const SceneOptions* options_;
+    std::vector<SceneFile> files_;
+    std::optional<double> metres_per_unit_;  // Both as the scans say, whatever the options do.
+    std::optional<glm::dvec3> up_;
+    bool was_clipped_ = false;
+};
 
 }  // namespace
 
-bool is_scene_file(const Path& path) { return reader_for(path) != nullptr; }
-
-std::string advice_on(const Path& path) {
-    constexpr std::string_view meshes =
-        " .fbx .dae .3ds .stl .usd .usda .usdc .usdz .blend .abc .x3d .wrl .3mf .off .drc ";
-    constexpr std::string_view clouds = " .e57 .pcd .ptx .rcp .rcs .fls .zfs .splat .spz ";
-    const std::string extension = extension_of(path);
-    const auto is_among = [&](std::string_view list) {
-        return list.find(" " + extension + " ") != std::string_view::npos;
-    };
-    if (is_among(meshes)) return extension + " files are not read; convert it to glTF (.glb), as Blender can";
-    if (is_among(clouds))
-        return extension + " files are not read; convert it to LAZ or PLY, as CloudCompare can for most";
-    return "";
-}
-
-Scene read_scene(const Path& path, const SceneOptions& options) {
-    Scene scene = within(path.string(), [&] {
-        const Reader reader = reader_for(path);
-        if (reader == nullptr) throw Error("this kind of file is not a scene");
-        Scene read = reader(InputFile(path, options.progress), options);
-        clip_clouds(read, options.clip);
-        if (options.up) read.up = options.up;
-        if (!read.up) read.up = up_by_position(read);
-        finish_clouds(read);
-        return read;
-    });
-    for (std::string& warning : scene.warnings) warning.insert(0, path.string() + ": ");
-    return scene;
+Scene read_scenes(std::span<const Path> paths, const SceneOptions& options) {
+    Assembly assembly(options);
+    for (const Path& path : paths) assembly.add(path);
+    return assembly.finish();
 }
 
 }  // namespace froxel

@@ -1,3 +1,4 @@
+// From the scene files of a command to one scene. docs/formats.md says how they are fitted together.
 #pragma once
 
 #include "scene/input_file.hpp"
@@ -6,19 +7,17 @@
 namespace froxel {
 
 struct SceneOptions {
-    std::optional<glm::dvec3> up;     ///< In place of the file's.
-    std::optional<CloudColor> color;  ///< Without it, a cloud's own colours or else its height.
-    std::optional<Bounds> clip;       ///< Points outside it are left out.
-    Progress progress;
+    std::optional<glm::dvec3> up;           ///< In place of the files'.
+    std::optional<double> metres_per_unit;  ///< Likewise.
+    bool converts = true;                   ///< Whether files are brought to one unit and one up axis.
+    std::optional<CloudColor> color;        ///< Without it, a cloud's own colours or else its height.
+    std::optional<Bounds> clip;             ///< Points outside it are left out.
+    /// Gives what to tell of a file's progress, as the file is opened.
+    std::function<Progress(const Path&)> progress_of;
 };
 
-/// By the extension, in any letter case.
-bool is_scene_file(const Path& path);
-
-/// What to do about a file of a known format that is not read; empty for any other.
-std::string advice_on(const Path& path);
-
-/// A scene or a scan, ready to draw. Errors and warnings name the file.
-Scene read_scene(const Path& path, const SceneOptions& options = {});
+/// Scenes and scans as one, ready to draw. Errors and warnings name the file.
+Scene read_scenes(std::span<const Path> paths, const SceneOptions& options = {});
+inline Scene read_scene(const Path& path, const SceneOptions& options = {}) { return read_scenes({&path, 1}, options); }
 
 }  // namespace froxel

@@ -27,6 +27,10 @@ std::vector<std::string> split(std::string_view text, char separator) {
     return parts;
 }
 
+std::string counted(std::size_t count, std::string_view noun) {
+    return std::format("{} {}{}", count, noun, count == 1 ? "" : "s");
+}
+
 void check_utf8(std::string_view file, std::string_view part) {
     if (part.substr(0, probed_bytes).find('\0') != std::string_view::npos) throw Error(not_utf8);  // As in UTF-16.
     const auto* const bytes = reinterpret_cast<const char8_t*>(part.data());

@@ -12,6 +12,9 @@ namespace froxel {
 
 std::vector<std::string> split(std::string_view text, char separator);
 
+/// "1 light" or "2 lights".
+std::string counted(std::size_t count, std::string_view noun);
+
 /// Throws Error, with the number of the line, unless the text is UTF-8. `part` is a view into `file`.
 void check_utf8(std::string_view file, std::string_view part);
 inline void check_utf8(std::string_view file) { check_utf8(file, file); }

@@ -1,12 +1,13 @@
 #include "setup/inputs.hpp"
 
 #include <algorithm>
-#include <iostream>
+
+#include "setup/messages.hpp"
 
 namespace froxel {
 
 std::size_t Inputs::recorded_frames() const {
-    std::size_t frames = std::max<std::size_t>(cameras.size(), 1);
+    std::size_t frames = has_captured_cameras ? captured.value().path_frames : std::max<std::size_t>(cameras.size(), 1);
     for (const LightSource& source : recorded) frames = std::max(frames, source.frames);
     return frames;
 }
@@ -14,6 +15,17 @@ std::size_t Inputs::recorded_frames() const {
 std::size_t Inputs::animated_frames() const {
     return 1 + static_cast<std::size_t>(
                    std::clamp(scene.animation.duration_seconds() * frames_per_second + 1e-3, 0.0, max_frames - 1.0));
+}
+
+std::size_t Inputs::captured_index(std::size_t frame) const {
+    return captured.value().path_frames > 1 ? frame - captured.value().first_frame : 0;
+}
+
+bool Inputs::has_added_lights() const {
+    const auto adds = [this](const LightSource& source) {
+        return !source.table.empty() || captured.value().look.adds_lights;
+    };
+    return std::ranges::any_of(recorded, adds) || !edited.empty() || !scattered->empty();
 }
 
 bool Inputs::brings_light() const { return !scene.distant_lights.empty() || !still_lights || !still_lights->empty(); }
@@ -36,26 +48,42 @@ std::shared_ptr<const Lights> Inputs::lights_at(std::size_t frame, Lights of_sce
 void Inputs::gather_lights() {
     still_lights = nullptr;
     if (scene.animation.lights.empty() && std::ranges::all_of(recorded, &LightSource::is_still))
-        still_lights = lights_at(0, scene.lights);
+        still_lights = lights_at(held_frames().first, scene.lights);
     if (!edited.empty() || !scattered->empty()) capture = nullptr;
 }
 
+double Inputs::scene_seconds_at(std::size_t frame, double between) const {
+    if (is_flight()) return captured.value().look.scene_seconds[captured_index(frame)];
+    return (double(frame % animated_frames()) + between) / frames_per_second;
+}
+
 Shot Inputs::shot_at(std::size_t frame, double between) const {
-    Moment moment = moment_of(scene, (double(frame % animated_frames()) + between) / frames_per_second);
-    return {.camera = cameras.empty() ? moment.cameras.front() : cameras[cameras.size() > 1 ? frame : 0],
+    Moment moment = moment_of(scene, scene_seconds_at(frame, between));
+    const std::size_t camera = has_captured_cameras ? captured_index(frame) : cameras.size() > 1 ? frame : 0;
+    return {.camera = cameras.empty() ? moment.cameras.front() : cameras[camera],
             .lights = lights_at(frame, std::move(moment.lights)),
             .distant_lights = std::move(moment.distant_lights),
             .poses = std::move(moment.instances)};
 }
 
 std::vector<std::size_t> Inputs::some_frames(std::size_t most) const {
-    std::vector<std::size_t> frames(std::min(frame_count(), most));
-    for (std::size_t i = 1; i < frames.size(); ++i) frames[i] = i * (frame_count() - 1) / (frames.size() - 1);
+    const FrameRange held = held_frames();
+    std::vector<std::size_t> frames(std::min(held.size(), most), held.first);
+    for (std::size_t i = 1; i < frames.size(); ++i) frames[i] += i * (held.size() - 1) / (frames.size() - 1);
     return frames;
 }
 
+std::optional<double> Inputs::scene_end(const Camera& camera, std::size_t frame) const {
+    if (!scene_bounds.is_empty()) return depth_range(camera, scene_bounds).y;
+    return has_captured_cameras ? std::optional(captured_ends[captured_index(frame)]) : std::nullopt;
+}
+
+FileFingerprints Inputs::scene_fingerprints() const {
+    return scene_sources.empty() && captured ? captured->scene_fingerprints : fingerprints_of(scene_sources);
+}
+
 void Inputs::print_warnings() const {
-    for (const std::string& warning : scene.warnings) std::cerr << "froxel: warning: " << warning << '\n';
+    for (const std::string& warning : scene.warnings) print_warning(warning);
 }
 
 }  // namespace froxel

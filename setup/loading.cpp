@@ -5,15 +5,17 @@
 
 #include "scene/camera_file.hpp"
 #include "scene/demo/demo.hpp"
+#include "scene/files_read.hpp"
 #include "scene/framing.hpp"
+#include "scene/headings.hpp"
 #include "scene/light_table.hpp"
 #include "scene/materialx/materialx.hpp"
 #include "scene/read_scene.hpp"
 #include "scene/scatter.hpp"
 #include "scene/shapes.hpp"
+#include "setup/doubts.hpp"
 #include "setup/messages.hpp"
-#include "viewer/draw_list.hpp"
-#include "viewer/frame_setup.hpp"
+#include "setup/provenance.hpp"
 
 namespace froxel {
 namespace {
@@ -29,14 +31,6 @@ void add_floor(Scene& scene, const Bounds& lights, const glm::dvec3& up) {
     scene.instances.push_back({add_mesh(scene, make_square(), default_material()), world_from_square});
 }
 
-bool sees_a_light(const Shot& shot, glm::ivec2 picture) {
-    const Camera& camera = shot.camera;
-    const FroxelGrid grid = grid_for_lights(camera, picture, {.tiles = {1, 1}, .slices = 1}, *shot.lights);
-    const Frustum frustum(clip_from_eye(grid, {}), camera.eye());
-    return std::ranges::any_of(*shot.lights,
-                               [&](const Light& light) { return frustum.distance_to(light.position) <= light.range; });
-}
-
 class Loader {
 public:
     Loader(const InputOptions& options, Purpose purpose, Progress progress)
@@ -46,93 +40,187 @@ public:
           shades_(purpose == Purpose::picture || purpose == Purpose::window) {}
 
     Inputs load() {
-        for (const Path& path : options_->paths) add_file(path);
-        if (options_->light_table) add_table(*options_->light_table);
-        if (options_->camera) camera_file_ = options_->camera;
-        if (capture_ && shades_ && inputs_.scene_files.empty()) add_captured_scenes();
+        sort_files();
         inputs_.is_demo = options_->paths.empty() && !options_->edits.replaces_files &&
                           (shades_ || options_->scatter_count || options_->demo_lamps);
         if (options_->demo_lamps && !inputs_.is_demo)
             throw UsageError("--lamps is for the demo; --lights scatters lights over a scene");
-        if (inputs_.is_demo) inputs_.scene.merge(make_demo_scene());
-        const CaptureInfo captured = capture_ ? capture_->info() : CaptureInfo{};
-        inputs_.up = options_->up.value_or(captured.up.value_or(inputs_.scene.up.value_or(inputs_.up)));
-        inputs_.metres_per_unit = options_->metres_per_unit.value_or(
-            captured.metres_per_unit.value_or(inputs_.scene.metres_per_unit.value_or(1)));
-        inputs_.size = options_->size.value_or(capture_ ? captured.picture : inputs_.size);
-
+        read_light_files();
+        read_scene_files();
+        settle_axes();
+        inputs_.size = options_->size.value_or(capture_ ? capture_->info().picture : inputs_.size);
+        choose_cameras();
+        add_light_sources();
         finish_lights();
-        const std::optional<Camera>& saved = options_->edits.camera;
-        if (saved) inputs_.cameras = {*saved};
-        if (saved && !options_->camera) camera_file_.reset();
-        if (camera_file_) inputs_.cameras = read_cameras(*camera_file_, inputs_.up);
         choose_frames();
         finish_scene();
-        if (camera_file_ && purpose_ != Purpose::facts) check_view();
-        const bool is_as_captured = !camera_file_ && !saved && inputs_.recorded.size() == 1 && inputs_.edited.empty() &&
-                                    inputs_.scattered->empty();
+        point_out_doubts(inputs_, *options_, purpose_, camera_file_);
+        const bool is_as_captured = inputs_.has_captured_cameras && inputs_.recorded.size() == 1 &&
+                                    inputs_.edited.empty() && inputs_.scattered->empty();
         if (is_as_captured) inputs_.capture = capture_;
         return std::move(inputs_);
     }
 
 private:
-    void add_file(const Path& path) {
-        switch (kind_of(path, *options_)) {
-            case InputKind::scene: return add_scene(path);
-            case InputKind::light_table: return add_table(path);
-            case InputKind::cameras: camera_file_ = path; return;
-            case InputKind::capture: return add_capture(path);
+    struct LightFile {
+        Path path;
+        std::shared_ptr<CaptureReader> capture;  // Or else the table.
+        LightTable table;
+    };
+
+    void warn(std::string warning) { warnings_.push_back(std::move(warning)); }
+
+    void sort_files() {
+        std::vector<Path> camera_files;
+        for (const Path& path : options_->paths) {
+            const FileFormat format = input_format(path, *options_);
+            if (is_scene(format)) inputs_.scene_files.push_back(path);
+            if (is_light_table(format)) light_files_.push_back({path});
+            if (format == FileFormat::cameras) camera_files.push_back(path);
+            if (format != FileFormat::capture) continue;
+            if (capture_)
+                warn(std::format("taking only the lights of {}; `froxel merge` joins shards", capture_path_.string()));
+            capture_ = std::make_shared<CaptureReader>(capture_path_ = path);
+            inputs_.captured = capture_->info();
+            light_files_.push_back({path, capture_});
+        }
+        if (options_->light_table) light_files_.push_back({*options_->light_table});
+        if (options_->camera) camera_files.push_back(*options_->camera);
+        if (camera_files.empty() || (options_->edits.camera && !options_->camera)) return;
+        camera_file_ = camera_files.back();
+        for (const Path& path : std::span(camera_files).first(camera_files.size() - 1)) {
+            FilesRead::note(path);
+            warn(std::format("{}: not used, as {} gives the camera; a path is one file with an array of cameras",
+                             path.string(), camera_file_->string()));
         }
     }
 
-    void add_scene(const Path& path) {
-        const ShareShown shown("reading " + path.filename().string());
-        inputs_.scene.merge(read_scene(
-            path, {options_->up, options_->color, options_->clip, progress_ ? progress_ : shown.progress()}));
-        inputs_.scene_files.push_back(path.string());
+    void read_light_files() {
+        for (LightFile& file : light_files_) {
+            if (!file.capture) file.table = read_light_table(file.path, options_->columns);
+            append(warnings_, file.table.warnings);
+            inputs_.marks_shadows |= file.capture ? file.capture->info().look.marks_shadows : file.table.marks_shadows;
+        }
     }
 
-    void add_source(const Path& path, LightSource source) {
-        const auto moves = [](const LightSource& each) { return each.frames > 1; };
-        const auto before = std::ranges::find_if(inputs_.recorded, moves);
-        if (moves(source) && before != inputs_.recorded.end() && before->frames != source.frames)
-            throw Error(std::format("{}: its lights have {} frames, but those before it have {}", path.string(),
-                                    source.frames, before->frames));
-        inputs_.recorded.push_back(std::move(source));
+    // Those of a capture are opened only to be shaded or scattered over, but their names are always kept.
+    std::vector<Path> scene_files_to_read() {
+        if (!capture_ || !inputs_.scene_files.empty()) return inputs_.scene_files;
+        inputs_.is_demo = capture_->info().look.is_demo;
+        inputs_.scene_files = captured_scene_files(capture_->info(), capture_path_, warnings_);
+        std::vector<Path> present;
+        for (const Path& path : shades_ || options_->scatter_count ? inputs_.scene_files : std::vector<Path>()) {
+            if (std::error_code ignored; exists(path, ignored)) {
+                present.push_back(path);
+            } else {
+                warn(std::format("the capture's scene {} is not there; give it as another input",
+                                 in_quotes(path.string())));
+            }
+        }
+        lacks_captured_scene_ = present.size() < inputs_.scene_files.size();
+        return present;
     }
 
-    void add_table(const Path& path) {
-        const LightTable table = read_light_table(path, options_->columns);
+    void read_scene_files() {
+        const std::vector<Path> paths = scene_files_to_read();
+        // A capture that was made with a scene knows how that is to be read.
+        const CaptureInfo captured =
+            capture_ && !capture_->info().scene_files.empty() ? capture_->info() : CaptureInfo{};
+        std::optional<ShareShown> shown;
+        const SceneOptions options{
+            .up = options_->up ? options_->up : captured.up,
+            .metres_per_unit = options_->metres_per_unit ? options_->metres_per_unit : captured.metres_per_unit,
+            .converts = options_->converts,
+            .color = options_->color,
+            .clip = options_->clip,
+            .progress_of = [&](const Path& path) {
+                return progress_ ? progress_ : shown.emplace("reading " + path.filename().string()).progress();
+            }};
+        const FilesRead sources;
+        inputs_.scene = read_scenes(paths, options);
+        // The environment is read on another thread meanwhile.
+        std::ranges::copy_if(sources.paths(), std::back_inserter(inputs_.scene_sources), [](const Path& path) {
+            return extension_of(path) != ".hdr" && extension_of(path) != ".exr";
+        });
+        if (inputs_.is_demo) inputs_.scene.merge(make_demo_scene());
+        inputs_.scene.warnings.insert(inputs_.scene.warnings.begin(), warnings_.begin(), warnings_.end());
+        if (!lacks_captured_scene_) point_out_changed_scenes(inputs_, *options_, capture_path_);
+    }
+
+    // What neither the options nor the scenes say, a capture or a table may.
+    void settle_axes() {
+        Scene& scene = inputs_.scene;
+        if (const std::optional<CaptureInfo>& captured = inputs_.captured) {
+            if (!options_->up && captured->up) scene.up = captured->up;
+            if (!options_->metres_per_unit && captured->metres_per_unit) {
+                if (scene.metres_per_unit && !is_same_unit(*scene.metres_per_unit, *captured->metres_per_unit))
+                    scene.warnings.push_back(capture_path_.string() +
+                                             ": its unit is not the scene's, and is taken for both");
+                scene.metres_per_unit = captured->metres_per_unit;
+            }
+        }
+        for (const LightFile& file : light_files_) {
+            if (!scene.metres_per_unit) scene.metres_per_unit = file.table.metres_per_position();
+            if (!scene.up && file.table.is_on_a_map) scene.up = glm::dvec3(0, 0, 1);
+        }
+        inputs_.up = scene.up.value_or(inputs_.up);
+        inputs_.metres_per_unit = scene.metres_per_unit.value_or(1);
+    }
+
+    void choose_cameras() {
+        if (camera_file_) {
+            inputs_.cameras = read_cameras(*camera_file_, inputs_.up, &inputs_.scene.warnings);
+        } else if (options_->edits.camera) {
+            inputs_.cameras = {*options_->edits.camera};
+        } else if (capture_) {
+            inputs_.cameras = capture_->asked_cameras();
+            for (const Camera& camera : capture_->cameras())
+                inputs_.captured_ends.push_back(camera.far.value_or(camera.near));
+            inputs_.has_captured_cameras = true;
+        }
+    }
+
+    LightSource source_of_table(LightFile& file) {
+        LightTable& table = file.table;
+        if (options_->converts && within(file.path.string(), [&] { return table.convert_to(inputs_.metres_per_unit); }))
+            inputs_.scene.warnings.push_back(file.path.string() + ": its lengths are converted to the scene's unit");
         const bool is_still = std::ranges::all_of(table.frames, [&](const auto& lights) {
             return lights == table.frames.front() || *lights == *table.frames.front();
         });
-        add_source(path, {table.frames.size(), [frames = table.frames](std::size_t frame) { return frames[frame]; },
-                          path, is_still});
-        append(inputs_.scene.warnings, table.warnings);
-        inputs_.marks_shadows |= table.marks_shadows;
+        const std::size_t count = table.frames.size();
+        return {count, [frames = std::move(table.frames)](std::size_t frame) { return frames[frame]; }, file.path,
+                is_still};
     }
 
-    void add_capture(const Path& path) {
-        capture_ = std::make_shared<CaptureReader>(path);
-        capture_folder_ = path.parent_path();
-        camera_file_.reset();
-        inputs_.cameras = capture_->asked_cameras();
-        add_source(path, {capture_->info().lights_move ? inputs_.cameras.size() : 1,
-                          [capture = capture_](std::size_t frame) { return capture->lights(frame); },
-                          {},
-                          !capture_->info().lights_move || inputs_.cameras.size() == 1});
+    LightSource source_of_capture(const LightFile& file) {
+        const CaptureInfo& info = file.capture->info();
+        const bool moves = info.lights_move && info.path_frames > 1;
+        if (info.path_frames > 1 && (moves || (file.capture == capture_ && inputs_.has_captured_cameras))) {
+            const FrameRange before = inputs_.shard.value_or(FrameRange{0, SIZE_MAX});
+            inputs_.shard = {std::max(before.first, info.first_frame),
+                             std::min(before.end, info.first_frame + file.capture->cameras().size())};
+            if (inputs_.shard->first >= inputs_.shard->end)
+                throw Error(file.path.string() +
+                            ": it shares no frame with the capture before it; `froxel merge` joins shards");
+        }
+        const auto at = [capture = file.capture, moves](std::size_t frame) {
+            return capture->lights(moves ? frame - capture->info().first_frame : 0);
+        };
+        return {moves ? info.path_frames : 1, at, {}, !moves, info.lights_fingerprint};
     }
 
-    void add_captured_scenes() {
-        for (const std::string& name : capture_->info().scene_files) {
-            std::error_code ignored;
-            const Path path = exists(Path(name), ignored) ? Path(name) : find_beside(capture_folder_, name);
-            if (exists(path, ignored)) {
-                add_scene(path);
-            } else {
-                inputs_.scene.warnings.push_back(
-                    std::format("the capture's scene {} is not there; give it as another input", in_quotes(name)));
-            }
+    // All that move must do so along one path.
+    void add_light_sources() {
+        for (LightFile& file : light_files_) {
+            const std::size_t before = inputs_.recorded_frames();
+            const LightSource& source =
+                inputs_.recorded.emplace_back(file.capture ? source_of_capture(file) : source_of_table(file));
+            if (source.frames == 1 || before == 1 || source.frames == before) continue;
+            const bool has_path =
+                inputs_.has_captured_cameras ? capture_->info().path_frames > 1 : inputs_.cameras.size() > 1;
+            throw Error(std::format("{}: the lights have frames 0 to {}, but {} {} {}", file.path.string(),
+                                    source.frames - 1, has_path ? "the path has" : "those before them have", before,
+                                    has_path ? "cameras" : "frames"));
         }
     }
 
@@ -148,21 +236,19 @@ private:
     }
 
     void choose_frames() {
-        for (const LightSource& source : inputs_.recorded) {
-            if (source.frames > 1 && inputs_.cameras.size() > 1 && source.frames != inputs_.cameras.size())
-                throw Error(std::format("the lights have frames 0 to {}, but the path has {} cameras",
-                                        source.frames - 1, inputs_.cameras.size()));
-        }
         const Animation& animation = inputs_.scene.animation;
         const bool lists_change = !animation.lights.empty() || (inputs_.cameras.empty() && !animation.cameras.empty());
         const bool plays = options_->names_frames || purpose_ == Purpose::window ||
                            (purpose_ == Purpose::lists && lists_change && !inputs_.is_demo);
-        inputs_.first_frame = options_->first_frame;
-        inputs_.end_frame =
-            std::min(options_->end_frame.value_or(SIZE_MAX), plays ? inputs_.frame_count() : inputs_.recorded_frames());
-        if (inputs_.first_frame >= inputs_.end_frame)
-            throw Error(std::format("--frames starts at {}, but the input has {}", inputs_.first_frame,
-                                    counted(inputs_.frame_count(), "frame")));
+        inputs_.path_frames = plays ? inputs_.frame_count() : inputs_.recorded_frames();
+        const FrameRange held = inputs_.held_frames();
+        inputs_.first_frame = std::max(options_->first_frame, held.first);
+        inputs_.end_frame = std::min({options_->end_frame.value_or(SIZE_MAX), held.end, inputs_.path_frames});
+        if (inputs_.first_frame < inputs_.end_frame) return;
+        if (inputs_.shard)
+            throw Error(std::format("--frames: the capture holds only frames {}:{}", held.first, held.end));
+        throw Error(std::format("--frames starts at {}, but the input has {}", inputs_.first_frame,
+                                counted(held.end, "frame")));
     }
 
     [[nodiscard]] Bounds lit_bounds() const {
@@ -179,6 +265,7 @@ private:
 
     void finish_scene() {
         Scene& scene = inputs_.scene;
+        if (!shades_) inputs_.scene_bounds = scene.bounds();
         const bool needs_camera = inputs_.cameras.empty() && scene.cameras.empty();
         const bool lacks_subject = scene.instances.empty() && (shades_ || needs_camera);
         const Bounds lit = lacks_subject ? lit_bounds() : Bounds{};
@@ -188,30 +275,16 @@ private:
                             "there are no triangles, points or lights to show");
             add_floor(scene, lit, inputs_.up);
         }
-        for (const MaterialOption& material : options_->materials)
+        for (const MaterialOption& material : shades_ ? options_->materials : std::vector<MaterialOption>())
             assign_materials(scene, material.file, material.name);
+        const bool edits_materials = shades_ && !lacks_captured_scene_;
         for (const auto& [material, edits] : options_->edits.materials) {
-            for (const auto& [input, value] : shades_ ? edits : decltype(edits)())
+            for (const auto& [input, value] : edits_materials ? edits : decltype(edits)())
                 edit_material(scene, material, input, value);
         }
-        if (!shades_) inputs_.scene_bounds = scene.bounds();
         if (needs_camera)
             inputs_.cameras = {lacks_subject ? framing_camera(lit, inputs_.up, inputs_.size)
                                              : framing_camera(scene, inputs_.up, inputs_.size)};
-    }
-
-    void check_view() {
-        bool has_lights = false;
-        for (const std::size_t frame : inputs_.some_frames(surveyed_frames)) {
-            const Shot shot = inputs_.shot_at(frame);
-            if (sees_a_light(shot, inputs_.size)) return;
-            has_lights |= !shot.lights->empty();
-        }
-        if (!has_lights) return;
-        inputs_.scene.warnings.push_back(
-            camera_file_.value().string() +
-            ": the camera sees no light; it must be in the lights' coordinates, and a 'view' "
-            "matrix must take the world to the camera, not the other way");
     }
 
     const InputOptions* options_;
@@ -220,27 +293,26 @@ private:
     bool shades_;
     Inputs inputs_;
     std::optional<Path> camera_file_;
-    std::shared_ptr<CaptureReader> capture_;
-    Path capture_folder_;
+    std::vector<LightFile> light_files_;
+    std::shared_ptr<CaptureReader> capture_;  // The last among them.
+    Path capture_path_;
+    bool lacks_captured_scene_ = false;
+    std::vector<std::string> warnings_ = options_->warnings;  // Until there is a scene to hold them.
 };
 
 }  // namespace
 
-InputKind kind_of(const Path& path, const InputOptions& options) {
-    const std::string extension = extension_of(path);
+FileFormat input_format(const Path& path, const InputOptions& options) {
     const auto refuse = [&](const std::string& why) { return Error(path.string() + ": " + why); };
-    if (is_scene_file(path)) return InputKind::scene;
-    if (extension == ".json") return InputKind::cameras;
-    if (extension == ".npz") return InputKind::capture;
-    if (extension == ".mtlx") throw refuse("give a material with --material");
-    if (extension == ".hdr" || extension == ".exr") throw refuse("give an environment with --env");
-    if (extension == ".mtl") throw refuse("give the .obj file, which names its materials");
-    if (const std::string advice = advice_on(path); !advice.empty()) throw refuse(advice);
-    if (has_headings(path) || (options.columns && options.columns->stride != 0)) return InputKind::light_table;
-    if (std::error_code ignored; !exists(path, ignored)) throw refuse("cannot read: No such file or directory");
-    throw refuse(
-        "this kind of file is not read; scenes are glTF, OBJ, PLY, LAS, LAZ, XYZ or PTS, lights .csv, .npy or raw "
-        "with --columns, cameras .json and captures .npz");
+    const bool are_raw = options.columns && options.columns->stride != 0;
+    const FileFormat format = format_of(path, are_raw);
+    if (format == FileFormat::material) throw refuse("give a material with --material");
+    if (format == FileFormat::environment) throw refuse("give an environment with --env");
+    if (format == FileFormat::setup) throw refuse("a setup cannot be among the files of another");
+    if (format == FileFormat::unknown) throw refuse(advice_on(path));
+    // Headings that --columns maps may be anything, so the text cannot show that it is a table of lights.
+    const bool is_mapped = options.columns && !are_raw && format == FileFormat::text_cloud && has_table_extension(path);
+    return is_mapped && !options.light_table ? FileFormat::light_text : format;
 }
 
 Inputs load_inputs(const InputOptions& options, Purpose purpose, const Progress& progress) {
@@ -249,7 +321,7 @@ Inputs load_inputs(const InputOptions& options, Purpose purpose, const Progress&
 
 void scatter_again(Inputs& inputs, const InputOptions& options) {
     Lights scattered;
-    inputs.has_demo_lights = inputs.is_demo && !options.scatter_count && !options.light_table;
+    inputs.has_demo_lights = inputs.is_demo && !inputs.captured && !options.scatter_count && !options.light_table;
     if (inputs.has_demo_lights) {
         DemoLamps lamps = make_demo_lamps(options.demo_lamps.value_or(usual_demo_lamps), options.seed, options.overlap);
         if (!options.edits.replaces_scene_lights) inputs.scene.lights = std::move(lamps.fixed);

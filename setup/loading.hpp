@@ -3,15 +3,14 @@
 
 #include <future>
 
+#include "scene/file_format.hpp"
 #include "scene/input_file.hpp"
 #include "setup/inputs.hpp"
 
 namespace froxel {
 
-enum class InputKind : std::uint8_t { scene, light_table, cameras, capture };
-
-/// By the extension. Throws Error for one that is not read.
-InputKind kind_of(const Path& path, const InputOptions& options = {});
+/// As format_of, but for the options, which may make a file raw records. Throws Error for one that is no INPUT.
+FileFormat input_format(const Path& path, const InputOptions& options);
 
 /// For a picture or a window, no files mean the demo, and lights with no geometry get a floor to shine on. A picture
 /// shows only the start of a scene's animation, unless the options name frames.

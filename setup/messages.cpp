@@ -15,6 +15,8 @@ void show_line(const std::string& line) {
 
 }  // namespace
 
+void print_warning(const std::string& warning) { std::cerr << "froxel: warning: " + warning + '\n'; }
+
 void show_progress(std::string_view what, std::size_t done, std::size_t total) {
     constexpr std::size_t width = 30;
     if (total < 2 || (done < total && done % (1 + total / 1000) != 0)) return;
@@ -31,10 +33,6 @@ std::function<void(double)> ShareShown::progress() const {
         const int percent = std::min(static_cast<int>(100 * share), 99);
         if (percent_.exchange(percent) != percent) show_line(std::format("{}: {}%", what_, percent));
     };
-}
-
-std::string counted(std::size_t count, std::string_view noun) {
-    return std::format("{} {}{}", count, noun, count == 1 ? "" : "s");
 }
 
 }  // namespace froxel

@@ -4,7 +4,11 @@
 #include <functional>
 #include <string>
 
+#include "scene/text.hpp"
+
 namespace froxel {
+
+void print_warning(const std::string& warning);
 
 /// Counts finished steps on one line of standard error, if that is a terminal.
 void show_progress(std::string_view what, std::size_t done, std::size_t total);
@@ -24,8 +28,5 @@ private:
     std::string what_;
     mutable std::atomic<int> percent_ = 0;
 };
-
-/// "1 light" or "2 lights".
-std::string counted(std::size_t count, std::string_view noun);
 
 }  // namespace froxel

@@ -63,9 +63,16 @@ void add_input(Table& table) {
     table.add("frames", "A:B", "From frame A up to, but without, frame B [all]",
               [](Settings& to, Text text) { parse_frames(text, to.input); });
     table.choice("up", "The up axis, in place of the file's", &Settings::input, &InputOptions::up,
-                 {{"y", glm::dvec3(0, 1, 0)}, {"z", glm::dvec3(0, 0, 1)}});
+                 {{"y", glm::dvec3(0, 1, 0)},
+                  {"z", glm::dvec3(0, 0, 1)},
+                  {"x", glm::dvec3(1, 0, 0)},
+                  {"-y", glm::dvec3(0, -1, 0)},
+                  {"-z", glm::dvec3(0, 0, -1)},
+                  {"-x", glm::dvec3(-1, 0, 0)}});
     table.choice("units", "The unit of length, in place of the file's", &Settings::input,
                  &InputOptions::metres_per_unit, {{"m", 1}, {"cm", 0.01}, {"mm", 0.001}, {"ft", 0.3048}});
+    table.choice("convert", "Bring several files to one unit and one up axis", &Settings::input,
+                 &InputOptions::converts, {{"on", true}, {"off", false}});
     table.choice("color", "What colours a point cloud [height if it has no colours]", &Settings::input,
                  &InputOptions::color,
                  {{"rgb", CloudColor::rgb},
@@ -187,6 +194,8 @@ void Settings::apply(GivenOptions options) {
     }
     fresh.input.paths = std::move(input.paths);
     fresh.input.edits = std::move(input.edits);
+    fresh.input.saved_scenes = std::move(input.saved_scenes);
+    fresh.input.warnings = std::move(input.warnings);
     fresh.given = std::move(options);
     *this = std::move(fresh);
 }

@@ -5,7 +5,7 @@
 #include <map>
 
 #include "interop/route.hpp"
-#include "scene/files.hpp"
+#include "scene/capture.hpp"
 #include "scene/light_columns.hpp"
 #include "viewer/look.hpp"
 
@@ -21,7 +21,7 @@ struct Edits {
     Lights lights;
     bool replaces_scene_lights = false;  ///< They have been taken into `lights`.
     bool replaces_files = false;         ///< So have tables, which may leave no file without it being the demo.
-    std::map<std::uint32_t, std::map<std::string, std::vector<float>>> materials;  ///< By number, and by input.
+    MaterialEdits materials;
     std::optional<Camera> camera;
     std::map<std::string, Camera> views;
 };
@@ -38,6 +38,7 @@ struct InputOptions {
     std::optional<glm::ivec2> size;
     std::optional<glm::dvec3> up;
     std::optional<double> metres_per_unit;
+    bool converts = true;
     std::optional<CloudColor> color;
     std::optional<Bounds> clip;
     std::optional<ColumnMap> columns;
@@ -45,6 +46,9 @@ struct InputOptions {
     std::size_t first_frame = 0;
     std::optional<std::size_t> end_frame;
     Edits edits;
+    /// For each setup among the files, what its scene was when it was saved.
+    std::vector<std::pair<Path, FileFingerprints>> saved_scenes;
+    std::vector<std::string> warnings;  ///< From reading the setups.
 };
 
 struct BinningOptions {
@@ -95,7 +99,7 @@ struct Settings {
     LookOptions look;
     GivenOptions given;
 
-    /// Sets all but the files and the edits from `options`. Throws Error, and then changes nothing.
+    /// Sets all but the files and what setups brought from `options`. Throws Error, and then changes nothing.
     void apply(GivenOptions options);
 };
 

@@ -4,9 +4,12 @@
 #include <format>
 
 #include "scene/camera_file.hpp"
-#include "scene/input_file.hpp"
+#include "scene/files_read.hpp"
 #include "scene/json.hpp"
 #include "scene/light_table.hpp"
+#include "setup/loading.hpp"
+#include "setup/provenance.hpp"
+#include "setup/stored_names.hpp"
 #include "setup/values.hpp"
 
 namespace froxel {
@@ -15,97 +18,173 @@ namespace {
 using nlohmann::json;
 
 constexpr std::string_view format_name = "froxel-setup";
-constexpr int setup_version = 1;
+constexpr int setup_version = 2;
+// What a capture's own lights and cameras take the place of.
+constexpr auto captured_options =
+    std::to_array<std::string_view>({"lights", "lamps", "moving", "columns", "camera", "frames", "size"});
 
-std::string with_file_moved(std::string_view option, const std::string& text,
-                            const std::function<Path(const Path&)>& move) {
-    if (option == "material") {
-        const MaterialOption material = parse_material(text);
-        return (material.name ? *material.name + "=" : "") + move(material.file).string();
-    }
-    const bool is_file = option == "camera" || (option == "lights" && !is_number(text)) ||
-                         (option == "env" && text != "none" && text != "sky");
-    return is_file ? move(text).string() : text;
-}
+// What one setup says, with its files found.
+struct Setup {
+    std::vector<Path> files;
+    GivenOptions options;
+    Edits edits;
+    FileFingerprints scene;
+    std::vector<std::string> warnings;
+};
 
-void read_edits(const json& root, Edits& edits) {
-    if (root.contains("lights")) {
-        const std::vector<std::string> rows = root["lights"];
-        append(edits.lights, *within("lights", [&] { return parse_light_csv(joined(rows, "\n")); }).frames.front());
+void read_edits(const json& root, Setup& setup) {
+    Edits& edits = setup.edits;
+    if (root.contains("lights") && !root["lights"].empty()) {
+        within("lights", [&] {
+            const LightTable table = parse_light_csv(joined(root["lights"].get<std::vector<std::string>>(), "\n"));
+            const auto has_unit = [](const std::optional<double>& metres) { return metres.value_or(1) != 1; };
+            if (table.frames.size() > 1 || std::ranges::any_of(table.metres_per_unit, has_unit))
+                throw Error("they must stand still and be in the scene's unit; give any other table among the files");
+            edits.lights = *table.frames.front();
+            append(setup.warnings, table.warnings);
+        });
     }
-    edits.replaces_files |= root.value("replaces_files", false);
-    edits.replaces_scene_lights |= root.value("replaces_scene_lights", false);
-    for (const json& material : root.value("materials", json::array()))
-        material.at("inputs").get_to(edits.materials[material.at("index")]);
-    if (root.contains("camera")) edits.camera = within("camera", [&] { return parse_cameras(root["camera"]).front(); });
+    edits.replaces_files = within("replaces_files", [&] { return root.value("replaces_files", false); });
+    edits.replaces_scene_lights =
+        within("replaces_scene_lights", [&] { return root.value("replaces_scene_lights", false); });
+    within("materials", [&] {
+        for (const json& material : root.value("materials", json::array()))
+            material.at("inputs").get_to(edits.materials[material.at("index")]);
+    });
+    const auto one_camera = [&](const json& camera) {
+        const std::vector<Camera> cameras = parse_cameras(camera, {0, 1, 0}, &setup.warnings);
+        if (cameras.size() > 1) throw Error("it must be one camera; give a path among the files");
+        return cameras.front();
+    };
+    if (root.contains("camera")) edits.camera = within("camera", [&] { return one_camera(root["camera"]); });
     const json views = root.value("views", json::object());
     for (const auto& [name, camera] : views.items())
-        edits.views[name] = within("the view " + in_quotes(name), [&] { return parse_cameras(camera).front(); });
+        edits.views[name] = within("the view " + in_quotes(name), [&] { return one_camera(camera); });
 }
 
-void read_setup(const Path& path, Settings& settings) {
-    const json root = json::parse(read_file(path), nullptr, true, /*ignore_comments=*/true);
-    if (const int version = within("version", [&] { return root.value("version", setup_version); });
-        version > setup_version)
-        throw Error(std::format("the setup has version {}, and this release reads up to {}", version, setup_version));
-    for (const auto& [key, value] : root.items()) {
-        check_among(std::vector<std::string>{"format", "version", "files", "options", "camera", "views", "lights",
-                                             "replaces_scene_lights", "replaces_files", "materials"},
-                    key);
-    }
-    const auto beside = [&](const Path& file) { return (path.parent_path() / file).lexically_normal(); };
-    for (const std::string file : root.value("files", json::array())) settings.input.paths.push_back(beside(file));
-    GivenOptions given = settings.given;
-    const json options = root.value("options", json::object());
+GivenOptions read_options(const json& options, const std::function<std::string(const std::string&)>& find) {
+    if (!options.is_object()) throw Error("'options' must be an object");
+    GivenOptions given;
     for (const auto& [name, values] : options.items()) {
         const bool is_flag = option_named(name).type.empty();
-        if (settings.given.contains(name)) continue;
+        if (values.is_object() || (values.is_array() && values.size() > 1 && name != "material"))
+            throw Error(std::format("--{} must be one text, as on the command line", name));
         for (const json& value : values) {
-            if (is_flag && !value.get<bool>()) continue;
-            given.emplace(
-                name, is_flag
-                          ? ""
-                          : with_file_moved(name, value.is_string() ? value.get<std::string>() : value.dump(), beside));
+            if (is_flag && !within("--" + name, [&] { return value.get<bool>(); })) continue;
+            const std::string text = value.is_string() ? value.get<std::string>() : value.dump();
+            given.emplace(name, is_flag ? "" : with_file_renamed(name, text, find));
         }
     }
-    settings.apply(given);
-    read_edits(root, settings.input.edits);
+    return given;
 }
+
+Setup read_setup(const Path& path) {
+    json root = parse_json(read_file(path));
+    if (!root.is_object()) throw Error("a setup must be a JSON object");
+    for (auto member = root.begin(); member != root.end();) member = member->is_null() ? root.erase(member) : ++member;
+    const int version = within("version", [&] { return root.value("version", setup_version); });
+    if (version > setup_version)
+        throw Error(std::format("the setup has version {}, and this release reads up to {}", version, setup_version));
+    for (const auto& [key, value] : root.items()) {
+        check_among(std::vector<std::string>{"format", "version", "files", "fingerprints", "options", "camera", "views",
+                                             "lights", "replaces_scene_lights", "replaces_files", "materials"},
+                    key);
+    }
+    // Version 1, when it was saved through a link, named its files from the link's folder.
+    const auto find = [&, names = StoredNames(path)](const std::string& name) {
+        return version == 1 ? names.file_named(name, path.parent_path()) : names.file_named(name);
+    };
+    Setup setup{.options = read_options(root.value("options", json::object()), find)};
+    within("files", [&] {
+        for (const std::string name : root.value("files", json::array())) setup.files.push_back(find(name));
+    });
+    within("fingerprints", [&] { root.value("fingerprints", json::array()).get_to(setup.scene); });
+    read_edits(root, setup);
+    // Version 1 was made before files were fitted together, and its lamps stand where the files then were.
+    if (version == 1 && setup.files.size() + setup.options.count("lights") > 1 && !setup.options.contains("convert"))
+        setup.options.emplace("convert", "off");
+    return setup;
+}
+
+void give_way_to_capture(Setup& setup, const Path& capture) {
+    if (!setup.edits.lights.empty()) {
+        CaptureReader reader(capture);
+        const Lights last = *reader.lights(reader.cameras().size() - 1);
+        if (std::ranges::search(last, setup.edits.lights).empty())
+            setup.warnings.push_back("leaving out its lights, which are not those that " + capture.string() +
+                                     " ends with");
+    }
+    std::erase_if(setup.files, [](const Path& file) { return !is_scene(format_of(file)); });
+    std::erase_if(setup.options,
+                  [](const auto& option) { return std::ranges::count(captured_options, option.first) > 0; });
+    setup.edits.lights.clear();
+    setup.edits.camera.reset();
+}
+
+// `named` are the other files of the command, which are not taken a second time.
+void take_in(Setup setup, const Path& path, std::span<const Path> named, Settings& settings) {
+    InputOptions& input = settings.input;
+    for (const Path& file : setup.files) {
+        if (std::ranges::none_of(named, [&](const Path& other) { return is_same_file(file, other); }))
+            input.paths.push_back(file);
+    }
+    GivenOptions given = settings.given;
+    std::ranges::copy_if(setup.options, std::inserter(given, given.end()),
+                         [&](const auto& option) { return !settings.given.contains(option.first); });
+    settings.apply(given);
+    append(input.edits.lights, setup.edits.lights);
+    input.edits.replaces_files |= setup.edits.replaces_files;
+    input.edits.replaces_scene_lights |= setup.edits.replaces_scene_lights;
+    for (const auto& [index, inputs] : setup.edits.materials) input.edits.materials[index] = inputs;
+    for (const auto& [name, camera] : setup.edits.views) input.edits.views[name] = camera;
+    if (setup.edits.camera) input.edits.camera = setup.edits.camera;
+    input.saved_scenes.emplace_back(path, std::move(setup.scene));
+    for (const std::string& warning : setup.warnings) input.warnings.push_back(path.string() + ": " + warning);
+}
+
+bool is_named_as(const Path& path, std::string_view extension, FileFormat format) {
+    return (extension_of(path) == extension || !path.has_extension()) && format_of(path) == format;
+}
+
+bool is_capture(const Path& path) { return is_named_as(path, ".npz", FileFormat::capture); }
 
 }  // namespace
 
-bool is_setup_file(const Path& path) {
-    return extension_of(path) == ".json" && within(path.string(), [&] {
-               return InputFile(path).bytes().find(std::format("\"{}\"", format_name)) != std::string_view::npos;
-           });
-}
-
 void take_in_setups(Settings& settings) {
-    bool names_a_camera = false;
-    for (const Path& path : std::exchange(settings.input.paths, {})) {
-        if (is_setup_file(path)) {
-            names_a_camera |= settings.given.contains("camera");
-            within(path.string(), [&] { read_setup(path, settings); });
-        } else {
-            names_a_camera |= extension_of(path) == ".json";
+    const std::vector<Path> named = std::exchange(settings.input.paths, {});
+    const auto capture = std::ranges::find_if(named, is_capture);
+    bool names_a_camera = settings.given.contains("camera");
+    for (const Path& path : named) {
+        if (!is_named_as(path, ".json", FileFormat::setup)) {
+            names_a_camera |= is_named_as(path, ".json", FileFormat::cameras);
             settings.input.paths.push_back(path);
+            continue;
         }
+        within(path.string(), [&] {
+            Setup setup = read_setup(path);
+            const auto is_that_capture = [&](const Path& file) { return is_same_file(file, *capture); };
+            if (capture != named.end() && std::ranges::none_of(setup.files, is_that_capture))
+                give_way_to_capture(setup, *capture);
+            take_in(std::move(setup), path, named, settings);
+        });
     }
     if (names_a_camera) settings.input.edits.camera.reset();
+    const std::vector<Path> files = settings.input.paths;
+    if (const auto last = std::find_if(files.rbegin(), files.rend(), is_capture); last != files.rend())
+        take_in_look(CaptureReader(*last).info(), *last, settings);
 }
 
-void write_setup(const Path& path, const Settings& settings, glm::ivec2 picture) {
-    const auto from_folder = [folder = absolute(path).parent_path()](const Path& file) {
-        return proximate(file, folder);
-    };
+void write_setup(const Path& path, const Settings& settings, glm::ivec2 picture, const FileFingerprints& scene) {
+    const auto from_folder = [names = StoredNames(path)](const std::string& file) { return names.name_of(file); };
     const Edits& edits = settings.input.edits;
     nlohmann::ordered_json root{
         {"format", format_name}, {"version", setup_version}, {"files", json::array()}, {"options", json::object()}};
-    for (const Path& file : settings.input.paths) root["files"].push_back(from_folder(file).string());
+    for (const Path& file : settings.input.paths) root["files"].push_back(from_folder(file));
+    if (!scene.empty()) root["fingerprints"] = scene;
     for (const auto& [name, text] : settings.given) {
         if (std::ranges::count(machine_options, name) != 0 || (name == "camera" && edits.camera)) continue;
         nlohmann::ordered_json value = true;
-        if (!option_named(name).type.empty()) value = with_file_moved(name, text, from_folder);
+        if (!option_named(name).type.empty()) value = with_file_renamed(name, text, from_folder);
         if (settings.given.count(name) > 1) {
             root["options"][name].push_back(value);
         } else {
@@ -123,6 +202,8 @@ void write_setup(const Path& path, const Settings& settings, glm::ivec2 picture)
     if (edits.replaces_scene_lights) root["replaces_scene_lights"] = true;
     for (const auto& [index, inputs] : edits.materials)
         root["materials"].push_back({{"index", index}, {"inputs", inputs}});
+    const auto is_this_one = [&](const auto& opened) { return is_same_file(opened.first, path); };
+    if (std::ranges::any_of(settings.input.saved_scenes, is_this_one)) FilesRead::forget(path);
     write_file(path, root.dump(2, ' ', false, json::error_handler_t::replace) + '\n');
 }
 

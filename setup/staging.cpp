@@ -49,7 +49,10 @@ void add_environment(Lighting& lighting, std::shared_ptr<const Environment> envi
 
 Lighting lighting_of(const LookOptions& options, const glm::dvec3& up, const Inputs& inputs, const Shot& shot,
                      const std::shared_ptr<const Environment>& environment) {
-    const bool has_rig = !inputs.brings_light() && !environment;
+    // The window has its rig until the first lamp is placed, which may be in the middle of a flight.
+    const bool is_unlit =
+        inputs.is_flight() ? shot.lights->empty() && shot.distant_lights.empty() : !inputs.brings_light();
+    const bool has_rig = is_unlit && !environment;
     Lighting lighting = has_rig ? default_rig(up) : Lighting{.up = up};
     if (const std::optional<SunOption>& sun = options.sun) {
         // The user's sun, or none, takes the place of the rig's two lights.
@@ -98,8 +101,8 @@ Look look_of(const Settings& options, const Inputs& inputs, const Hardware& hard
     const bool shows_own_colours = is_all_unlit(inputs.scene) && !relights_unlit(wished, inputs);
     const bool has_rig = !inputs.brings_light() && !wished.sun && wished.environment.value_or("sky") == "sky";
     if (shows_own_colours || (has_rig && !outshines_the_rig(inputs.scene))) look.exposure = 1;
-    if (inputs.has_demo_lights && !wished.sun && !wished.environment) look.exposure = demo_exposure;
-    look.glow = static_cast<float>(wished.glow.value_or(inputs.has_demo_lights ? demo_glow : 0));
+    if (inputs.shows_demo_lamps() && !wished.sun && !wished.environment) look.exposure = demo_exposure;
+    look.glow = static_cast<float>(wished.glow.value_or(inputs.shows_demo_lamps() ? demo_glow : 0));
     if (wished.ev100) look.exposure = exposure_at(*wished.ev100);
     look.tone_map = wished.tone_map.value_or(shows_own_colours ? gpu::tone_none : gpu::tone_neutral);
     look.bloom = static_cast<float>(wished.bloom.value_or(look.tone_map == gpu::tone_none ? 0 : usual_bloom));
@@ -139,7 +142,7 @@ FrameRequest Stage::request_at(std::size_t frame, double seconds, double between
         request.motion = {seconds, static_cast<std::uint32_t>(shot.lights->size() - inputs_->scattered->size()),
                           inputs_->has_demo_lights};
     if (inputs_->capture && !options_->binning.was_chosen) {
-        const std::size_t captured = inputs_->cameras.size() > 1 ? frame : 0;
+        const std::size_t captured = inputs_->captured_index(frame);
         if (!stored_.second || stored_.first != captured)
             stored_ = {captured,
                        std::make_shared<const CapturedFrame>(inputs_->capture->frame(captured, shot.lights->size()))};

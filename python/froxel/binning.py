@@ -3,7 +3,9 @@
 import io
 import json
 import sys
+import warnings
 from collections.abc import Callable, Mapping
+from functools import partial
 from typing import Any, Literal
 
 import numpy as np
@@ -22,6 +24,10 @@ class Camera(_native.Camera):
     def __init__(self, **keys: Any) -> None:
         plain = {key: np.ravel(value, "F").tolist() if np.ndim(value) else value for key, value in keys.items()}
         super().__init__(json.dumps(plain, default=float))
+        self._keys = plain
+
+    def __reduce__(self) -> tuple[Callable[[], "Camera"], tuple[()]]:
+        return partial(type(self), **self._keys), ()
 
 
 def bin_lights(
@@ -40,9 +46,13 @@ def bin_lights(
 
     PyTorch and CuPy arrays on a device must be contiguous float32. They are binned in place on the current stream,
     which the call waits for, and the result is of their kind. Anything else gives NumPy arrays.
+
+    What the command line would warn of, such as a field that is not read, is a `UserWarning`.
     """
     if not isinstance(camera, Camera):
         camera = Camera(**camera)
+    for warning in camera.warnings:
+        warnings.warn(warning, stacklevel=2)
     if backend not in ("auto", "cuda", "cpu"):
         raise Error(f"the backend {backend!r} is not one of auto, cuda, cpu")
     if getattr(lights, "is_cuda", False):
@@ -89,16 +99,20 @@ def _bin_on_host(
     lights: np.ndarray[Any, Any], cones: Any, camera: Camera, size: tuple[int, int], grid: str, backend: str
 ) -> PackedLists:
     uses_cuda = backend == "cuda" or (backend == "auto" and _native.has_cuda())
-    _check_cones(lights, cones)
     if lights.dtype.names:
+        if cones is not None:
+            raise Error("cones are for N x 4 lights; a structured array has dx, dy, dz and outer_angle")
         file = io.BytesIO()
         np.save(file, lights, allow_pickle=False)
-        made, offsets, indices = _native.bin_table(file.getvalue(), camera, size, grid, uses_cuda)
+        made, offsets, indices, doubts = _native.bin_table(file.getvalue(), camera, size, grid, uses_cuda)
     elif lights.ndim == 2 and lights.shape[1] == 4:
+        _check_cones(lights, cones)
         dtype: type[np.floating[Any]] = np.float32 if lights.dtype == np.float32 else np.float64
         rows = np.ascontiguousarray(lights, dtype)
         spots = np.ascontiguousarray(np.empty((0, 4)) if cones is None else cones, dtype)
-        made, offsets, indices = _native.bin_rows(rows, spots, camera, size, grid, uses_cuda)
+        made, offsets, indices, doubts = _native.bin_rows(rows, spots, camera, size, grid, uses_cuda)
     else:
         raise Error(f"the lights must be N x 4 or a structured array, but their shape is {lights.shape}")
+    for doubt in doubts:
+        warnings.warn(doubt, stacklevel=3)
     return PackedLists(offsets, indices, made.edges())

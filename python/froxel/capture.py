@@ -27,10 +27,15 @@ class Frame:
 
 
 class Capture:
-    """A sequence of frames, from 0 whatever the first one's number. As a context manager, it closes its file."""
+    """A sequence of frames, from 0 whatever the first one's number. As a context manager, it closes its file.
+
+    Threads and forked processes may share it, and it pickles as its path.
+    """
 
     def __init__(self, path: str | os.PathLike[str]) -> None:
         self._name = os.fspath(path)
+        self._whole_path = os.path.abspath(path)
+        self._process = os.getpid()
         try:
             self._archive = zipfile.ZipFile(path)
             self.manifest: dict[str, Any] = json.loads(self._archive.read("manifest.json"))
@@ -39,6 +44,9 @@ class Capture:
         if self.manifest["version"] > capture_version:
             raise Error(f"{self._name}: it has format version {self.manifest['version']}; use a newer Froxel")
         self._still_lights = self._array("lights") if "lights.npy" in self._archive.namelist() else None
+
+    def __reduce__(self) -> tuple[type["Capture"], tuple[str]]:
+        return type(self), (self._whole_path,)
 
     def __len__(self) -> int:
         return len(self.manifest["cameras"])
@@ -67,7 +75,16 @@ class Capture:
     def __exit__(self, *_: object) -> None:
         self._archive.close()
 
+    def _reopen_after_fork(self) -> None:
+        """A child shares its parent's place in the file, so it opens the same file anew, whatever its name is now."""
+        if self._process != os.getpid() and self._archive.fp is not None:
+            # Closing the parent's reader would move that shared place, so it is kept.
+            self._inherited = self._archive
+            self._archive = zipfile.ZipFile(f"/proc/self/fd/{self._archive.fp.fileno()}")
+            self._process = os.getpid()
+
     def _array(self, name: str) -> NDArray[Any]:
+        self._reopen_after_fork()
         try:
             with self._archive.open(name + ".npy") as file:
                 array: NDArray[Any] = np.lib.format.read_array(file)

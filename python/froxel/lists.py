@@ -23,6 +23,10 @@ class Lists:
         self._edges = edges
         self.indices = indices
 
+    def __getstate__(self) -> dict[str, Any]:
+        """The borders take the place of the function that gives them, which cannot be pickled."""
+        return {**vars(self), "edges": self.edges, "_edges": None}
+
     @property
     def starts(self) -> Any:
         """Z x Y x X."""

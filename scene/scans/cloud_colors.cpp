@@ -8,29 +8,70 @@ namespace froxel {
 namespace {
 
 constexpr std::size_t points_per_task = 1 << 16;
-constexpr std::size_t sample_size = 20'000;
+constexpr std::size_t sample_size = 1 << 18;
 
-// Spreads a value between its 1st and its 99th percentile over a ramp of sRGB colours.
-template <class Value>
-void color_by(std::span<CloudPoint> points, const Value& value_of, std::span<const glm::dvec3> ramp) {
-    std::vector<float> sample;
-    for (std::size_t i = 0; i < points.size(); i += 1 + points.size() / sample_size) {
-        if (std::isfinite(value_of(points[i]))) sample.push_back(value_of(points[i]));
+// A raw cloud, and what its ramp is to show of each point.
+struct Ramped {
+    std::span<CloudPoint> points;
+    std::optional<glm::dvec4> height_from_point;  // Without it, the intensity.
+
+    [[nodiscard]] double value_of(const CloudPoint& point) const {
+        if (height_from_point) return dot(*height_from_point, glm::dvec4(point.position, 1));
+        return std::bit_cast<float>(point.color & ~noise_bit);
     }
-    if (sample.empty()) sample.push_back(0);
-    std::ranges::sort(sample);
-    const double low = sample[sample.size() / 100];
-    const double span = sample[sample.size() - 1 - sample.size() / 100] - low;
+};
+
+std::vector<Ramped> clouds_colored_by(Scene& scene, CloudColor coloring) {
+    std::vector<Ramped> clouds;
+    std::vector<bool> is_taken(scene.meshes.size());
+    for (const Instance& instance : scene.instances) {
+        Mesh& mesh = scene.meshes[instance.mesh];
+        if (mesh.coloring != coloring || is_taken[instance.mesh]) continue;
+        is_taken[instance.mesh] = true;
+        clouds.push_back({mesh.points});
+        if (coloring == CloudColor::height)
+            clouds.back().height_from_point =
+                glm::dvec4(scene.up.value_or(glm::dvec3(0, 1, 0)), 0) * instance.world_from_mesh;
+    }
+    return clouds;
+}
+
+// The 1st and the 99th percentile of the values that are not noise, or of all if there are no others.
+glm::dvec2 usual_values(std::span<const Ramped> clouds) {
+    std::size_t count = 0;
+    for (const Ramped& cloud : clouds) count += cloud.points.size();
+    std::array<std::vector<double>, 2> by_noise;
+    for (const Ramped& cloud : clouds) {
+        for (std::size_t i = 0; i < cloud.points.size(); i += 1 + count / sample_size) {
+            const double value = cloud.value_of(cloud.points[i]);
+            if (std::isfinite(value)) by_noise[cloud.points[i].color & noise_bit].push_back(value);
+        }
+    }
+    std::vector<double>& sample = by_noise[by_noise[0].empty() ? 1 : 0];
+    if (sample.empty()) return glm::dvec2(0);
+    const auto at_rank = [&](std::ptrdiff_t rank) {
+        std::ranges::nth_element(sample, sample.begin() + rank);
+        return sample[rank];
+    };
+    const std::ptrdiff_t skipped = std::ssize(sample) / 100;
+    return {at_rank(skipped), at_rank(std::ssize(sample) - 1 - skipped)};
+}
+
+void color_by_ramp(std::span<const Ramped> clouds, std::span<const glm::dvec3> ramp) {
+    const glm::dvec2 usual = usual_values(clouds);
     std::array<std::uint32_t, 256> colors{};
     for (std::size_t i = 0; i < colors.size(); ++i) {
         const double place = double(i * (ramp.size() - 1)) / colors.size();
         colors[i] =
             pack_color(mix(ramp[std::size_t(place)], ramp[std::size_t(place) + 1], place - std::floor(place)), 1);
     }
-    parallel_for(points.size(), points_per_task, [&](std::size_t i) {
-        const double share = span > 0 ? (value_of(points[i]) - low) / span : 0.5;
-        points[i].color = colors[share > 0 ? static_cast<std::size_t>(std::min(share, 1.0) * 255) : 0];
-    });
+    for (const Ramped& cloud : clouds) {
+        parallel_for(cloud.points.size(), points_per_task, [&](std::size_t i) {
+            const double value = cloud.value_of(cloud.points[i]);
+            const double share = usual.y > usual.x ? (value - usual.x) / (usual.y - usual.x) : 0.5;
+            cloud.points[i].color = colors[share > 0 ? static_cast<std::size_t>(std::min(share, 1.0) * 255) : 0];
+        });
+    }
 }
 
 // The first are those of the LAS specification: none, unclassified, ground, low to high vegetation, building, noise, a
@@ -44,19 +85,15 @@ std::uint32_t color_of_class(std::uint32_t number) {
 
 }  // namespace
 
-void color_points(std::span<CloudPoint> points, CloudColor coloring, const glm::vec3& up) {
+void color_clouds(Scene& scene) {
     constexpr auto greys = std::to_array<glm::dvec3>({{0.15, 0.15, 0.15}, {0.95, 0.95, 0.95}});
     constexpr auto heights = std::to_array<glm::dvec3>(
         {{0.25, 0.33, 0.62}, {0.2, 0.58, 0.66}, {0.42, 0.74, 0.45}, {0.88, 0.82, 0.38}, {0.86, 0.45, 0.28}});
-    switch (coloring) {
-        case CloudColor::rgb: return;
-        case CloudColor::intensity:
-            return color_by(points, [](const CloudPoint& point) { return std::bit_cast<float>(point.color); }, greys);
-        case CloudColor::height:
-            return color_by(points, [&up](const CloudPoint& point) { return dot(point.position, up); }, heights);
-        case CloudColor::classes:
-            parallel_for(points.size(), points_per_task,
-                         [&](std::size_t i) { points[i].color = color_of_class(points[i].color); });
+    color_by_ramp(clouds_colored_by(scene, CloudColor::intensity), greys);
+    color_by_ramp(clouds_colored_by(scene, CloudColor::height), heights);
+    for (const Ramped& cloud : clouds_colored_by(scene, CloudColor::classes)) {
+        parallel_for(cloud.points.size(), points_per_task,
+                     [&](std::size_t i) { cloud.points[i].color = color_of_class(cloud.points[i].color); });
     }
 }
 

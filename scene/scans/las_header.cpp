@@ -19,49 +19,53 @@ Number field(std::string_view bytes, std::size_t offset) {
     return load<Number>(&bytes[offset]);
 }
 
-std::optional<double> metres_in(std::uint16_t epsg_unit) {
-    if (epsg_unit == 9001) return 1;
-    if (epsg_unit == 9002) return 0.3048;
-    return epsg_unit == 9003 ? std::optional(1200.0 / 3937) : std::nullopt;
-}
-
-// The factor of the last UNIT of well-known text.
-std::optional<double> last_unit(std::string_view text) {
-    const std::size_t unit = text.rfind("UNIT[");
-    if (unit == std::string_view::npos) return std::nullopt;
-    const double factor =
-        std::strtod(std::string(text.substr(std::min(text.find(',', unit), text.size() - 1) + 1, 30)).c_str(), nullptr);
-    return factor >= 1e-3 && factor <= 1e3 ? std::optional(factor) : std::nullopt;
-}
-
-void read_projection(Header& header, std::uint16_t kind, std::string_view body) {
-    if (kind == 2112) {
-        const std::size_t vertical = std::min(body.find("VERT"), body.size());
-        header.is_in_degrees =
-            body.find("PROJC") == std::string_view::npos && body.find("GEOGC") != std::string_view::npos;
-        if (body.find("PROJC") != std::string_view::npos) header.metres_per_unit = last_unit(body.substr(0, vertical));
-        if (vertical < body.size()) header.metres_per_height = last_unit(body.substr(vertical));
-    }
-    for (std::size_t at = 8; kind == 34735 && at + 8 <= body.size(); at += 8) {  // GeoTIFF's keys.
-        const auto key = field<std::uint16_t>(body, at);
-        const auto value = field<std::uint16_t>(body, at + 6);
-        if (key == 1024) header.is_in_degrees = value == 2;
-        if (key == 3076) header.metres_per_unit = metres_in(value);
-        if (key == 4099) header.metres_per_height = metres_in(value);
-    }
-}
-
 // The variable-length records after the header, or with 64-bit lengths those after the points.
 template <class Length>
-void read_records(Header& header, std::string_view file, std::uint64_t at, std::uint32_t count) {
+void find_projection(ProjectionRecords& found, std::string_view file, std::uint64_t at, std::uint32_t count) {
     for (std::uint32_t i = 0; i < count; ++i) {
         const auto length = field<Length>(file.substr(std::min<std::uint64_t>(at, file.size())), 20);
         const std::size_t body = at + 52 + sizeof(Length);
         if (body > file.size() || length > file.size() - body) throw Error("the file is cut short");
-        if (file.substr(at + 2).starts_with("LASF_Projection"))
-            read_projection(header, field<std::uint16_t>(file, at + 18), file.substr(body, length));
+        const int kind = file.substr(at + 2).starts_with("LASF_Projection") ? field<std::uint16_t>(file, at + 18) : 0;
+        if (kind == 2112) found.well_known_text = file.substr(body, length);
+        if (kind == 34735) found.geo_keys = file.substr(body, length);
+        if (kind == 34736) found.geo_doubles = file.substr(body, length);
         at = body + length;
     }
+}
+
+// Where a version 1.4 file's two counts differ, the specification has the older one win unless it is 0.
+void read_long_count(Header& header, std::string_view file) {
+    const auto count = field<std::uint64_t>(file, 247);
+    if (header.count == 0) header.count = count;
+    if (header.count != count)
+        header.warnings.push_back(
+            std::format("its header counts both {} and {} points; the first is used", header.count, count));
+}
+
+// A writer that was stopped leaves a count that is too low.
+void point_out_uncounted(Header& header, std::string_view file, std::size_t minor_version) {
+    std::uint64_t end = file.size();
+    for (const std::size_t start_of_more : {minor_version >= 3 ? 227 : 0, minor_version >= 4 ? 235 : 0}) {
+        const auto start = start_of_more == 0 ? 0 : field<std::uint64_t>(file, start_of_more);
+        if (start >= header.first_point) end = std::min(end, start);
+    }
+    const std::uint64_t room = (end - header.first_point) / header.record_bytes;
+    if (header.is_compressed || room <= header.count) return;
+    const std::string counts = std::format("its header counts {} points, but there is room for {}", header.count, room);
+    if (header.count == 0) throw Error(counts + "; mend the header, as `lasinfo -repair` does");
+    header.warnings.push_back(counts + "; leaving out the rest");
+}
+
+void name_unread_fields(Header& header) {
+    std::string names;
+    const auto add = [&](bool has, std::string_view name) {
+        if (has) names.append(names.empty() ? "" : ", ").append(name);
+    };
+    add(header.format == 4 || header.format == 5 || header.format >= 9, "waveforms");
+    add(header.format == 8 || header.format == 10, "near infrared");
+    add(header.record_bytes > least_record_bytes[header.format], "extra bytes");
+    if (!names.empty()) header.warnings.push_back("leaving out its points' " + names);
 }
 
 }  // namespace
@@ -78,26 +82,34 @@ Header read_header(std::string_view file) {
     if (header.first_point > file.size()) throw Error("the file is cut short");
     const std::size_t header_bytes = field<std::uint16_t>(file, 94);
     const std::size_t minor_version = field<std::uint8_t>(file, 25);
+    if (const int major_version = field<std::uint8_t>(file, 24); major_version != 1)
+        throw Error(std::format("it has version {}.{}, and only 1.x is read", major_version, minor_version));
+    header.has_flags = minor_version > 0;
     const std::size_t least_bytes = minor_version >= 4 ? 375 : minor_version == 3 ? 235 : 227;
     if (header_bytes > header.first_point || header_bytes < least_bytes)
         throw Error("its header has an impossible length");
-    read_records<std::uint16_t>(header, file.substr(0, header.first_point), header_bytes,
-                                field<std::uint32_t>(file, 100));
+    ProjectionRecords records{.prefers_text = (field<std::uint16_t>(file, 6) & 16U) != 0};
+    find_projection<std::uint16_t>(records, file.substr(0, header.first_point), header_bytes,
+                                   field<std::uint32_t>(file, 100));
     if (minor_version >= 4) {
-        header.count = std::max(header.count, field<std::uint64_t>(file, 247));
-        read_records<std::uint64_t>(header, file, field<std::uint64_t>(file, 235), field<std::uint32_t>(file, 243));
+        read_long_count(header, file);
+        find_projection<std::uint64_t>(records, file, field<std::uint64_t>(file, 235), field<std::uint32_t>(file, 243));
     }
+    header.projection = read_projection(records);
     if (header.format >= least_record_bytes.size() || header.record_bytes < least_record_bytes[header.format])
         throw Error(std::format("there is no point format {} of {} bytes", header.format, header.record_bytes));
     header.color_offset = color_offsets[header.format];
-    if (!is_in_bounds(header.scale) || !is_in_bounds(header.offset))
-        throw Error("its scale or offset is NaN or too large");
+    if (!is_in_bounds(header.scale) || !is_in_bounds(header.offset) || any(equal(header.scale, glm::dvec3(0))))
+        throw Error("its scale is 0, or its scale or offset is NaN or too large");
     const std::size_t room = file.size() - header.first_point;
     if (header.count > (header.is_compressed ? room * most_points_per_laz_byte : room / header.record_bytes))
         throw Error(std::format("the file is cut short: it cannot hold the {} points that it claims", header.count));
     if (header.count > most_points) throw Error(std::format("its points are past the limit of {}", most_points));
-    if (header.is_in_degrees && all(lessThan(abs(field<glm::dvec4>(file, 179)), glm::dvec4(360))))
-        throw Error("its points are in degrees of longitude and latitude; project them first, as PDAL or las2las can");
+    if (header.projection.kind == Projection::Kind::geographic &&
+        all(lessThan(abs(field<glm::dvec4>(file, 179)), glm::dvec4(360))))
+        throw Error(points_are_in_degrees);
+    point_out_uncounted(header, file, minor_version);
+    name_unread_fields(header);
     return header;
 }
 

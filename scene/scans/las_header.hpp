@@ -1,8 +1,8 @@
 #pragma once
 
 #include <glm/glm.hpp>
-#include <optional>
-#include <string_view>
+
+#include "scene/scans/las_projection.hpp"
 
 namespace froxel::las {
 
@@ -15,9 +15,9 @@ struct Header {
     std::uint64_t count = 0;
     glm::dvec3 scale{1};
     glm::dvec3 offset{0};
-    std::optional<double> metres_per_unit;
-    std::optional<double> metres_per_height;
-    bool is_in_degrees = false;
+    bool has_flags = true;  ///< In version 1.0 the class fills its byte.
+    Projection projection;
+    std::vector<std::string> warnings;
 
     [[nodiscard]] bool is_extended() const { return format >= 6; }
 };

@@ -13,7 +13,7 @@
 namespace froxel {
 namespace {
 
-constexpr std::size_t sample_size = 1000;
+constexpr std::size_t sampled_lines = 8192;
 constexpr std::size_t most_materials = 65536;
 
 // A position's, a uv's and a normal's number as they are written, but that those which count back from the last one are
@@ -85,10 +85,10 @@ void read_line(std::string_view line, const glm::dvec3& origin, Piece& piece) {
     }
 }
 
-glm::dvec3 origin_of(Lines lines) {
+glm::dvec3 origin_of(const Lines& lines) {
     std::vector<glm::dvec3> sample;
-    while (!lines.empty() && sample.size() < sample_size) {
-        Words words(lines.next());
+    for (const std::string_view line : lines.sample(sampled_lines)) {
+        Words words(line);
         if (words.next() != "v") continue;
         glm::dvec3& position = sample.emplace_back();
         for (int axis = 0; axis < 3; ++axis) position[axis] = words.number().value_or(0);

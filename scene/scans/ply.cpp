@@ -32,13 +32,13 @@ glm::dvec3 values_of(const Record& record, const Triple& triple) {
     return {record.scalars[triple.value()[0]], record.scalars[triple.value()[1]], record.scalars[triple.value()[2]]};
 }
 
-// Calls `visit` with records from the start, the middle and the end.
+// Calls `visit` with records from all over the element.
 void sample(const ply::File& file, const Element& element, const std::function<void(const Record&)>& visit) {
     const std::size_t last = element.stretches.size() - 1;
-    for (const std::size_t stretch : std::set{std::size_t{0}, last / 2, last}) {
-        std::size_t taken = 0;
-        file.read(element, element.stretches[stretch], [&](std::size_t /*number*/, const Record& record) {
-            if (taken++ < sample_size) visit(record);
+    for (const std::size_t stretch : std::set{std::size_t{0}, last / 4, last / 2, 3 * last / 4, last}) {
+        const std::size_t step = 1 + element.stretches[stretch].count / sample_size;
+        file.read(element, element.stretches[stretch], [&](std::size_t number, const Record& record) {
+            if (number % step == 0) visit(record);
         });
     }
 }
@@ -128,8 +128,8 @@ Scene read_cloud(const ply::File& file, const Vertices& vertices, const SceneOpt
         choose_color(options, {vertices.colors.rgb || splats.exist(), intensity.has_value(), classes.has_value()});
     const auto color_of = [&](const Record& record) -> std::uint32_t {
         if (coloring == CloudColor::rgb) return splats.exist() ? splats.color_of(record) : vertices.colors.of(record);
-        if (coloring == CloudColor::intensity) return pack_intensity(record.scalars[intensity.value()]);
-        return coloring == CloudColor::classes ? pack_class(record.scalars[classes.value()]) : 0;
+        return pack_measure(coloring, intensity ? record.scalars[*intensity] : 0,
+                            classes ? record.scalars[*classes] : 0);
     };
     CloudPoints points(element.count);
     read_all(file, element, [&](std::size_t i, const Record& record) {

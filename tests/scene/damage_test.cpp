@@ -1,5 +1,6 @@
 // Every reader, on files that are cut short or have bytes changed. tests/fuzz does the same for longer.
 #include "builder/random.hpp"
+#include "scene/file_format.hpp"
 #include "scene/npy.hpp"
 #include "scene/read_scene.hpp"
 #include "tests/support/files.hpp"
@@ -63,7 +64,7 @@ TEST(Corpus, EverySceneAndScanOpensWhole) {
     FROXEL_NEED_CORPUS();
     int opened = 0;
     for (const auto& entry : std::filesystem::recursive_directory_iterator(corpus_file(""))) {
-        if (!is_scene_file(entry)) continue;
+        if (!entry.is_regular_file() || has_table_extension(entry) || !is_scene(format_of(entry))) continue;
         const Scene scene = read_scene(entry);
         EXPECT_THAT(scene.warnings, testing::Each(testing::Not(HasSubstr("leaving out a"))));
         EXPECT_FALSE(scene.bounds().is_empty()) << entry;

@@ -15,8 +15,9 @@ public:
 
     void start();
     /// Stands for as many of the capture's frames as fit in `seconds`.
-    void add(const FrameRequest& request, double seconds);
-    void stop(const Path& path, const Inputs& inputs, const Bounds& scene, glm::ivec2 picture);
+    void add(const FrameRequest& request, double seconds, double scene_seconds);
+    /// The capture gets the look that the workspace has now.
+    void stop(const Path& path, const Workspace& workspace, const Bounds& scene, glm::ivec2 picture);
     /// The capture's path, once it is written. Throws Error if that failed.
     std::optional<Path> take_written(bool waits);
 
@@ -26,6 +27,7 @@ private:
         GridSpec grid;
         std::shared_ptr<const Lights> lights;
         std::optional<Motion> motion;
+        double scene_seconds;
     };
 
     bool is_recording_ = false;

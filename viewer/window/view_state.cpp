@@ -76,7 +76,7 @@ void ViewState::rescue_edits() {
 
 void ViewState::toggle_recording() {
     if (!recorder.is_recording()) return recorder.start();
-    recorder.stop(unused_name("froxel", ".npz"), workspace.inputs(), bounds, max(window.size(), 1));
+    recorder.stop(unused_name("froxel", ".npz"), workspace, bounds, max(window.size(), 1));
 }
 
 void ViewState::set_tool(Tool chosen) {

@@ -143,7 +143,8 @@ private:
         }
         working_options_ = state_.workspace.settings().given;
         const Picture& picture = *state_.screen.picture();
-        state_.recorder.add(state_.request, state_.step_seconds);
+        state_.recorder.add(state_.request, state_.step_seconds,
+                            state_.workspace.scene_seconds_at(state_.scene.seconds));
         state_.times.push_back(picture.pass_us);
         if (state_.times.size() > plotted_frames) state_.times.pop_front();
         state_.attempt([&] { state_.answer(picture); });

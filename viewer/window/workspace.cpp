@@ -4,7 +4,6 @@
 #include <format>
 
 #include "scene/light_table.hpp"
-#include "scene/read_scene.hpp"
 #include "setup/setup_file.hpp"
 
 namespace froxel {
@@ -18,8 +17,11 @@ GivenOptions changed(GivenOptions options, const std::vector<OptionChange>& chan
     return options;
 }
 
+double share_of_frame(double seconds) { return glm::fract(seconds * frames_per_second + 1e-6); }
+
 bool replaces_the_scene(const Path& path) {
-    return is_scene_file(path) || extension_of(path) == ".npz" || is_setup_file(path);
+    const FileFormat format = format_of(path);
+    return is_scene(format) || format == FileFormat::capture || format == FileFormat::setup;
 }
 
 }  // namespace
@@ -48,9 +50,12 @@ std::size_t Workspace::frame_at(double seconds) const {
            static_cast<std::size_t>(seconds * frames_per_second + 1e-6) % (inputs.end_frame - inputs.first_frame);
 }
 
+double Workspace::scene_seconds_at(double seconds) const {
+    return now_.inputs.scene_seconds_at(frame_at(seconds), share_of_frame(seconds));
+}
+
 FrameRequest Workspace::request_at(double seconds) const {
-    const double played = seconds * frames_per_second + 1e-6;
-    return stage_.value().request_at(frame_at(seconds), seconds, played - std::floor(played));
+    return stage_.value().request_at(frame_at(seconds), seconds, share_of_frame(seconds));
 }
 
 void Workspace::set(const std::vector<OptionChange>& changes) { set_all(changed(now_.settings.given, changes)); }
@@ -91,16 +96,16 @@ void Workspace::open(const std::vector<Path>& paths) {
         if (now_.settings.given.contains(name)) changes.emplace_back(name, option(name));
     }
     for (const Path& path : paths) {
-        const std::string extension = extension_of(path);
+        const FileFormat format = format_of(path);
         const bool joins_the_demo = !is_new_scene && now_.inputs.is_demo;
-        if (extension == ".hdr" || extension == ".exr") {
+        if (format == FileFormat::environment) {
             changes.emplace_back("env", path.string());
-        } else if (extension == ".mtlx") {
+        } else if (format == FileFormat::material) {
             changes.emplace_back("material", path.string());
-        } else if (extension == ".json" && !is_setup_file(path)) {
+        } else if (format == FileFormat::cameras) {
             changes.emplace_back("camera", path.string());
             next.input.edits.camera.reset();
-        } else if (joins_the_demo && has_headings(path)) {
+        } else if (joins_the_demo && is_light_table(format)) {
             changes.emplace_back("lights", path.string());
         } else {
             next.input.paths.push_back(path);
@@ -191,7 +196,7 @@ void Workspace::save_setup(const Path& path, const std::optional<Camera>& camera
     if (extension_of(path) != ".json") throw Error("a setup's name must end in .json");
     Settings saved = now_.settings;
     if (camera) saved.input.edits.camera = camera;
-    write_setup(path, saved, picture);
+    write_setup(path, saved, picture, now_.inputs.scene_fingerprints());
     has_unsaved_lights_ = has_other_edits_ = false;
 }
 

@@ -33,6 +33,8 @@ public:
     [[nodiscard]] const Inputs& inputs() const { return now_.inputs; }
     [[nodiscard]] std::string option(std::string_view name, const std::string& otherwise = "") const;
     [[nodiscard]] std::size_t frame_at(double seconds) const;
+    /// Where the scene's animation stands.
+    [[nodiscard]] double scene_seconds_at(double seconds) const;
     [[nodiscard]] FrameRequest request_at(double seconds) const;
     Changes take_changes() { return std::exchange(changes_, {}); }
 

@@ -1,0 +1,28 @@
+// What a file's positions show of its coordinate system, and the change from one system to another.
+#pragma once
+
+#include "scene/scene.hpp"
+
+namespace froxel {
+
+inline constexpr const char* points_are_in_degrees =
+    "its points are in degrees of longitude and latitude; project them first, as PDAL or las2las can";
+
+/// What to measure a file's positions from, so that floats hold them: the median of a sample from all of the file. A
+/// stray point does not move it, and nor do any number at 0 0 0, which scanners write where a ray hit nothing.
+glm::dvec3 origin_for(std::vector<glm::dvec3> sample);
+
+/// Some thousands of corners and points, from all over a scene.
+std::vector<glm::dvec3> sample_positions(const Scene& scene);
+
+/// Whether a position is an easting, a northing and a height.
+bool lies_on_a_map(const glm::dvec3& position);
+/// Z for positions on a map, the local vertical for Earth-centred ones, and nothing for those near the origin.
+std::optional<glm::dvec3> up_by_position(const std::vector<glm::dvec3>& sample);
+/// Whether x and y are a small patch of longitudes and latitudes, under heights that are of another order.
+bool look_like_degrees(const Bounds& bounds);
+
+/// Scales and turns all that a scene holds about the origin. Throws Error if that takes something past max_coordinate.
+void convert_coordinates(Scene& scene, double scale, const glm::dmat3& rotation);
+
+}  // namespace froxel

@@ -1,0 +1,63 @@
+// Numbers as people and spreadsheets write them: with a decimal point or a decimal comma, and perhaps with their
+// thousands grouped.
+#pragma once
+
+#include <array>
+#include <charconv>
+#include <optional>
+#include <string>
+
+namespace froxel {
+
+/// Reads the numbers of one table, and gathers what they show of its marks. A lone `1,234` could be either kind of
+/// number, so it is read as a decimal and judged by the rest of the table afterwards.
+class Numbers {
+public:
+    /// Where a number stands, for messages.
+    struct Place {
+        std::size_t row = 0;
+        std::size_t column = 0;
+    };
+    /// A number that could be read in two ways, and what to tell the user of it.
+    struct Doubt {
+        Place place;
+        std::string message;
+    };
+
+    /// `group_mark` is a comma or a point that is known to group thousands, or 0.
+    explicit Numbers(char group_mark = 0) : group_mark_(group_mark) {}
+
+    std::optional<double> parse(std::string_view field, const Place& place) {
+        double value = 0;
+        const auto [end, error] = std::from_chars(field.data(), field.data() + field.size(), value);
+        const bool is_plain = error == std::errc() && end == field.data() + field.size() && group_mark_ != '.';
+        if (!is_plain) return parse_respelt(field, place);
+        const bool tells_nothing = point_.is_decimal && (point_.doubtful || !could_group(field, field.size() - 4));
+        if (!tells_nothing) note_decimal(point_, field, field.find('.'), place);
+        return value;
+    }
+
+    /// Takes in what a later part of the table showed.
+    void add(const Numbers& later);
+    /// The mark that some numbers were taken to have as their decimal one, though others prove that it groups
+    /// thousands. The table must then be read again with it. It is 0 if there is none.
+    [[nodiscard]] char misread_mark() const;
+    /// `expects_commas` is for a table whose delimiter suggests that commas are decimal.
+    [[nodiscard]] std::optional<Doubt> doubt(bool expects_commas) const;
+
+private:
+    struct Mark {
+        bool is_decimal = false;
+        bool groups = false;
+        std::optional<Doubt> doubtful;  ///< The first number in which it could be either.
+    };
+
+    static bool could_group(std::string_view field, std::size_t mark);
+    static void note_decimal(Mark& kind, std::string_view field, std::size_t mark, const Place& place);
+    std::optional<double> parse_respelt(std::string_view field, const Place& place);
+
+    char group_mark_;
+    Mark point_, comma_;
+};
+
+}  // namespace froxel

@@ -1,0 +1,77 @@
+#include "setup/stored_names.hpp"
+
+#include <algorithm>
+#include <cstdlib>
+
+#include "setup/values.hpp"
+
+namespace froxel {
+namespace {
+
+Path real_path(const Path& path) {
+    std::error_code error;
+    const Path real = weakly_canonical(absolute(path), error);
+    return error ? absolute(path).lexically_normal() : real;
+}
+
+std::ptrdiff_t steps_up(const Path& relative) { return std::ranges::count(relative, Path("..")); }
+
+bool is_within(const Path& path, const Path& folder) { return steps_up(path.lexically_relative(folder)) == 0; }
+
+// Empty if the user has none.
+Path home_folder() {
+    const char* const home = std::getenv("HOME");
+    return home == nullptr || *home != '/' ? Path() : real_path(home);
+}
+
+}  // namespace
+
+StoredNames::StoredNames(const Path& holder) : folder_(real_path(holder).parent_path()) {}
+
+std::string StoredNames::name_of(const Path& file) const {
+    // A linked folder may move along with the holder, so the way through it is kept where that is no farther out.
+    const Path as_given = absolute(file).lexically_normal();
+    const Path real = real_path(absolute(file).parent_path()) / file.filename();
+    const bool keeps_links = is_same_file(as_given, file) && steps_up(as_given.lexically_relative(folder_)) <=
+                                                                 steps_up(real.lexically_relative(folder_));
+    const Path whole = keeps_links ? as_given : real;
+    const Path home = home_folder();
+    if (!home.empty() && is_within(whole, home) && !is_within(folder_, home) && !is_within(whole, folder_))
+        return "~" / whole.lexically_relative(home);
+    const std::string name = whole.lexically_relative(folder_);
+    return name.starts_with("~/") ? "./" + name : name;
+}
+
+Path StoredNames::file_named(const std::string& name) const {
+    const Path whole = (name.starts_with("~/") ? home_folder() / name.substr(2) : folder_ / name);
+    // Messages are easier to read with the name that the user would type.
+    const Path normal = whole.lexically_normal();
+    std::error_code ignored;
+    if (exists(whole, ignored) && !is_same_file(whole, normal)) return whole;
+    const Path here = std::filesystem::current_path(ignored);
+    return !here.empty() && is_within(normal, here) ? normal.lexically_relative(here) : normal;
+}
+
+Path StoredNames::file_named(const std::string& name, const Path& other_folder) const {
+    std::error_code ignored;
+    const Path own = file_named(name);
+    return !exists(own, ignored) && exists(other_folder / name, ignored) ? other_folder / name : own;
+}
+
+std::string with_file_renamed(std::string_view option, const std::string& text,
+                              const std::function<std::string(const std::string&)>& rename) {
+    if (option == "material") {
+        const MaterialOption material = parse_material(text);
+        return (material.name ? *material.name + "=" : "") + rename(material.file);
+    }
+    const bool is_file = option == "camera" || (option == "lights" && !is_number(text)) ||
+                         (option == "env" && text != "none" && text != "sky");
+    return is_file ? rename(text) : text;
+}
+
+bool is_same_file(const Path& a, const Path& b) {
+    std::error_code ignored;
+    return equivalent(a, b, ignored);
+}
+
+}  // namespace froxel

@@ -92,7 +92,14 @@ int render(const Options& options) {
     const bool is_developed = !saves || extension_of(options.output) == ".png";
     auto environment = std::async(std::launch::async, read_environment, options.look);
     auto loading = start_loading(options.input, Purpose::picture);
-    const Hardware hardware = hardware_for_shading(options.binning, Machine::survey(options.binning));
+    Hardware hardware;
+    try {
+        hardware = hardware_for_shading(options.binning, Machine::survey(options.binning));
+    } catch (const Error&) {
+        loading.get();  // Bad input is the more useful thing to be told of.
+        environment.get();
+        throw;
+    }
     const Inputs inputs = loading.get();
     const std::shared_ptr<const Environment> surroundings = environment.get();
     check_outputs_again(options, inputs);

@@ -7,6 +7,7 @@
 #include "viewer/draw_list.hpp"
 #include "viewer/frame_setup.hpp"
 #include "viewer/lamps.hpp"
+#include "viewer/scene_limits.hpp"
 
 namespace froxel {
 namespace {
@@ -77,7 +78,7 @@ void point_out_doubts(Inputs& inputs, const InputOptions& options, Purpose purpo
     if (camera_file && purpose != Purpose::facts && looks_past_all_lights(inputs))
         warnings.push_back(camera_file->string() + ": " + camera_sees_no_light);
     if (purpose != Purpose::picture && purpose != Purpose::window) return;
-    Lighting().add(inputs.scene.distant_lights);  // It refuses too many, and should before the scene goes to a device.
+    check_scene_limits(inputs.scene);
     if (const std::size_t marked = inputs.marks_shadows ? most_marked_shadows(inputs) : 0;
         marked > most_shadowed_lamps) {
         warnings.push_back(

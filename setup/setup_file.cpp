@@ -4,10 +4,10 @@
 #include <format>
 
 #include "scene/camera_file.hpp"
+#include "scene/file_format.hpp"
 #include "scene/files_read.hpp"
 #include "scene/json.hpp"
 #include "scene/light_table.hpp"
-#include "setup/loading.hpp"
 #include "setup/provenance.hpp"
 #include "setup/stored_names.hpp"
 #include "setup/values.hpp"

@@ -8,6 +8,8 @@ add_executable(froxel-tests
   builder/binning_property_test.cpp builder/field_case_test.cpp builder/grid_test.cpp builder/methods_test.cpp
   cli/commands_test.cpp cli/failures_test.cpp cli/program.cpp cli/recorded_test.cpp cli/render_test.cpp
   cli/scene_cases_test.cpp cli/shards_test.cpp
+  cli/doubts_test.cpp cli/limits_test.cpp cli/outputs_test.cpp cli/provenance_test.cpp
+  scene/assembly_test.cpp scene/delimited_test.cpp support/las.cpp
   library/library_test.cpp
   interop/aabb_test.cpp
   scene/camera_file_test.cpp scene/capture_test.cpp scene/gltf_test.cpp scene/light_table_test.cpp

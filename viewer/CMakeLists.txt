@@ -2,7 +2,7 @@ add_library(froxel_viewer STATIC
   cascades.cpp dense_raster.cpp depth_maps.cpp device_meshes.cpp
   device_scene.cpp device_textures.cpp draw_list.cpp environment.cpp frame_setup.cpp image.cpp
   lamps.cpp lighting_maps.cpp look.cpp orbit.cpp pass_timer.cpp passes.cpp pipelines.cpp raster_pipeline.cpp renderer.cpp
-  targets.cpp)
+  scene_limits.cpp targets.cpp)
 target_link_libraries(froxel_viewer PUBLIC froxel_interop froxel_scene)
 set(shaders
   accumulate.comp albedo_table.comp ao_blur.comp backdrop.comp background.comp bloom.comp census.comp debug.comp

@@ -4,11 +4,11 @@
 #include <format>
 
 #include "builder/error.hpp"
+#include "viewer/scene_limits.hpp"
 
 namespace froxel {
 namespace {
 
-constexpr std::size_t most_parts = gpu::no_triangle / gpu::part_triangles;
 // Below these, the rasteriser is as fast.
 constexpr std::size_t least_dense_scene = 500'000;
 constexpr std::size_t least_dense_mesh = gpu::part_triangles;
@@ -83,14 +83,8 @@ vk::Buffer upload(vk::Device& device, const std::vector<Element>& elements) {
     return buffer;
 }
 
-void check_limits(const vk::Adapter& adapter, const Scene& scene, const DeviceMeshes& meshes) {
-    std::size_t part_count = 0;
-    for (const Instance& instance : scene.instances) part_count += meshes[instance.mesh].parts.size();
-    if (part_count > most_parts) {
-        throw Error(
-            std::format("the scene's instances make {} parts of up to {} triangles or points, past the limit of {}",
-                        part_count, gpu::part_triangles, most_parts));
-    }
+void check_limits(const vk::Adapter& adapter, const Scene& scene) {
+    check_scene_limits(scene);
     if (scene.point_count() > 0 && !adapter.can_bin)
         throw Error(adapter.name + " lacks the compute features that point clouds need");
 }
@@ -102,7 +96,7 @@ DeviceScene::DeviceScene(vk::Device& device, const Scene& scene)
       textures_(device, scene),
       instance_bounds_(scene.instances.size()),
       points_(scene.point_count()) {
-    check_limits(device.adapter(), scene, meshes_);
+    check_limits(device.adapter(), scene);
     restyle(device, scene);
 }
 

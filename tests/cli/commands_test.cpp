@@ -87,7 +87,7 @@ TEST_F(Program, APathKeepsOneExposure) {
         return decode_image(read_file(folder / name)).rgba.at(std::size_t{4} * (16 * 32 + 16));
     };
     EXPECT_GT(middle("all_00000.png"), middle("all_00002.png"));
-    EXPECT_EQ(read_file(folder / "last.png"), read_file(folder / "all_00002.png"));
+    EXPECT_EQ(read_file(folder / "last_00002.png"), read_file(folder / "all_00002.png"));
 }
 
 TEST_F(Program, BenchWritesItsReportsAndRepeatsARun) {

@@ -61,8 +61,8 @@ TEST_F(Recorded, ACaptureIsReplayedWithItsSceneAsItLookedLive) {
         succeed("build moving.glb --size 64x48 -o out.npz --grid " + grid);
         succeed("render moving.glb --size 64x48 --frames 20:21 -o live.exr --validate");
         EXPECT_THAT(succeed("render out.npz --frames 20:21 -o replayed.exr --validate"), HasSubstr("stored lists"));
-        EXPECT_GT(mean_of("live.exr"), 0);
-        EXPECT_NEAR(mean_of("replayed.exr") / mean_of("live.exr"), 1, 1e-4);
+        EXPECT_GT(mean_of("live_00020.exr"), 0);
+        EXPECT_NEAR(mean_of("replayed_00020.exr") / mean_of("live_00020.exr"), 1, 1e-4);
     }
 }
 

@@ -1,8 +1,11 @@
 """FROXEL names the program."""
 
 import json
+import multiprocessing
 import os
+import pickle
 import subprocess
+import threading
 from pathlib import Path
 
 import numpy as np
@@ -126,3 +129,74 @@ def test_bins_cupy_arrays():
         lists = froxel.bin_lights(cupy.asarray(lights), CAMERA, **GRID)
     assert isinstance(lists.counts, cupy.ndarray)
     assert_complete(lists, lights, cupy.asnumpy)
+
+
+def test_warns_as_the_command_line_does():
+    fields = [(name, "f8") for name in ("x", "y", "z", "range", "outer_angle_deg")]
+    with pytest.warns(UserWarning, match="'outer_angle_deg'"):
+        froxel.bin_lights(np.array([(0, 0, -9, 8, 30)], fields), CAMERA, **GRID)
+    with pytest.warns(UserWarning, match="'upp'"):
+        froxel.bin_lights([[0, 0, -9, 8]], {**CAMERA, "upp": [0, 0, 1]}, **GRID)
+    with pytest.warns(UserWarning, match="the camera sees no light"):
+        froxel.bin_lights([[0, 0, 9, 1]], CAMERA, **GRID)
+    with pytest.raises(froxel.Error, match="needs a 'far'"):
+        froxel.bin_lights([[0, 0, -9, np.inf]], {**CAMERA, "far": None})
+    with pytest.raises(froxel.Error, match="a structured array has"):
+        froxel.bin_lights(np.array([(0, 0, -9, 8, 30)], fields), CAMERA, cones=[[1, 0, 0, 0.5]])
+
+
+def test_cameras_and_lists_pickle():
+    lights = random_lights(500)
+    camera = froxel.Camera(**CAMERA)
+    lists = pickle.loads(pickle.dumps(froxel.bin_lights(lights, camera, **GRID)))
+    again = froxel.bin_lights(lights, pickle.loads(pickle.dumps(camera)), **GRID)
+    assert np.array_equal(lists.counts, again.counts)
+    assert np.array_equal(lists.edges[2], again.edges[2])
+    assert np.array_equal(lists.of(4, 4, 12), again.of(4, 4, 12))
+
+
+def pairs_of_random_lights(count):
+    return len(froxel.bin_lights(random_lights(count), CAMERA, **GRID).indices)
+
+
+@pytest.mark.filterwarnings("ignore:.*multi-threaded.*:DeprecationWarning")
+def test_a_child_forked_while_a_thread_bins_can_bin():
+    lights = random_lights(100_000)
+    stop = threading.Event()
+
+    def keep_binning():
+        while not stop.is_set():
+            froxel.bin_lights(lights, CAMERA, grid="60x34x64")
+
+    wanted = len(froxel.bin_lights(random_lights(100), CAMERA, backend="cpu", **GRID).indices)
+    thread = threading.Thread(target=keep_binning)
+    thread.start()
+    try:
+        with multiprocessing.get_context("fork").Pool(2, maxtasksperchild=1) as pool:
+            assert pool.map_async(pairs_of_random_lights, [100] * 8, chunksize=1).get(timeout=60) == [wanted] * 8
+    finally:
+        stop.set()
+        thread.join()
+
+
+inherited = {}
+
+
+def pairs_in_frame(index, capture=None):
+    return len((capture or inherited["capture"])[index].lists.indices)
+
+
+@pytest.mark.filterwarnings("ignore:.*multi-threaded.*:DeprecationWarning")
+def test_a_capture_serves_a_pool(tmp_path):
+    np.save(tmp_path / "lights.npy", random_lights(5000))
+    (tmp_path / "path.json").write_text(json.dumps([{**CAMERA, "fov_y": 40 + i} for i in range(60)]))
+    build = "build lights.npy path.json --backend cpu -o out.npz"
+    subprocess.run([os.environ["FROXEL"], *build.split()], cwd=tmp_path, check=True)
+    with froxel.load(tmp_path / "out.npz") as capture:
+        inherited["capture"] = capture
+        wanted = [pairs_in_frame(index) for index in range(60)]
+        with multiprocessing.get_context("fork").Pool(4) as pool:
+            assert pool.map(pairs_in_frame, range(60), chunksize=1) == wanted
+            assert pool.starmap(pairs_in_frame, [(7, capture)]) == [wanted[7]]
+            assert pool.apply(capture.__getitem__, [9]).number == 9
+        assert pairs_in_frame(59) == wanted[59]

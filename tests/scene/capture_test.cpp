@@ -62,9 +62,9 @@ TEST_F(Capture, OtherCompressionThanNumPysIsRefused) {
 
 TEST_F(Capture, NewerFormatIsRefused) {
     ZipWriter zip(path);
-    zip.add(zip_member("manifest.json", R"({"version": 2})"));
+    zip.add(zip_member("manifest.json", R"({"version": 3})"));
     zip.finish();
-    EXPECT_THAT(error_of([&] { CaptureReader{path}; }), HasSubstr("format version 2"));
+    EXPECT_THAT(error_of([&] { CaptureReader{path}; }), HasSubstr("format version 3"));
 }
 
 // The fixture must never be written again: it stands for the captures that users have stored.

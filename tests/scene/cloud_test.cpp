@@ -51,7 +51,7 @@ TEST(Clouds, TextAsPeopleSaveIt) {
           "1.5, 2, 3, 0, 0, 1, 255, 0, 9\nnan, nan, nan, 0, 0, 1, 0, 0, 0\n4, 5.25, 6, 0, 1, 0, 0, 200, 0\n"}) {
         EXPECT_EQ(read(text), wanted) << text;
     }
-    EXPECT_THAT(error_of([&] { read("1 2 3\n4 5\n"); }), HasSubstr("line 2: it has too few numbers"));
+    EXPECT_THAT(error_of([&] { read("1 2 3\n4 5\n"); }), HasSubstr("row 2: it has 2 fields, but a point needs 3"));
 }
 
 TEST(Clouds, AreColouredAndCutAsAsked) {

@@ -84,7 +84,8 @@ TEST(LightCsv, BadHeadersAreNamed) {
 TEST(LightCsv, AmbiguousNumbersAreNotGuessed) {
     EXPECT_THAT(refusal("x,y,z,range\n\"1,234\",0,0,1\n"), HasSubstr("row 2: column 'x': '1,234' may be"));
     EXPECT_THAT(refusal("x;y;z;range\n1.234;0;0;1,5\n"), HasSubstr("'1.234' may group thousands"));
-    EXPECT_THAT(refusal("x;y;z;range\n1.234,5;0;0;1\n"), HasSubstr("thousands separators"));
+    EXPECT_THAT(refusal("x;y;z;range\n1.23.4,5;0;0;1\n"), HasSubstr("must be a number"));
+    EXPECT_THAT(refusal("x;y;z;range\n1.234,5;2.345;0.5;1\n"), HasSubstr("'2.345' may group thousands"));
 }
 
 TEST(LightCsv, FramesMayComeInAnyOrderOrBeEmpty) {

@@ -58,7 +58,7 @@ TEST(SetupFile, AMistakeIsNamed) {
         });
     };
     EXPECT_EQ(refusal(R"("options": {"lamps": 10, "bloom": 0.5})"), "(no error)");
-    EXPECT_THAT(refusal(R"("version": 2)"), HasSubstr("a.json: the setup has version 2"));
+    EXPECT_THAT(refusal(R"("version": 3)"), HasSubstr("a.json: the setup has version 3"));
     EXPECT_THAT(refusal(R"("option": {})"), HasSubstr("'option' is not one of"));
     EXPECT_THAT(refusal(R"("options": {"sunn": "off"})"), HasSubstr("there is no option 'sunn'"));
     EXPECT_THAT(refusal(R"("options": {"ao": "high"})"), HasSubstr("--ao: 'high' is not one of"));

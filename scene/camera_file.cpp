@@ -18,19 +18,29 @@ constexpr double default_near = 0.1;
 constexpr auto known = std::to_array<std::string_view>({"position", "target", "up", "fov_y", "ortho_height", "near",
                                                         "far", "view", "projection", "forward", "exact_position"});
 
+// Programs that turn a spreadsheet into JSON put numbers in quotes.
+std::optional<double> as_number(const json& value) {
+    const json plain = value.is_string() ? json::parse(value.get<std::string>(), nullptr, false) : json();
+    const json& found = value.is_string() ? plain : value;
+    return found.is_number() ? std::optional(found.get<double>()) : std::nullopt;
+}
+
 std::optional<double> number(const json& camera, const char* key) {
     if (!camera.contains(key) || camera[key].is_null()) return std::nullopt;
-    if (!camera[key].is_number()) throw Error(std::format("'{}' must be a number", key));
-    return camera[key].get<double>();
+    const std::optional<double> value = as_number(camera[key]);
+    if (!value) throw Error(std::format("'{}' must be a number", key));
+    return value;
 }
 
 std::vector<double> numbers(const json& camera, const char* key, std::size_t count) {
     if (!camera.contains(key)) throw Error(std::format("'{}' is missing", key));
     const json& list = camera[key];
-    if (!list.is_array() || list.size() != count || !std::ranges::all_of(list, &json::is_number)) {
-        throw Error(std::format("'{}' must be one flat list of {} numbers", key, count));
+    std::vector<double> values;
+    for (std::size_t i = 0; list.is_array() && list.size() == count && i < count; ++i) {
+        if (const std::optional<double> value = as_number(list[i])) values.push_back(*value);
     }
-    return list;
+    if (values.size() != count) throw Error(std::format("'{}' must be one flat list of {} numbers", key, count));
+    return values;
 }
 
 // A misspelt key would otherwise leave its default in force without a word.
@@ -39,7 +49,7 @@ void check_keys(const json& camera) {
         if (std::ranges::find(known, key) != known.end()) continue;
         const std::string lower = lower_case(key);
         for (const std::string_view stem : {"fov", "ortho", "near", "far"}) {
-            if (lower.find(stem) != std::string::npos && value.is_number()) {
+            if (lower.find(stem) != std::string::npos && as_number(value)) {
                 throw Error(std::format("{} is not read; the keys are fov_y (in degrees), ortho_height, near and far",
                                         in_quotes(key)));
             }

@@ -15,7 +15,9 @@ constexpr double least_map_coordinate = 2e4;  // False origins keep eastings and
 }  // namespace
 
 glm::dvec3 origin_for(std::vector<glm::dvec3> sample) {
-    std::erase_if(sample, [](const glm::dvec3& point) { return !is_in_bounds(point) || point == glm::dvec3(0); });
+    std::erase_if(sample, [](const glm::dvec3& point) { return !is_in_bounds(point); });
+    if (std::ranges::any_of(sample, [](const glm::dvec3& point) { return length(point) > far_from_zero; }))
+        std::erase(sample, glm::dvec3(0));
     glm::dvec3 origin(0);
     for (int axis = 0; axis < 3 && !sample.empty(); ++axis) {
         const auto middle = sample.begin() + std::ssize(sample) / 2;

@@ -8,8 +8,11 @@ namespace froxel {
 inline constexpr const char* points_are_in_degrees =
     "its points are in degrees of longitude and latitude; project them first, as PDAL or las2las can";
 
+/// Among positions that are farther out than this, one at 0 0 0 may stand for a ray that hit nothing.
+inline constexpr double far_from_zero = 1000;
+
 /// What to measure a file's positions from, so that floats hold them: the median of a sample from all of the file. A
-/// stray point does not move it, and nor do any number at 0 0 0, which scanners write where a ray hit nothing.
+/// stray point does not move it, and nor do any number at 0 0 0 if others are far_from_zero.
 glm::dvec3 origin_for(std::vector<glm::dvec3> sample);
 
 /// Some thousands of corners and points, from all over a scene.

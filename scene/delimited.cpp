@@ -125,6 +125,40 @@ DelimitedText::DelimitedText(std::string_view file, const Row& before_first, std
       rows_before_(before_first.number_),
       headings_(std::move(headings)) {
     check_utf8(file, file.substr(0, file.size() - body_.size()));
+    drop_row_of_totals();
+}
+
+// Some programs put each column's unit in a row of its own, under the header.
+void DelimitedText::take_row_of_units() {
+    Row row(body_, delimiter_, rows_before_);
+    if (!row.next() || row.size() > headings_.size()) return;
+    std::vector<std::string> units;
+    for (std::size_t column = 0; column < row.size(); ++column) {
+        if (row.number(column)) return;
+        std::string& unit = units.emplace_back(lower_case(row.text(column)));
+        std::erase_if(unit, [](char letter) { return std::string_view("()[]-").find(letter) != std::string::npos; });
+    }
+    const auto is_length = [](const std::string& unit) { return metres_in(unit).has_value(); };
+    if (std::ranges::none_of(units, is_length) && !std::ranges::all_of(units, &std::string::empty)) return;
+    for (std::size_t column = 0; column < units.size(); ++column) {
+        if (!units[column].empty() && Heading(headings_[column]).unit.empty())
+            headings_[column] += " (" + units[column] + ")";
+    }
+    body_ = row.rest();
+    rows_before_ = row.number_;
+}
+
+// A spreadsheet's sums would pass for one more point or light.
+void DelimitedText::drop_row_of_totals() {
+    const std::string_view text = body_.substr(0, body_.find_last_not_of(" \t\r\n,;|") + 1);
+    const std::size_t start = text.find_last_of("\r\n") + 1;
+    Row row(text.substr(start, most_columns - 1), delimiter_);
+    if (start == 0 || !row.next()) return;
+    const auto label = std::ranges::find_if_not(row.fields_, &std::string_view::empty);
+    const std::string name = label == row.fields_.end() ? "" : Heading(label->substr(0, label->find(':'))).name;
+    if (name != "total" && name != "totals" && name != "grandtotal" && name != "sum") return;
+    warnings_.push_back("leaving out the last row, which is labelled " + in_quotes(*label));
+    body_ = body_.substr(0, start);
 }
 
 std::optional<DelimitedText> DelimitedText::with_header(std::string_view file, const Score& score, int least,
@@ -141,8 +175,9 @@ std::optional<DelimitedText> DelimitedText::with_header(std::string_view file, c
     }
     if (!best) return std::nullopt;
     DelimitedText table(file, *best, headings_of(*best, best->delimiter_));
+    table.take_row_of_units();
     // Some programs put commas in the header, and blanks in the rows.
-    if (Row first(best->rest(), best->delimiter_); table.next_data(first) && first.size() == 1)
+    if (Row first(table.body_, table.delimiter_); table.next_data(first) && first.size() == 1)
         table.delimiter_ = delimiter_of_numbers(table.body_).value_or(table.delimiter_);
     return table;
 }

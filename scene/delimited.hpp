@@ -67,6 +67,7 @@ public:
     [[nodiscard]] std::size_t header_row() const { return rows_before_; }
     [[nodiscard]] char delimiter() const { return delimiter_; }
     [[nodiscard]] std::string_view body() const { return body_; }
+    [[nodiscard]] const std::vector<std::string>& warnings() const { return warnings_; }
 
     /// Calls `visit` for about `count` rows from all over the table.
     void sample(std::size_t count, const std::function<void(Row&)>& visit) const;
@@ -93,6 +94,8 @@ private:
     using ReadPiece = std::function<void(std::size_t piece, Row& before_first)>;
 
     DelimitedText(std::string_view file, const Row& before_first, std::vector<std::string> headings);
+    void take_row_of_units();
+    void drop_row_of_totals();
     bool next_data(Row& row) const;
     void read_pieces(const Start& start, const ReadPiece& read_piece) const;
     void read_once(std::span<const std::string_view> pieces, char group_mark, const Start& start,
@@ -101,7 +104,7 @@ private:
     std::string_view file_, body_;
     char delimiter_;
     std::size_t rows_before_;
-    std::vector<std::string> headings_;
+    std::vector<std::string> headings_, warnings_;
 };
 
 }  // namespace froxel

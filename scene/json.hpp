@@ -48,7 +48,8 @@ struct JsonLimit {
     std::string_view noun;
 };
 
-/// A file's JSON, which may have comments. Throws if it is not UTF-8, is not JSON, or is past a limit.
+/// A file's JSON, which may have comments and trailing commas. Throws if it is not UTF-8, is not JSON, or is past a
+/// limit.
 nlohmann::json parse_json(std::string_view text, const JsonLimit& limit = {});
 
 }  // namespace froxel

@@ -51,7 +51,9 @@ LightTable parse_light_csv(std::string_view text, const ColumnMap& columns) {
         rows, [&](LightRows& part, Row& row) { read_row(part, row, headings.size()); },
         [](LightRows& /*part*/, std::string_view /*text*/) {});
     rows.append(parts);
-    return rows.finish();
+    LightTable lights = rows.finish();
+    lights.warnings.insert(lights.warnings.end(), table->warnings().begin(), table->warnings().end());
+    return lights;
 }
 
 }  // namespace froxel

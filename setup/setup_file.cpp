@@ -18,7 +18,7 @@ namespace {
 using nlohmann::json;
 
 constexpr std::string_view format_name = "froxel-setup";
-constexpr int setup_version = 2;
+constexpr std::size_t setup_version = 2;
 // What a capture's own lights and cameras take the place of.
 constexpr auto captured_options =
     std::to_array<std::string_view>({"lights", "lamps", "moving", "columns", "camera", "frames", "size"});
@@ -62,6 +62,12 @@ void read_edits(const json& root, Setup& setup) {
         edits.views[name] = within("the view " + in_quotes(name), [&] { return one_camera(camera); });
 }
 
+// Some programs write every number with a point, which a count on the command line must not have.
+std::string text_of(const json& value) {
+    if (value.is_number_float()) return std::format("{}", value.get<double>());
+    return value.is_string() ? value.get<std::string>() : value.dump();
+}
+
 GivenOptions read_options(const json& options, const std::function<std::string(const std::string&)>& find) {
     if (!options.is_object()) throw Error("'options' must be an object");
     GivenOptions given;
@@ -71,7 +77,7 @@ GivenOptions read_options(const json& options, const std::function<std::string(c
             throw Error(std::format("--{} must be one text, as on the command line", name));
         for (const json& value : values) {
             if (is_flag && !within("--" + name, [&] { return value.get<bool>(); })) continue;
-            const std::string text = value.is_string() ? value.get<std::string>() : value.dump();
+            const std::string text = text_of(value);
             given.emplace(name, is_flag ? "" : with_file_renamed(name, text, find));
         }
     }
@@ -82,7 +88,8 @@ Setup read_setup(const Path& path) {
     json root = parse_json(read_file(path));
     if (!root.is_object()) throw Error("a setup must be a JSON object");
     for (auto member = root.begin(); member != root.end();) member = member->is_null() ? root.erase(member) : ++member;
-    const int version = within("version", [&] { return root.value("version", setup_version); });
+    const std::size_t version =
+        within("version", [&] { return parse_count(text_of(root.value("version", json(setup_version))), INT32_MAX); });
     if (version > setup_version)
         throw Error(std::format("the setup has version {}, and this release reads up to {}", version, setup_version));
     for (const auto& [key, value] : root.items()) {

@@ -36,7 +36,7 @@ std::string StoredNames::name_of(const Path& file) const {
                                                                  steps_up(real.lexically_relative(folder_));
     const Path whole = keeps_links ? as_given : real;
     const Path home = home_folder();
-    if (!home.empty() && is_within(whole, home) && !is_within(folder_, home) && !is_within(whole, folder_))
+    if (!home.empty() && is_within(whole, home) && !is_within(folder_, home))
         return "~" / whole.lexically_relative(home);
     const std::string name = whole.lexically_relative(folder_);
     return name.starts_with("~/") ? "./" + name : name;

@@ -30,11 +30,10 @@ std::size_t drop_points(Scene& scene, const IsDropped& is_dropped) {
 
 // A scan is one instance, which only moves its points back from the origin that they were measured from.
 std::size_t drop_points_at_zero(Scene& scene) {
-    constexpr double least_distance = 1000;
     constexpr double least_gap = 10;  // In radii of the other points.
     if (scene.instances.size() != 1) return 0;
     const glm::dvec3 origin = scene.instances.front().world_from_mesh[3];
-    if (length(origin) < least_distance) return 0;
+    if (length(origin) < far_from_zero) return 0;
     // A format of whole steps may miss 0 by one, and a float by its rounding.
     const auto is_at_zero = [reach = 1e-6 * length(origin)](const glm::dvec3& position) {
         return dot(position, position) < reach * reach;

@@ -44,9 +44,12 @@ private:
         }
     }
 
-    // Programs leave a field empty where they have no value.
+    // Where a program has no value, it leaves the field empty or writes a word for that.
     static double value(Row& row, std::size_t column, std::string_view name) {
-        return row.text(column).empty() ? NAN : row.needed_number(column, name);
+        if (const std::optional<double> number = row.number(column)) return *number;
+        const std::string word = lower_case(row.text(column));
+        const bool is_missing = word.empty() || word == "na" || word == "n/a" || word == "#n/a" || word == "null";
+        return is_missing ? NAN : row.needed_number(column, name);
     }
 
     static glm::dvec3 triple(Row& row, const TextColumns::Triple& columns, std::array<std::string_view, 3> names) {
@@ -91,10 +94,13 @@ Scene read_xyz(const InputFile& file, const SceneOptions& options) {
             points.shrink_to_fit();
             file.finish(text);
         });
-    Scene scene = cloud_scene(join_pieces(std::move(pieces)), columns.origin, coloring);
+    CloudPoints points = join_pieces(std::move(pieces));
+    if (points.empty()) throw Error("it has a header, but no points");
+    Scene scene = cloud_scene(std::move(points), columns.origin, coloring);
     scene.up = glm::dvec3(0, 0, 1);
     scene.metres_per_unit = columns.metres_per_unit;
     scene.warnings = columns.warnings;
+    append(scene.warnings, table->warnings());
     return scene;
 }
 

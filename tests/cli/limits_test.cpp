@@ -20,7 +20,7 @@ constexpr const char* budget = "";
 constexpr const char* budget = "ulimit -t 1; ulimit -d 1000000; taskset -c \"$(taskset -cp $$ | grep -o '[0-9]*$')\"";
 #endif
 
-class Limits : public Program {
+class StatedLimits : public Program {
 protected:
     void expect_refused(const std::string& arguments, int status, const std::string& limit) const {
         expect_failure(arguments, status, limit, std::string("export ") + without_gpus + "; " + budget);
@@ -59,7 +59,7 @@ protected:
     }
 };
 
-TEST_F(Limits, Lights) {
+TEST_F(StatedLimits, Lights) {
     expect_not_built("--lights 67108864", 2, "from 0 to 67108863");
     write_sparse("many.npy", npy_header("'<f4'", std::array<std::size_t, 2>{1 << 26, 4}),
                  (std::uint64_t{16} << 26) + 128);
@@ -68,28 +68,28 @@ TEST_F(Limits, Lights) {
     expect_not_built("many.csv", 1, "past the limit of 67108863");
 }
 
-TEST_F(Limits, Pairs) {
+TEST_F(StatedLimits, Pairs) {
     for (const std::string row : {"0,0,0,inf,,,,\n", "0,0,0,20,,,,\n", "0,4,9,inf,0,-4,-9,25\n"}) {
         write_repeated("wide.csv", "x,y,z,range,dx,dy,dz,outer_angle\n", row, 200'000);
         expect_not_built("wide.csv camera.json", 1, "past the limit of 2147483648");
     }
 }
 
-TEST_F(Limits, GridsAndPictures) {
+TEST_F(StatedLimits, GridsAndPictures) {
     expect_not_built("lights.csv --grid 4097x1x1", 2, "past the limit of 4096");
     expect_not_built("lights.csv --grid 1x513x512", 2, "past the limit of 262144");
     expect_not_built("lights.csv --grid 257x512x512", 2, "past the limit of 67108864");
     expect_not_built("lights.csv --size 16385x16", 2, "from 0 to 16384");
 }
 
-TEST_F(Limits, Coordinates) {
+TEST_F(StatedLimits, Coordinates) {
     folder.write("far.csv", "x,y,z,range\n1.1e11,0,0,1\n");
     folder.write("far.json", R"({"position": [0, 0, 1.1e11], "target": [0, 0, 0]})");
     folder.write("far.xyz", "1.1e11 0 0\n1.2e11 0 0\n");
     for (const char* name : {"far.csv", "far.json", "far.xyz"}) expect_not_built(name, 1, "1e+11");
 }
 
-TEST_F(Limits, Frames) {
+TEST_F(StatedLimits, Frames) {
     expect_not_built("lights.csv --frames 0:1000001", 2, "from 0 to 1000000");
     folder.write("long.csv", "frame,x,y,z,range\n1000000,0,0,0,1\n");
     expect_not_built("long.csv", 1, "from 0 to 999999");
@@ -98,7 +98,7 @@ TEST_F(Limits, Frames) {
     expect_not_built("lights.csv long.json", 1, "its 1000001 cameras are past the limit of 1000000");
 }
 
-TEST_F(Limits, FilesAndTheirPoints) {
+TEST_F(StatedLimits, FilesAndTheirPoints) {
     write_sparse("huge.ply", "ply\n", (std::uint64_t{64} << 30) + 1);
     expect_not_built("huge.ply", 1, "past the limit of 64 GiB");
     std::string las = LasFile::tile({0, 0, 0}).bytes();
@@ -109,14 +109,14 @@ TEST_F(Limits, FilesAndTheirPoints) {
     expect_not_built("many.ply", 1, "0 to 2147483648");
 }
 
-TEST_F(Limits, Text) {
+TEST_F(StatedLimits, Text) {
     write_repeated("wide.csv", "x,y,z,range\n0,0,0,1", ",", 16384);
     expect_not_built("wide.csv", 1, "past the limit of 16384");
     write_repeated("deep.json", R"({"format": "froxel-setup", "views": )", "[", 1'000'000);
     expect_not_built("deep.json", 1, "past the limit of 200");
 }
 
-TEST_F(Limits, Meshes) {
+TEST_F(StatedLimits, Meshes) {
     write_repeated("round.obj", "v 0 0 0\nf", " 1", 4097);
     expect_not_built("round.obj", 1, "past the limit of 4096 corners");
     std::string text = "v 0 0 0\n";
@@ -133,12 +133,12 @@ TEST_F(Limits, Meshes) {
     expect_refused("render a.gltf -o out.png", 1, "triangles or points, past the limit of");
 }
 
-TEST_F(Limits, Images) {
+TEST_F(StatedLimits, Images) {
     folder.write("wide.hdr", "#?RADIANCE\nFORMAT=32-bit_rle_rgbe\n\n-Y 1 +X 32769\n");
     expect_refused("render lights.csv --env wide.hdr -o out.png", 1, "past the limit of 32768");
 }
 
-TEST_F(Limits, DirectionalLightsAndShadows) {
+TEST_F(StatedLimits, DirectionalLightsAndShadows) {
     json patch{{"extensions", {{"KHR_lights_punctual", {{"lights", {{{"type", "directional"}}}}}}}},
                {"nodes", {{{"mesh", 0}}}}};
     for (int i = 1; i <= 31; ++i) {

@@ -58,5 +58,16 @@ TEST(CameraFile, AnyCameraSurvivesBeingWritten) {
     }
 }
 
+TEST(CameraFile, MayHaveTrailingCommasAndNumbersInQuotes) {
+    const Folder folder;
+    const Path path = folder.write("a.json", R"([{"position": ["1.5", 2, 9,], "target": [0, 0, 0], "note": ",]", // ,
+                                                 "far": "20", /* } */ },])");
+    std::vector<std::string> warnings;
+    const Camera camera = read_cameras(path, {0, 1, 0}, &warnings).at(0);
+    EXPECT_EQ(camera.position, glm::dvec3(1.5, 2, 9));
+    EXPECT_EQ(camera.far, 20);
+    EXPECT_THAT(warnings, testing::ElementsAre(HasSubstr("does not use: 'note'")));
+}
+
 }  // namespace
 }  // namespace froxel::test

@@ -45,17 +45,19 @@ protected:
 };
 
 TEST_F(Delimited, WhatALightTableUnderstandsACloudDoesToo) {
-    for (const char* text : {"ID,E,N,H,range\n1,1500.165,2500.25,3.5,1\n2,1501.5,2501,4.25,1\n",
-                             "Id X[m] Y[m] Z[m] range\n1 1500.165 2500.25 3.5 1\n2 1501.5 2501 4.25 1\n",
-                             "Point ID  X (m) Y (m)\tZ (m) range\n1 1500.165 2500.25 3.5 1\n2\t1501.5  2501 4.25 1 \n",
-                             "Point ID,Northing,Easting,Elevation,range,Code\nP1,2500.25,1500.165,3.5,1,\"oak, "
-                             "big\"\nP2,2501,1501.5,4.25,1,\n",
-                             "range,z_m,y_m,x_m\n1,3.5,2500.25,1500.165\n1,4.25,2501,1501.5\n",
-                             "X,Y,Z,range\n\"1,500.165\",\"2,500.25\",3.5,1\n\"1,501.5\",\"2,501\",4.25,1\n",
-                             "X;Y;Z;range\n1.500,165;2.500,25;3,5;1\n1.501,5;2.501;4,25;1\n",
-                             "X\tY\tZ\trange\n1\u00a0500,165\t2 500,25\t3,5\t1\n1'501,5\t2 501\t4,25\t1\n",
-                             "//X,Y,Z,range\n1500.165 2500.25 3.5 1\n1501.5 2501 4.25 1\n",
-                             "x,y,z,range\n1500.165,2500.25,3.5,1\nx,y,z,range\n1501.5,2501,4.25,1\n"}) {
+    for (const char* text :
+         {"ID,E,N,H,range\n1,1500.165,2500.25,3.5,1\n2,1501.5,2501,4.25,1\n",
+          "Id X[m] Y[m] Z[m] range\n1 1500.165 2500.25 3.5 1\n2 1501.5 2501 4.25 1\n",
+          "Point ID  X (m) Y (m)\tZ (m) range\n1 1500.165 2500.25 3.5 1\n2\t1501.5  2501 4.25 1 \n",
+          "Point ID,Northing,Easting,Elevation,range,Code\nP1,2500.25,1500.165,3.5,1,\"oak, "
+          "big\"\nP2,2501,1501.5,4.25,1,\n",
+          "range,z_m,y_m,x_m\n1,3.5,2500.25,1500.165\n1,4.25,2501,1501.5\n",
+          "X,Y,Z,range\n\"1,500.165\",\"2,500.25\",3.5,1\n\"1,501.5\",\"2,501\",4.25,1\n",
+          "X;Y;Z;range\n1.500,165;2.500,25;3,5;1\n1.501,5;2.501;4,25;1\n",
+          "X\tY\tZ\trange\n1\u00a0500,165\t2 500,25\t3,5\t1\n1'501,5\t2 501\t4,25\t1\n",
+          "//X,Y,Z,range\n1500.165 2500.25 3.5 1\n1501.5 2501 4.25 1\n",
+          "name,x,y,z,range\n-,[m],[m],[m],m\na,1500.165,2500.25,3.5,1\nb,1501.5,2501,4.25,1\nTotal,3001,5001,7,2\n",
+          "x,y,z,range\n1500.165,2500.25,3.5,1\nx,y,z,range\n1501.5,2501,4.25,1\n"}) {
         EXPECT_EQ(points(text), wanted) << text;
         EXPECT_EQ(lights(text), wanted) << text;
     }
@@ -85,7 +87,7 @@ TEST_F(Delimited, WhatCouldBeMisreadIsRefusedWithItsCause) {
 }
 
 TEST_F(Delimited, DroppedPointsAndColumnsAreNamed) {
-    EXPECT_THAT(cloud("x,y,z,time\n1,2,3,0\nnan,0,0,0\n4,,6,0\n1e12,0,0,0\n").warnings,
+    EXPECT_THAT(cloud("x,y,z,time\n1,2,3,0\nNA,0,0,0\n4,,6,0\n1e12,0,0,0\n").warnings,
                 ElementsAre(HasSubstr("columns: 'time'"), HasSubstr("leaving out 3 points")));
 }
 

@@ -21,7 +21,8 @@ add_library(froxel_scene STATIC
   animation.cpp capture_reader.cpp capture_writer.cpp child_process.cpp framing.cpp material.cpp read_scene.cpp scatter.cpp
   scene.cpp shapes.cpp zip_reader.cpp zip_writer.cpp
   demo/lamps.cpp demo/temple.cpp
-  gltf/document.cpp gltf/gltf.cpp gltf/keyframes.cpp gltf/materials.cpp gltf/primitive.cpp gltf/textures.cpp
+  gltf/document.cpp gltf/gltf.cpp gltf/keyframes.cpp gltf/materials.cpp gltf/nodes.cpp gltf/primitive.cpp
+  gltf/skin.cpp gltf/textures.cpp gltf/uri.cpp omissions.cpp
   images/color_space.cpp images/decode.cpp images/exr.cpp images/radiance.cpp images/shrink.cpp images/write.cpp
   materialx/graph.cpp materialx/materialx.cpp
   scans/cloud.cpp scans/cloud_colors.cpp scans/cloud_discs.cpp scans/cloud_order.cpp scans/las.cpp scans/las_header.cpp scans/mtl.cpp

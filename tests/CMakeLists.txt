@@ -11,6 +11,7 @@ add_executable(froxel-tests
   library/library_test.cpp
   interop/aabb_test.cpp
   scene/camera_file_test.cpp scene/capture_test.cpp scene/gltf_test.cpp scene/light_table_test.cpp
+  scene/gltf_pose_test.cpp scene/gltf_rules_test.cpp
   scene/image_test.cpp scene/materialx_test.cpp scene/scatter_test.cpp
   scene/cloud_test.cpp scene/damage_test.cpp scene/light_columns_test.cpp scene/obj_test.cpp scene/ply_test.cpp
   support/desktop.cpp support/devices.cpp support/files.cpp support/lists.cpp support/pictures.cpp support/readers.cpp

@@ -3,7 +3,6 @@
 #include <meshoptimizer.h>
 
 #include <algorithm>
-#include <charconv>
 #include <cstring>
 
 namespace froxel::gltf {
@@ -12,42 +11,26 @@ namespace {
 constexpr std::size_t most_unbacked_elements = 1 << 24;  // Of an accessor with no buffer view.
 constexpr std::size_t most_meshopt_ratio = 4096;         // Its codecs stay near 1000 even on zeros.
 
+constexpr std::size_t glb_header_bytes = 12;
+
+struct Chunk {
+    std::string_view type;
+    std::string_view bytes;
+};
+
 // Takes one chunk of a GLB off the front of `rest`.
-std::string_view take_chunk(std::string_view& rest) {
+Chunk take_chunk(std::string_view& rest) {
     const std::size_t length = rest.size() < 8 ? 0 : load<std::uint32_t>(&rest.front());
     if (8 + length > rest.size()) throw Error("the GLB is cut short");
-    const std::string_view chunk = rest.substr(8, length);
-    rest.remove_prefix(8 + chunk.size());
+    const Chunk chunk{rest.substr(4, 4), rest.substr(8, length)};
+    rest.remove_prefix(8 + length);
     return chunk;
 }
 
-std::string decode_base64(std::string_view text) {
-    constexpr std::string_view alphabet = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
-    std::array<int, 256> values{};
-    values.fill(-1);
-    for (std::size_t i = 0; i < alphabet.size(); ++i)
-        values[static_cast<unsigned char>(alphabet[i])] = static_cast<int>(i);
-    std::string bytes;
-    std::uint32_t bits = 0;
-    int count = 0;
-    for (const unsigned char letter : text.substr(0, text.find('='))) {
-        if (values[letter] < 0) throw Error("a data URI is not base64");
-        bits = bits << 6U | static_cast<std::uint32_t>(values[letter]);
-        if (count += 6; count >= 8) bytes.push_back(static_cast<char>(bits >> (count -= 8)));
-    }
-    return bytes;
-}
-
-std::string file_name_of(std::string_view uri) {
-    std::string name;
-    for (std::size_t i = 0; i < uri.size(); ++i) {
-        std::uint8_t escaped = 0;
-        const bool is_escape = uri[i] == '%' && i + 2 < uri.size() &&
-                               std::from_chars(&uri[i + 1], &uri[i + 1] + 2, escaped, 16).ptr == &uri[i + 1] + 2;
-        name.push_back(is_escape ? static_cast<char>(escaped) : uri[i]);
-        i += is_escape ? 2 : 0;
-    }
-    return name;
+void check_version(const json& asset) {
+    if (!asset.value("version", "").starts_with("2.")) throw Error("not a glTF 2 file");
+    if (const std::string least = asset.value("minVersion", "2.0"); least != "2.0" && !least.starts_with("1."))
+        throw Error(std::format("it needs version {} of glTF, and only 2.0 is read", in_quotes(least)));
 }
 
 // Where the elements of an accessor, or of its sparse part, lie.
@@ -58,6 +41,7 @@ struct Elements {
     std::size_t count = 0;
     std::size_t stride = 0;  // 0 when they are packed.
     bool normalized = false;
+    float absent = 1;  // For the components that they lack.
 };
 
 template <class Stored, class Number>
@@ -67,7 +51,7 @@ void convert(const Elements& from, std::size_t width, std::vector<Number>& to) {
     if (stride < size || stride > 256) throw Error("its stride does not fit its elements");
     if (from.count > 0 && (from.count - 1) * stride + size > from.bytes.size())
         throw Error("it reaches past its buffer view");
-    to.assign(from.count * width, 1);
+    to.assign(from.count * width, static_cast<Number>(from.absent));
     for (std::size_t i = 0; i < from.count; ++i) {
         for (std::size_t component = 0; component < std::min(width, from.components); ++component) {
             auto value = static_cast<Number>(load<Stored>(&from.bytes[i * stride + component * sizeof(Stored)]));
@@ -125,16 +109,23 @@ std::size_t whole(const json& object, const char* key, std::optional<std::size_t
     return *absent;
 }
 
-Document::Document(const InputFile& file) : folder_(file.path().parent_path()) {
+Document::Document(const InputFile& file) : path_(file.path()) {
     std::string_view text = file.bytes();
     if (text.starts_with("glTF")) {
-        if (text.size() < 12 || load<std::uint32_t>(&text[4]) != 2) throw Error("only version 2 of GLB is read");
-        std::string_view rest = text.substr(12);
-        text = take_chunk(rest);
-        if (rest.size() >= 8) glb_chunk_ = take_chunk(rest);
+        if (text.size() < glb_header_bytes || load<std::uint32_t>(&text[4]) != 2)
+            throw Error("only version 2 of GLB is read");
+        std::string_view rest = text.substr(glb_header_bytes);
+        const Chunk first = take_chunk(rest);
+        if (first.type != "JSON") throw Error("the GLB does not start with its JSON");
+        text = first.bytes.substr(0, first.bytes.find_last_not_of('\0') + 1);  // Old exporters pad it with zeros.
+        // What follows the length in the header is no part of the GLB.
+        const std::size_t length = load<std::uint32_t>(&file.bytes()[8]);
+        while (!glb_chunk_ && rest.size() >= 8 && file.bytes().size() - rest.size() != length) {
+            if (const Chunk chunk = take_chunk(rest); chunk.type.starts_with("BIN")) glb_chunk_ = chunk.bytes;
+        }
     }
     root_ = json::parse(text);
-    if (!member(root_, "asset").value("version", "").starts_with("2.")) throw Error("not a glTF 2 file");
+    check_version(member(root_, "asset"));
 }
 
 const json& Document::item(const char* array, std::size_t index) const {
@@ -143,19 +134,22 @@ const json& Document::item(const char* array, std::size_t index) const {
     return items[index];
 }
 
-std::string_view Document::resource(const std::string& uri) {
-    if (uri.starts_with("data:"))
-        return storage_.emplace_back(decode_base64(std::string_view(uri).substr(uri.find(',') + 1)));
-    if (uri.find("://") != std::string::npos) throw Error(in_quotes(uri) + " is a URL; only files are read");
-    const Path path = find_beside(folder_, file_name_of(uri));
-    return storage_.emplace_back(within(in_quotes(path.string()), [&] { return read_file(path); }));
+std::string Document::label(const char* array, std::size_t index) const {
+    const json& name = member(item(array, index), "name");
+    return name.is_string() ? in_quotes(name.get<std::string>()) : std::format("{}[{}]", array, index);
+}
+
+std::string_view Document::resource(const std::string& uri, Resource kind) {
+    return storage_.emplace_back(read_uri(path_, uri, kind));
 }
 
 std::string_view Document::buffer_range(const json& range) {
     const std::size_t index = whole(range, "buffer");
     if (!buffers_.contains(index)) {
         buffers_[index] = with("buffers", index, [&](const json& buffer) {
-            return buffer.contains("uri") ? resource(buffer["uri"]) : glb_chunk_;
+            if (buffer.contains("uri")) return resource(buffer["uri"], Resource::buffer);
+            if (index != 0 || !glb_chunk_) throw Error("it has no uri, and is not a GLB's own buffer");
+            return *glb_chunk_;
         });
     }
     const std::string_view rest = from_offset(buffers_[index], range);
@@ -211,20 +205,19 @@ std::string_view Document::buffer_view(std::size_t index) {
 }
 
 template <class Number>
-std::vector<Number> Document::read_accessor(const json& accessor, std::size_t width) {
-    constexpr std::array<std::string_view, 4> types{"SCALAR", "VEC2", "VEC3", "VEC4"};
-    const auto* const type = std::ranges::find(types, accessor.at("type").get<std::string>());
-    const std::size_t components = type - types.begin() + 1;
-    if (type == types.end() || (components != width && !(components == 3 && width == 4))) {
-        throw Error(std::format("its type must be {} here", types[width - 1]));
-    }
+std::vector<Number> Document::read_accessor(const json& accessor, std::size_t width, float absent) {
+    const std::string wanted = width == 1 ? "SCALAR" : width == 16 ? "MAT4" : std::format("VEC{}", width);
+    const std::string type = accessor.at("type");
+    const std::size_t components = width == 4 && type == "VEC3" ? 3 : width;
+    if (components == width && type != wanted) throw Error(std::format("its type must be {} here", wanted));
     const auto bytes_of = [this](const json& object) {
         return from_offset(buffer_view(whole(object, "bufferView")), object);
     };
     Elements elements{.component_type = whole(accessor, "componentType"),
                       .components = components,
                       .count = whole(accessor, "count"),
-                      .normalized = accessor.value("normalized", false)};
+                      .normalized = accessor.value("normalized", false),
+                      .absent = absent};
     std::vector<Number> values;
     if (accessor.contains("bufferView")) {
         elements.bytes = bytes_of(accessor);
@@ -234,6 +227,8 @@ std::vector<Number> Document::read_accessor(const json& accessor, std::size_t wi
         if (elements.count > most_unbacked_elements)
             throw Error(std::format("with no buffer view, its count is limited to {}", most_unbacked_elements));
         values.resize(elements.count * width);
+        for (std::size_t i = components; components < width && i < values.size(); i += width)
+            values[i] = static_cast<Number>(absent);
     }
     if (!accessor.contains("sparse")) return values;
 
@@ -253,12 +248,12 @@ std::vector<Number> Document::read_accessor(const json& accessor, std::size_t wi
     return values;
 }
 
-std::vector<float> Document::floats(std::size_t accessor, std::size_t width) {
-    return with("accessors", accessor, [&](const json& object) { return read_accessor<float>(object, width); });
+std::vector<float> Document::floats(std::size_t accessor, std::size_t width, float absent) {
+    return with("accessors", accessor, [&](const json& object) { return read_accessor<float>(object, width, absent); });
 }
 
 std::vector<std::uint32_t> Document::indices(std::size_t accessor) {
-    return with("accessors", accessor, [&](const json& object) { return read_accessor<std::uint32_t>(object, 1); });
+    return with("accessors", accessor, [&](const json& object) { return read_accessor<std::uint32_t>(object, 1, 0); });
 }
 
 }  // namespace froxel::gltf

@@ -5,8 +5,10 @@
 #include <format>
 #include <map>
 
+#include "scene/gltf/uri.hpp"
 #include "scene/input_file.hpp"
 #include "scene/json.hpp"
+#include "scene/omissions.hpp"
 #include "scene/scene.hpp"
 
 namespace froxel::gltf {
@@ -43,23 +45,28 @@ public:
         return within(std::format("{}[{}]", array, index), [&] { return work(element); });
     }
 
+    /// For a message: that element's name in quotes, or else its place.
+    [[nodiscard]] std::string label(const char* array, std::size_t index) const;
+    [[nodiscard]] Omissions& omissions() { return omissions_; }
+
     /// The views stay valid as long as the document does.
-    std::string_view resource(const std::string& uri);
+    std::string_view resource(const std::string& uri, Resource kind);
     std::string_view buffer_view(std::size_t index);
 
-    /// An accessor's elements as `width` floats each. Components that it lacks are 1.
-    std::vector<float> floats(std::size_t accessor, std::size_t width);
+    /// An accessor's elements as `width` floats each. Where 4 are wanted it may have 3, and the last is `absent`.
+    std::vector<float> floats(std::size_t accessor, std::size_t width, float absent = 1);
     std::vector<std::uint32_t> indices(std::size_t accessor);
 
 private:
     std::string_view buffer_range(const json& range);
     std::string_view decompress(const json& meshopt);
     template <class Number>
-    std::vector<Number> read_accessor(const json& accessor, std::size_t width);
+    std::vector<Number> read_accessor(const json& accessor, std::size_t width, float absent);
 
-    Path folder_;
+    Path path_;
     json root_;
-    std::string_view glb_chunk_;
+    Omissions omissions_;
+    std::optional<std::string_view> glb_chunk_;
     std::deque<std::string> storage_;
     std::map<std::size_t, std::string_view> buffers_;
     std::map<std::size_t, std::string_view> views_;
@@ -68,10 +75,11 @@ private:
 /// The nodes that have keyframes, by their number, as joints with no parents yet.
 std::map<std::size_t, Joint> read_keyframes(Document& document, Scene& scene);
 
-/// Points become a raw cloud, and lines thin tubes.
-Mesh read_primitive(Document& document, const json& primitive);
+/// The numbers of the TEXCOORD attributes that a material wants as a mesh's two UV sets, if it wants them.
+using UvSets = std::array<std::optional<std::uint32_t>, 2>;
 
-/// Adds all materials to the scene, and after them the default one, with their textures and images.
-void read_materials(Document& document, Scene& scene);
+/// Adds all materials to the scene, and after them the default one, with their textures and images. Returns the UV sets
+/// of each.
+std::vector<UvSets> read_materials(Document& document, Scene& scene);
 
 }  // namespace froxel::gltf

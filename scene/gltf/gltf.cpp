@@ -1,14 +1,15 @@
-// Walks a glTF scene's nodes, and places their meshes, lights and cameras.
+// Places the meshes, lights and cameras of a glTF scene's nodes.
 #include "scene/gltf/gltf.hpp"
 
 #include <algorithm>
-#include <glm/gtc/matrix_transform.hpp>
 #include <glm/gtc/type_ptr.hpp>
 #include <numbers>
 #include <set>
 
 #include "builder/limits.hpp"
-#include "scene/gltf/document.hpp"
+#include "scene/gltf/nodes.hpp"
+#include "scene/gltf/primitive.hpp"
+#include "scene/gltf/skin.hpp"
 #include "scene/scans/cloud.hpp"
 
 namespace froxel::gltf {
@@ -51,19 +52,6 @@ void check_extensions(const json& root, Scene& scene) {
     }
 }
 
-glm::dmat4 parent_from_node(const json& node) {
-    if (node.contains("matrix")) return glm::make_mat4(node["matrix"].get<std::array<double, 16>>().data());
-    return transform_of(vector(node, "translation", glm::dvec3(0)), vector(node, "rotation", glm::dvec4(0, 0, 0, 1)),
-                        vector(node, "scale", glm::dvec3(1)));
-}
-
-void check_finite(const glm::dmat4& matrix) {
-    for (int column = 0; column < 4; ++column) {
-        if (!all(lessThanEqual(abs(matrix[column]), glm::dvec4(max_coordinate))))
-            throw Error("its transform is NaN or too large");
-    }
-}
-
 Camera place_camera(const json& source, const glm::dmat4& world_from_node) {
     const bool is_orthographic = source.at("type") == "orthographic";
     const json& optics = source.at(is_orthographic ? "orthographic" : "perspective");
@@ -78,73 +66,28 @@ Camera place_camera(const json& source, const glm::dmat4& world_from_node) {
 class NodeReader {
 public:
     NodeReader(Document& document, Scene& scene)
-        : document_(&document), scene_(&scene), keyframes_(read_keyframes(document, scene)) {}
+        : document_(&document), scene_(&scene), nodes_(document, scene), uv_sets_(read_materials(document, scene)) {}
 
     void read_scene() {
-        const json& root = document_->root();
-        const glm::dmat4 rebased =
-            translate(glm::dmat4(1), vector(extension(root, "CESIUM_RTC"), "center", glm::dvec3(0)));
-        const Place top{.world_from_own = rebased, .joint_from_own = rebased};
-        if (!member(root, "scenes").empty()) {
-            document_->with("scenes", whole(root, "scene", 0),
-                            [&](const json& scene) { push(member(scene, "nodes"), top); });
-        } else {
-            push(parentless_nodes(), top);
-        }
-        std::set<std::size_t> seen;
-        while (!waiting_.empty()) {
-            const Visit visit = waiting_.back();
-            waiting_.pop_back();
-            document_->with("nodes", visit.node, [&](const json& node) {
-                if (!seen.insert(visit.node).second) throw Error("it is its own ancestor, or has two parents");
-                read_node(node, visit);
-            });
+        for (const std::size_t index : nodes_.in_order())
+            document_->with("nodes", index, [&](const json& node) { read_node(index, node); });
+        for (std::size_t i = 0; i < member(document_->root(), "meshes").size(); ++i) {
+            if (!placed_meshes_.contains(i))
+                omit("leaving out these meshes, which no node of the scene holds", "meshes", i);
         }
     }
 
 private:
-    struct Place {
-        glm::dmat4 world_from_own;
-        std::optional<std::uint32_t> joint;  // The nearest that it hangs on.
-        glm::dmat4 joint_from_own;
-        bool is_visible = true;
+    // All that sets one use of a mesh apart from another: its number, its skin's, and its morph weights.
+    using MeshKey = std::tuple<std::size_t, std::optional<std::size_t>, std::vector<float>>;
+
+    struct Primitive {
+        std::uint32_t mesh;  // Among the scene's.
+        bool is_skinned;
     };
 
-    struct Visit {
-        std::size_t node;
-        Place parent;
-    };
-
-    [[nodiscard]] json parentless_nodes() const {
-        std::set<std::size_t> nodes;
-        for (std::size_t i = 0; i < member(document_->root(), "nodes").size(); ++i) nodes.insert(i);
-        for (const json& node : member(document_->root(), "nodes")) {
-            for (const json& child : member(node, "children")) nodes.erase(whole(child));
-        }
-        return nodes;
-    }
-
-    // In reverse, so that lights are numbered in the file's order.
-    void push(const json& nodes, const Place& parent) {
-        for (auto node = nodes.rbegin(); node != nodes.rend(); ++node) waiting_.push_back({whole(*node), parent});
-        if (waiting_.size() > member(document_->root(), "nodes").size())
-            throw Error("it is its own ancestor, or has two parents");
-    }
-
-    Place place_of(const json& node, const Visit& visit) {
-        const Place& parent = visit.parent;
-        const glm::dmat4 own = parent_from_node(node);
-        Place place{parent.world_from_own * own, parent.joint, parent.joint_from_own * own,
-                    parent.is_visible && extension(node, "KHR_node_visibility").value("visible", true)};
-        check_finite(place.world_from_own);
-        if (const auto keyed = keyframes_.find(visit.node); keyed != keyframes_.end()) {
-            keyed->second.parent = parent.joint;
-            keyed->second.parent_from_place = parent.joint_from_own;
-            place.joint = static_cast<std::uint32_t>(scene_->animation.joints.size());
-            place.joint_from_own = glm::dmat4(1);
-            scene_->animation.joints.push_back(std::move(keyed->second));
-        }
-        return place;
+    void omit(const std::string& kind, const char* array, std::size_t index) {
+        document_->omissions().add(kind, document_->label(array, index));
     }
 
     template <class Thing>
@@ -154,27 +97,42 @@ private:
         things.push_back(thing);
     }
 
-    void read_node(const json& node, const Visit& visit) {
-        const Place place = place_of(node, visit);
-        push(member(node, "children"), place);
+    void read_node(std::size_t index, const json& node) {
+        const Place place = nodes_.place_of(index);
         if (node.contains("camera")) read_camera(whole(node, "camera"), place);
+        if (node.contains("mesh")) placed_meshes_.insert(whole(node, "mesh"));
         if (!place.is_visible) return;
         if (const json& lit = extension(node, "KHR_lights_punctual"); lit.contains("light")) {
             const json& lights = member(extension(document_->root(), "KHR_lights_punctual"), "lights");
-            const std::size_t index = whole(lit, "light");
-            within(std::format("lights[{}]", index), [&] { read_light(lights.at(index), place); });
+            const std::size_t light = whole(lit, "light");
+            within(std::format("lights[{}]", light), [&] { read_light(lights.at(light), place); });
+            if (glm::dmat3(place.world_from_own) == glm::dmat3(0))
+                omit("the lights of these nodes shine, as a scale of 0 hides only meshes", "nodes", index);
         }
-        if (!node.contains("mesh")) return;
-        const std::vector<std::uint32_t>& meshes = meshes_of(whole(node, "mesh"));
+        if (node.contains("mesh")) read_instances(index, node, place);
+    }
+
+    void read_instances(std::size_t index, const json& node, const Place& place) {
+        const Skin* const skin = node.contains("skin") ? &skin_at(whole(node, "skin")) : nullptr;
+        if (skin != nullptr && skin->would_bend)
+            omit("the skins of these nodes keep their still pose, and do not move", "nodes", index);
+        const std::vector<Primitive>& primitives = primitives_of(node, skin);
         for (const Instance& copy : copies_of(node)) {
             check_finite(copy.world_from_mesh);
-            if (scene_->instances.size() + meshes.size() > most_instances)
+            if (scene_->instances.size() + primitives.size() > most_instances)
                 throw Error(std::format("the scene is past the limit of {} instances", most_instances));
-            const Place own{place.world_from_own * copy.world_from_mesh, place.joint,
-                            place.joint_from_own * copy.world_from_mesh};
-            for (const std::uint32_t mesh : meshes)
+            for (const auto& [mesh, is_skinned] : primitives) {
+                const Place own = (skin != nullptr && is_skinned ? skin->place : place).child(copy.world_from_mesh);
                 add(scene_->instances, scene_->animation.instances, {mesh, own.world_from_own, copy.tint}, own);
+            }
         }
+    }
+
+    const Skin& skin_at(std::size_t index) {
+        if (!skins_.contains(index))
+            skins_[index] =
+                document_->with("skins", index, [&](const json& skin) { return read_skin(*document_, skin, nodes_); });
+        return skins_[index];
     }
 
     // The scene is still worth seeing without its camera.
@@ -199,9 +157,13 @@ private:
         if (range < 0 || !all(greaterThanEqual(intensity, glm::vec3(0))) || any(isinf(intensity))) {
             throw Error("its range, colour and intensity must be finite and not negative");
         }
+        // A scale of 0 leaves the light no direction but that of the rotations.
         DistantLight distant{.lux = intensity};
-        if (type != "point" && !place_by(distant, place.world_from_own))
-            throw Error("its node is scaled to nothing, so it has no direction");
+        glm::dmat4 world_from_light = place.world_from_own;
+        if (!place_by(distant, world_from_light)) {
+            world_from_light[2] = glm::dvec4(place.orientation * glm::dvec3(0, 0, 1), 0);
+            place_by(distant, world_from_light);
+        }
         if (type == "directional") return add(scene_->distant_lights, scene_->animation.distant_lights, distant, place);
         if (type == "spot") {
             const json& spot = member(source, "spot");
@@ -213,40 +175,58 @@ private:
         } else if (type != "point") {
             throw Error("there is no light type " + in_quotes(type));
         }
-        place_by(light, place.world_from_own);
+        place_by(light, world_from_light);
         add(scene_->lights, scene_->animation.lights, light, place);
     }
 
-    const std::vector<std::uint32_t>& meshes_of(std::size_t index) {
-        const auto [meshes, is_new] = meshes_.try_emplace(index);
-        if (!is_new) return meshes->second;
+    const std::vector<Primitive>& primitives_of(const json& node, const Skin* skin) {
+        const std::size_t index = whole(node, "mesh");
+        const json& weighted = node.contains("weights") ? node : document_->item("meshes", index);
+        std::vector<float> weights;
+        for (const json& weight : member(weighted, "weights")) {
+            weights.push_back(to_float(within("weights", [&] { return weight.get<double>(); })));
+            if (std::isnan(weights.back())) throw Error("a morph weight is too large");
+        }
+        const auto [known, is_new] = primitives_.try_emplace(
+            {index, skin == nullptr ? std::nullopt : std::optional(whole(node, "skin")), weights});
+        if (!is_new) return known->second;
+
+        PrimitiveUse use{.label = document_->label("meshes", index), .uv_sets = uv_sets_, .morph_weights = weights};
+        if (skin != nullptr) use.joints = skin->joints;
         document_->with("meshes", index, [&](const json& source) {
             const json& primitives = source.at("primitives");
             for (std::size_t i = 0; i < primitives.size(); ++i) {
                 Mesh mesh = within(std::format("primitives[{}]", i),
-                                   [&] { return read_primitive(*document_, primitives.at(i)); });
+                                   [&] { return read_primitive(*document_, primitives.at(i), use); });
                 if (mesh.indices.empty() && mesh.points.empty()) continue;
-                meshes->second.push_back(static_cast<std::uint32_t>(scene_->meshes.size()));
+                known->second.push_back({static_cast<std::uint32_t>(scene_->meshes.size()), is_skinned(primitives[i])});
                 scene_->meshes.push_back(std::move(mesh));
             }
         });
-        return meshes->second;
+        return known->second;
     }
 
     // Their transforms are to the node's space.
     std::vector<Instance> copies_of(const json& node) {
         const json& attributes = member(extension(node, "EXT_mesh_gpu_instancing"), "attributes");
+        std::optional<std::size_t> count;
+        for (const auto& [name, accessor] : attributes.items()) {
+            const std::size_t own = whole(document_->item("accessors", whole(accessor)), "count");
+            if (name != "TRANSLATION" && name != "ROTATION" && name != "SCALE" && name != "_COLOR_0") {
+                document_->omissions().add("leaving out these attributes", in_quotes(name));
+            } else if (std::exchange(count, own).value_or(own) != own) {
+                throw Error("its instances' attributes differ in count");
+            }
+        }
         const auto read = [&](const char* name, std::size_t width) {
             return attributes.contains(name) ? document_->floats(whole(attributes, name), width) : std::vector<float>();
         };
         const std::vector<float> translations = read("TRANSLATION", 3);
         const std::vector<float> rotations = read("ROTATION", 4);
         const std::vector<float> scales = read("SCALE", 3);
-        const std::size_t count =
-            std::max({translations.size() / 3, rotations.size() / 4, scales.size() / 3, std::size_t{1}});
         const std::vector<float> tints = read("_COLOR_0", 4);
         std::vector<Instance> copies;
-        for (std::size_t i = 0; i < std::min(count, most_instances + 1); ++i) {
+        for (std::size_t i = 0; i < std::min(count.value_or(1), most_instances + 1); ++i) {
             copies.push_back({.world_from_mesh = transform_of(
                                   3 * i < translations.size() ? glm::make_vec3(&translations[3 * i]) : glm::vec3(0),
                                   4 * i < rotations.size() ? glm::make_vec4(&rotations[4 * i]) : glm::vec4(0, 0, 0, 1),
@@ -258,9 +238,11 @@ private:
 
     Document* document_;
     Scene* scene_;
-    std::map<std::size_t, Joint> keyframes_;
-    std::vector<Visit> waiting_;
-    std::map<std::size_t, std::vector<std::uint32_t>> meshes_;
+    Nodes nodes_;
+    std::vector<UvSets> uv_sets_;
+    std::map<std::size_t, Skin> skins_;
+    std::map<MeshKey, std::vector<Primitive>> primitives_;
+    std::set<std::size_t> placed_meshes_;
 };
 
 }  // namespace
@@ -273,7 +255,7 @@ Scene read_gltf(const InputFile& file, const SceneOptions& options) {
     gltf::Document document(file);
     gltf::check_extensions(document.root(), scene);
     gltf::NodeReader(document, scene).read_scene();
-    gltf::read_materials(document, scene);
+    document.omissions().report(scene.warnings);
     for (Mesh& mesh : scene.meshes) {
         if (mesh.coloring && options.color) mesh.coloring = choose_color(options, {.rgb = true});
     }

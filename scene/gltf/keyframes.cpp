@@ -2,6 +2,7 @@
 
 #include "builder/limits.hpp"
 #include "scene/gltf/document.hpp"
+#include "scene/gltf/nodes.hpp"
 
 namespace froxel::gltf {
 namespace {
@@ -11,6 +12,8 @@ constexpr float longest_seconds = 30'000;  // About max_frames.
 Track read_track(Document& document, const json& sampler, std::size_t width) {
     const std::string kind = sampler.value("interpolation", "LINEAR");
     Track track{.seconds = document.floats(whole(sampler, "input"), 1)};
+    if (kind != "LINEAR" && kind != "STEP" && kind != "CUBICSPLINE")
+        throw Error("there is no interpolation " + in_quotes(kind));
     if (kind == "STEP") track.interpolation = Interpolation::step;
     if (kind == "CUBICSPLINE") track.interpolation = Interpolation::cubic;
     const auto is_in_range = [](float time) { return time >= 0 && time <= longest_seconds; };
@@ -28,26 +31,35 @@ Track read_track(Document& document, const json& sampler, std::size_t width) {
     return track;
 }
 
-// Returns whether the channel is one that is played.
-bool read_channel(Document& document, const json& animation, const json& channel,
+void read_channel(Document& document, std::size_t animation, const json& channel,
                   std::map<std::size_t, Joint>& joints) {
     const json& target = channel.at("target");
     const std::string path = target.at("path");
-    if (!target.contains("node") || (path != "translation" && path != "rotation" && path != "scale")) return false;
-    const json& node = document.item("nodes", whole(target, "node"));
+    Omissions& omissions = document.omissions();
+    if (!target.contains("node") || (path != "translation" && path != "rotation" && path != "scale")) {
+        if (path == "weights" && target.contains("node")) {
+            return omissions.add("the morph targets of these nodes keep their still weights, and do not move",
+                                 document.label("nodes", whole(target, "node")));
+        }
+        return omissions.add("these animated properties do not move",
+                             in_quotes(extension(target, "KHR_animation_pointer").value("pointer", path)));
+    }
     const auto [entry, is_new] = joints.try_emplace(whole(target, "node"));
     Joint& joint = entry->second;
     if (is_new) {
-        joint.translation.values = {glm::dvec4(vector(node, "translation", glm::dvec3(0)), 0)};
-        joint.rotation.values = {vector(node, "rotation", glm::dvec4(0, 0, 0, 1))};
-        joint.scale.values = {glm::dvec4(vector(node, "scale", glm::dvec3(1)), 0)};
+        const Trs rest = trs_of(document.item("nodes", entry->first));
+        joint.translation.values = {glm::dvec4(rest.translation, 0)};
+        joint.rotation.values = {rest.rotation};
+        joint.scale.values = {glm::dvec4(rest.scale, 0)};
     }
     Track& moved = path == "translation" ? joint.translation : joint.scale;
     Track& track = path == "rotation" ? joint.rotation : moved;
-    if (track.seconds.empty())
-        track =
-            read_track(document, animation.at("samplers").at(whole(channel, "sampler")), path == "rotation" ? 4 : 3);
-    return true;
+    if (!track.seconds.empty()) {
+        return omissions.add("leaving out these animations where an earlier one moves the same node",
+                             document.label("animations", animation));
+    }
+    const json& sampler = document.item("animations", animation).at("samplers").at(whole(channel, "sampler"));
+    track = read_track(document, sampler, path == "rotation" ? 4 : 3);
 }
 
 }  // namespace
@@ -55,19 +67,16 @@ bool read_channel(Document& document, const json& animation, const json& channel
 // Blender writes an animation for each object, so all play together. Where two move the same thing, the first does.
 std::map<std::size_t, Joint> read_keyframes(Document& document, Scene& scene) {
     std::map<std::size_t, Joint> joints;
-    bool plays_all = member(document.root(), "skins").empty();
     try {
         for (std::size_t i = 0; i < member(document.root(), "animations").size(); ++i) {
             document.with("animations", i, [&](const json& animation) {
-                for (const json& channel : animation.at("channels"))
-                    plays_all &= read_channel(document, animation, channel, joints);
+                for (const json& channel : animation.at("channels")) read_channel(document, i, channel, joints);
             });
         }
     } catch (const Error& error) {
         scene.warnings.push_back(std::format("leaving out the animation: {}", error.what()));
         return {};
     }
-    if (!plays_all) scene.warnings.emplace_back("skins, morph targets and animated properties stay at rest");
     return joints;
 }
 

@@ -30,13 +30,16 @@ struct Slot {
 
 class MaterialReader {
 public:
-    MaterialReader(Textures& textures, const json& source) : textures_(&textures), source_(&source) {}
+    MaterialReader(Textures& textures, Omissions& omissions, const json& source)
+        : textures_(&textures), omissions_(&omissions), source_(&source) {}
 
     Material read() {
         material_.name = source_->value("name", "");
         material_.flags =
             gpu::material_from_gltf | (source_->value("doubleSided", false) ? gpu::material_two_sided : 0);
         const std::string alpha_mode = source_->value("alphaMode", "OPAQUE");
+        if (alpha_mode != "OPAQUE" && alpha_mode != "BLEND" && alpha_mode != "MASK")
+            omissions_->add("reading these alpha modes as OPAQUE", in_quotes(alpha_mode));
         if (alpha_mode == "BLEND") material_.flags |= gpu::material_blended;
         if (alpha_mode == "MASK") material_.opacity_cutoff = number(*source_, "alphaCutoff", 0.5);
 
@@ -200,21 +203,51 @@ private:
     }
 
     Textures* textures_;
+    Omissions* omissions_;
     const json* source_;
     Material material_ = default_material();
 };
 
+// A mesh has two UV sets, and a material may use any two of a primitive's. Sets 0 and 1 keep their places where they
+// can, since a material from --material counts on that.
+UvSets choose_uv_sets(Material& material, const std::string& label, Omissions& omissions) {
+    std::vector<std::uint32_t> used;
+    for (const MaterialInput& input : inputs_of(material)) {
+        if (input.texture->texture < 0 || std::ranges::count(used, input.texture->uv_set) != 0) continue;
+        if (used.size() < 2) {
+            used.push_back(input.texture->uv_set);
+            continue;
+        }
+        input.texture->texture = -1;
+        omissions.add("leaving out these textures, as a material can use only two UV sets",
+                      std::format("{} of {}", input.name, label));
+    }
+    std::ranges::sort(used);
+    UvSets sets;
+    for (const std::uint32_t set : used) sets[set == 0 || sets[1] ? 0 : 1] = set;
+    for (const MaterialInput& input : inputs_of(material))
+        input.texture->uv_set = input.texture->uv_set == sets[1] ? 1 : 0;
+    return sets;
+}
+
 }  // namespace
 
-void read_materials(Document& document, Scene& scene) {
+std::vector<UvSets> read_materials(Document& document, Scene& scene) {
     Textures textures(document, scene);
+    Omissions& omissions = document.omissions();
+    std::vector<UvSets> uv_sets;
     for (std::size_t i = 0; i < member(document.root(), "materials").size(); ++i) {
-        scene.materials.push_back(
-            document.with("materials", i, [&](const json& source) { return MaterialReader(textures, source).read(); }));
+        scene.materials.push_back(document.with(
+            "materials", i, [&](const json& source) { return MaterialReader(textures, omissions, source).read(); }));
+        uv_sets.push_back(choose_uv_sets(scene.materials.back(), document.label("materials", i), omissions));
     }
     // glTF's own default is a rough metal, which shows a model's form badly.
     scene.materials.push_back(scan_material(false));
+    uv_sets.emplace_back();
+    for (const json& variant : member(extension(document.root(), "KHR_materials_variants"), "variants"))
+        omissions.add("showing the default materials, and not these variants", in_quotes(variant.value("name", "")));
     textures.decode_images();
+    return uv_sets;
 }
 
 }  // namespace froxel::gltf

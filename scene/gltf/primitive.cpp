@@ -1,3 +1,5 @@
+#include "scene/gltf/primitive.hpp"
+
 #include <draco/compression/decode.h>
 
 #include <algorithm>
@@ -5,7 +7,7 @@
 #include <glm/gtc/color_space.hpp>
 #include <numeric>
 
-#include "scene/gltf/document.hpp"
+#include "scene/gltf/skin.hpp"
 #include "scene/scans/cloud.hpp"
 #include "shaders/shared/shadows.h"
 
@@ -20,12 +22,13 @@ constexpr std::size_t strip = 5;
 constexpr std::size_t fan = 6;
 constexpr double line_radius = 0.005;  // As a share of the primitive's.
 
-// A primitive's attributes and indices, from accessors or from Draco.
+// A primitive's attributes and indices, from accessors or from Draco, with its morph targets applied.
 class Source {
 public:
-    Source(Document& document, const json& primitive)
+    Source(Document& document, const json& primitive, std::span<const float> morph_weights)
         : document_(&document),
           primitive_(&primitive),
+          morph_weights_(morph_weights),
           compression_(&extension(primitive, "KHR_draco_mesh_compression")) {
         if (compression_->empty()) return;
         const std::string_view bytes = document.buffer_view(whole(*compression_, "bufferView"));
@@ -36,10 +39,18 @@ public:
         draco_ = std::move(decoded).value();
     }
 
+    [[nodiscard]] bool has(const std::string& name) const { return member(*primitive_, "attributes").contains(name); }
+
     template <int width>
-    void read(const char* name, std::vector<glm::vec<width, float>>& to) {
-        if (!member(*primitive_, "attributes").contains(name)) return;
-        const std::vector<float> values = within(name, [&] { return floats(name, width); });
+    void read(const std::string& name, std::vector<glm::vec<width, float>>& to) {
+        if (!has(name)) return;
+        std::vector<float> values = within(name, [&] { return floats(name.c_str(), width); });
+        morph(name.c_str(), width, values);
+        for (float& value : values) {
+            if (std::isfinite(value) || name == "POSITION") continue;
+            document_->omissions().add("reading NaN and infinity as 0 in these attributes", name);
+            value = 0;
+        }
         to.resize(values.size() / width);
         for (std::size_t i = 0; i < to.size(); ++i) std::memcpy(&to[i].x, &values[i * width], sizeof(to[i]));
     }
@@ -55,6 +66,19 @@ public:
     [[nodiscard]] bool is_draco() const { return draco_ != nullptr; }
 
 private:
+    void morph(const char* name, std::size_t width, std::vector<float>& values) {
+        const json& targets = member(*primitive_, "targets");
+        for (std::size_t i = 0; i < std::min(targets.size(), morph_weights_.size()); ++i) {
+            const float weight = morph_weights_[i];
+            if (weight == 0 || !targets.at(i).contains(name)) continue;
+            within(std::format("targets[{}]: {}", i, name), [&] {
+                const std::vector<float> changes = document_->floats(whole(targets[i], name), width, 0);
+                if (changes.size() != values.size()) throw Error("it differs in count from the attribute");
+                for (std::size_t at = 0; at < values.size(); ++at) values[at] += weight * changes[at];
+            });
+        }
+    }
+
     std::vector<float> floats(const char* name, std::size_t width) {
         const std::size_t accessor = whole((*primitive_)["attributes"][name]);
         if (!member(*compression_, "attributes").contains(name)) return document_->floats(accessor, width);
@@ -85,6 +109,7 @@ private:
 
     Document* document_;
     const json* primitive_;
+    std::span<const float> morph_weights_;
     const json* compression_;
     std::unique_ptr<draco::Mesh> draco_;
 };
@@ -130,6 +155,9 @@ Mesh as_tubes(const Mesh& vertices, std::size_t mode) {
                 tubes.normals.push_back(glm::vec3(std::cos(angle), std::sin(angle), 0) * across);
                 tubes.positions.push_back(vertices.positions[end] + radius * tubes.normals.back());
                 if (!vertices.colors.empty()) tubes.colors.push_back(vertices.colors[end]);
+                for (const int set : {0, 1}) {
+                    if (!vertices.uvs[set].empty()) tubes.uvs[set].push_back(vertices.uvs[set][end]);
+                }
             }
             const std::uint32_t here = first + 2 * side;
             const std::uint32_t next = first + 2 * ((side + 1) % 3);
@@ -147,35 +175,76 @@ void check(const Mesh& mesh) {
     }
     if (std::ranges::any_of(mesh.indices, [&](std::uint32_t index) { return index >= vertices; }))
         throw Error("an index is past its vertices");
-    if (!std::ranges::all_of(mesh.positions, is_in_bounds)) throw Error("a position is NaN or too large");
+}
+
+Mesh read_vertices(Source& source, const UvSets& uv_sets) {
+    Mesh mesh;
+    source.read("POSITION", mesh.positions);
+    source.read("NORMAL", mesh.normals);
+    if (source.has("NORMAL")) source.read("TANGENT", mesh.tangents);
+    for (const std::uint32_t set : {0, 1})
+        source.read(std::format("TEXCOORD_{}", uv_sets[set].value_or(set)), mesh.uvs[set]);
+    source.read("COLOR_0", mesh.colors);
+    for (glm::vec4& color : mesh.colors) color = clamp(color, 0.0F, 1.0F);
+    mesh.indices = source.indices(mesh.positions.size());
+    check(mesh);
+    return mesh;
+}
+
+std::vector<Influences> read_influences(Source& source) {
+    std::vector<Influences> all;
+    for (std::string joints; source.has(joints = std::format("JOINTS_{}", all.size()));) {
+        Influences& added = all.emplace_back();
+        source.read(joints, added.joints);
+        source.read(std::format("WEIGHTS_{}", all.size() - 1), added.weights);
+    }
+    return all;
+}
+
+void name_unread_attributes(const json& primitive, Omissions& omissions) {
+    for (const auto& [name, accessor] : primitive["attributes"].items()) {
+        const bool is_read = name == "POSITION" || name == "NORMAL" || name == "TANGENT" || name == "COLOR_0" ||
+                             name.starts_with("TEXCOORD_") || name.starts_with("JOINTS_") ||
+                             name.starts_with("WEIGHTS_");
+        if (!is_read) omissions.add("leaving out these attributes", in_quotes(name));
+    }
 }
 
 }  // namespace
 
-Mesh read_primitive(Document& document, const json& primitive) {
+bool is_skinned(const json& primitive) { return member(primitive, "attributes").contains("JOINTS_0"); }
+
+Mesh read_primitive(Document& document, const json& primitive, const PrimitiveUse& use) {
+    const auto omit = [&](const std::string& kind) { document.omissions().add(kind, use.label); };
     const std::size_t mode = whole(primitive, "mode", triangles);
     if (mode > fan) throw Error(std::format("there is no mode {}", mode));
-    if (!member(primitive, "attributes").contains("POSITION")) return {};
+    if (!member(primitive, "attributes").contains("POSITION")) {
+        omit("leaving out the primitives with no positions in these meshes");
+        return {};
+    }
+    name_unread_attributes(primitive, document.omissions());
+    const std::size_t material = whole(primitive, "material", use.uv_sets.size() - 1);
+    if (primitive.contains("material")) static_cast<void>(document.item("materials", material));
+    const UvSets& uv_sets = use.uv_sets[material];
 
-    Source source(document, primitive);
-    Mesh mesh;
-    source.read("POSITION", mesh.positions);
-    source.read("NORMAL", mesh.normals);
-    source.read("TANGENT", mesh.tangents);
-    source.read("TEXCOORD_0", mesh.uvs[0]);
-    source.read("TEXCOORD_1", mesh.uvs[1]);
-    source.read("COLOR_0", mesh.colors);
-    mesh.indices = source.indices(mesh.positions.size());
-    check(mesh);
+    Source source(document, primitive, use.morph_weights);
+    Mesh mesh = read_vertices(source, uv_sets);
+    if (!use.joints.empty() && is_skinned(primitive)) apply_skin(mesh, read_influences(source), use.joints);
+    if (!std::ranges::all_of(mesh.positions, is_in_bounds)) throw Error("a position is NaN or too large");
+    if ((uv_sets[0] && mesh.uvs[0].empty()) || (uv_sets[1] && mesh.uvs[1].empty()))
+        omit("textures show as one colour on these meshes, which lack the UV set that their material uses");
+    if ((mode == triangles && mesh.indices.size() % 3 != 0) || (mode == lines && mesh.indices.size() % 2 != 0))
+        omit("leaving out the last vertices of these meshes, which make no whole triangle or line");
+
     if (mode >= triangles || source.is_draco()) {
         mesh.indices = as_triangles(std::move(mesh.indices), source.is_draco() ? triangles : mode);
+    } else if (mode == points) {
+        if (uv_sets != UvSets{}) omit("leaving out the texture coordinates of the points in these meshes");
+        mesh = as_cloud(mesh);
     } else {
-        mesh = mode == points ? as_cloud(mesh) : as_tubes(mesh, mode);
+        mesh = as_tubes(mesh, mode);
     }
-
-    const std::size_t default_material = member(document.root(), "materials").size();
-    mesh.material = static_cast<std::uint32_t>(whole(primitive, "material", default_material));
-    if (primitive.contains("material")) static_cast<void>(document.item("materials", whole(primitive, "material")));
+    mesh.material = static_cast<std::uint32_t>(material);
     return mesh;
 }
 

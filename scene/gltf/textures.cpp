@@ -21,11 +21,15 @@ bool Textures::read(gpu::TextureUse& use, const json& owner, const char* key, bo
         const json& info = owner[key];
         use.texture = document_->with("textures", whole(info, "index"),
                                       [&](const json& texture) { return add(texture, is_srgb); });
+        if (use.texture < 0) {
+            document_->omissions().add("leaving out these textures, which have no PNG, JPEG or WebP image",
+                                       document_->label("textures", whole(info, "index")));
+        }
         const json& transform = extension(info, "KHR_texture_transform");
         const glm::dvec2 offset = vector(transform, "offset", glm::dvec2(0));
         const glm::dvec2 scale = vector(transform, "scale", glm::dvec2(1));
         const double angle = transform.value("rotation", 0.0);
-        use.uv_set = whole(transform, "texCoord", whole(info, "texCoord", 0)) == 0 ? 0 : 1;
+        use.uv_set = transform.value("texCoord", info.value("texCoord", 0U));
         use.to_u = {scale.x * std::cos(angle), scale.y * std::sin(angle), offset.x};
         use.to_v = {-scale.x * std::sin(angle), scale.y * std::cos(angle), offset.y};
     });
@@ -55,7 +59,7 @@ void Textures::decode_images() {
     froxel::decode_images(*scene_, image_sources_.size(), [&](std::size_t i) {
         return document_->with("images", image_sources_[i], [&](const json& image) {
             std::unique_lock lock(reading);
-            const std::string_view file = image.contains("uri") ? document_->resource(image["uri"])
+            const std::string_view file = image.contains("uri") ? document_->resource(image["uri"], Resource::image)
                                                                 : document_->buffer_view(whole(image, "bufferView"));
             lock.unlock();
             return decode_image(file);

@@ -6,42 +6,14 @@
 
 #include "scene/images/decode.hpp"
 #include "scene/images/write.hpp"
-#include "scene/json.hpp"
-#include "tests/support/files.hpp"
+#include "tests/support/gltf.hpp"
 
 namespace froxel::test {
 namespace {
 
-using nlohmann::json;
 using testing::ElementsAre;
 
-constexpr std::array<glm::vec3, 3> corners{{{0, 0, 0}, {1, 0, 0}, {0, 2, 0}}};
-
 auto is_at(const glm::vec3& position) { return testing::Field(&CloudPoint::position, position); }
-
-// A file with one triangle, which each test alters.
-class Gltf : public testing::Test {
-protected:
-    Scene read() { return read_scene(folder.write("scene.gltf", root.dump())); }
-    std::string refusal() {
-        return error_of([this] { read(); });
-    }
-    void set_buffer(const void* bytes, std::size_t size) {
-        folder.write("the data.bin", {static_cast<const char*>(bytes), size});
-        root["bufferViews"][0]["byteLength"] = size;
-    }
-    void SetUp() override { set_buffer(corners.data(), sizeof(corners)); }
-
-    const Folder folder;
-    json root = json::parse(R"({
-        "asset": {"version": "2.0"},
-        "buffers": [{"uri": "the%20data.bin"}],
-        "bufferViews": [{"buffer": 0}],
-        "accessors": [{"bufferView": 0, "componentType": 5126, "type": "VEC3", "count": 3}],
-        "meshes": [{"primitives": [{"attributes": {"POSITION": 0}}]}],
-        "nodes": [{"translation": [10, 0, 0], "children": [1]}, {"mesh": 0, "scale": [2, 2, 2]}],
-        "scenes": [{"nodes": [0]}]})");
-};
 
 TEST_F(Gltf, PlacesMeshesThroughTheirParents) {
     const Scene scene = read();
@@ -168,6 +140,7 @@ TEST_F(Gltf, BadFilesNameThePlace) {
 }
 
 TEST_F(Gltf, AnyOneWrongValueIsReadOrRefused) {
+    root = json::parse(read_file(fixture_path("formats/posed.gltf")));
     const json sound = root;
     const json flat = sound.flatten();
     int refused = 0;

@@ -1,5 +1,6 @@
 find_package(GTest REQUIRED)
 find_package(draco REQUIRED)
+find_package(libjpeg-turbo 3 REQUIRED)
 find_package(meshoptimizer REQUIRED)
 find_package(OpenEXR 3 REQUIRED)
 
@@ -22,7 +23,7 @@ add_executable(froxel-tests
 froxel_shaders(froxel-tests interop/copy_aabbs.comp)
 target_link_libraries(froxel-tests PRIVATE froxel_bench froxel_setup froxel_standalone froxel::froxel
   GTest::gmock draco::draco meshoptimizer::meshoptimizer
-  OpenEXR::OpenEXR)
+  libjpeg-turbo::turbojpeg OpenEXR::OpenEXR)
 find_program(XVFB Xvfb)
 find_program(XDOTOOL xdotool)
 set_source_files_properties(support/desktop.cpp PROPERTIES COMPILE_DEFINITIONS "FROXEL_XVFB=\"${XVFB}\";FROXEL_XDOTOOL=\"${XDOTOOL}\"")

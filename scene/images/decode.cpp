@@ -60,7 +60,12 @@ void destroy_decoder(tjhandle decoder) { tj3Destroy(decoder); }
 Image decode_jpeg(std::string_view file) {
     const Handle<tjhandle, destroy_decoder> decoder(tj3Init(TJINIT_DECOMPRESS));
     const auto check = [&](int result) {
-        if (result != 0 && tj3GetErrorCode(decoder.get()) == TJERR_FATAL) throw Error(tj3GetErrorStr(decoder.get()));
+        if (result == 0) return;
+        // The library only warns of missing rows, and fills them with grey. Its other warnings cost no pixel.
+        const bool is_fatal = tj3GetErrorCode(decoder.get()) == TJERR_FATAL;
+        const std::string cause = tj3GetErrorStr(decoder.get());
+        if (lower_case(cause).find("premature end") != std::string::npos) throw Error("the JPEG is cut short");
+        if (is_fatal) throw Error(cause);
     };
     check(tj3DecompressHeader(decoder.get(), bytes_of(file), file.size()));
     Image image =

@@ -3,6 +3,7 @@
 #include <cmath>
 #include <sstream>
 
+#include "scene/images/color_space.hpp"
 #include "scene/images/decode.hpp"
 
 namespace froxel {
@@ -46,16 +47,33 @@ void read_row(std::string_view& rest, std::span<Rgbe> row) {
     }
 }
 
+// Takes the lines up to the first blank one, and returns what turns stored colours into linear Rec. 709.
+glm::dmat3 take_header(std::string_view& rest) {
+    glm::dvec3 exposure(1);
+    glm::dmat3 to_rec709(1);
+    for (std::string line; !(line = take_line(rest)).empty();) {
+        if (line.starts_with("FORMAT=") && !line.ends_with("32-bit_rle_rgbe"))
+            throw Error("only RGBE Radiance images are read, and this one has " + in_quotes(line));
+        std::istringstream values(line.substr(line.find('=') + 1));
+        std::array<double, 8> n{};
+        for (double& number : n) values >> number;
+        if (line.starts_with("EXPOSURE=")) exposure *= n[0];
+        if (line.starts_with("COLORCORR=")) exposure *= glm::dvec3(n[0], n[1], n[2]);
+        if (line.starts_with("PRIMARIES=") && n[7] > 0)  // ImageMagick writes zeros for none.
+            to_rec709 = rec709_from({{n[0], n[1]}, {n[2], n[3]}, {n[4], n[5]}, {n[6], n[7]}});
+    }
+    for (int i = 0; i < 3; ++i) {
+        if (!(exposure[i] > 1e-30 && exposure[i] < 1e30))
+            throw Error("the Radiance image's EXPOSURE or COLORCORR is not a positive number");
+        to_rec709[i] /= exposure[i];
+    }
+    return to_rec709;
+}
+
 }  // namespace
 
 Image decode_radiance(std::string_view file) {
-    double exposure = 1;
-    for (std::string line; !(line = take_line(file)).empty();) {
-        if (line.starts_with("FORMAT=") && !line.ends_with("32-bit_rle_rgbe"))
-            throw Error("only RGBE Radiance images are read, and this one has " + in_quotes(line));
-        if (line.starts_with("EXPOSURE=")) exposure *= std::strtod(line.substr(9).c_str(), nullptr);
-    }
-    if (!(exposure > 1e-30 && exposure < 1e30)) throw Error("the Radiance image's EXPOSURE is not a positive number");
+    const glm::dmat3 to_rec709 = take_header(file);
     const std::string resolution = take_line(file);
     std::string down;
     std::string across;
@@ -71,8 +89,8 @@ Image decode_radiance(std::string_view file) {
     for (std::int64_t y = 0; y < height; ++y) {
         read_row(file, row);
         std::ranges::transform(row, &image.floats[width * (down == "-Y" ? y : height - 1 - y)], [&](const Rgbe& pixel) {
-            const double scale = pixel.a == 0 ? 0 : std::min(std::ldexp(1 / exposure, pixel.a - 136), 1e30);
-            return glm::vec4(glm::dvec3(pixel) * scale, 1);
+            const double scale = pixel.a == 0 ? 0 : std::ldexp(1.0, pixel.a - 136);
+            return glm::vec4(clamp(to_rec709 * glm::dvec3(pixel) * scale, -1e32, 1e32), 1);
         });
     }
     return image;

@@ -39,7 +39,7 @@ int width_of(pugi::xml_node node) {
     return type.size() > 1 && type.back() >= '2' && type.back() <= '4' ? type.back() - '0' : 1;
 }
 
-glm::vec4 parse_value(pugi::xml_node port) {
+glm::vec4 numbers_of(pugi::xml_node port) {
     const std::string_view text = text_of(port, "value");
     if (text == "true" || text == "false") return glm::vec4(text == "true" ? 1 : 0);
     glm::vec4 value(0, 0, 0, 1);
@@ -58,9 +58,33 @@ glm::vec4 parse_value(pugi::xml_node port) {
         throw Error(std::format("{} has {} numbers, but the type {} has {}", in_quotes(text), count,
                                 in_quotes(text_of(port, "type")), width_of(port)));
     }
-    if (count == 1) return glm::vec4(value.x);
-    return is_color(port) ? glm::vec4(ColorSpace::named(inherited(port, "colorspace")).to_rec709(value), value.a)
-                          : value;
+    return count == 1 ? glm::vec4(value.x) : value;
+}
+
+// What a port's `unit` multiplies it by, to give degrees or lengths in a unit of so many metres.
+float unit_scale(pugi::xml_node port, double metres_per_unit) {
+    static const std::map<std::string_view, double> metres{
+        {"nanometer", 1e-9},  {"micron", 1e-6},   {"micrometer", 1e-6}, {"millimeter", 1e-3},
+        {"centimeter", 1e-2}, {"inch", 0.0254},   {"foot", 0.3048},     {"yard", 0.9144},
+        {"meter", 1},         {"kilometer", 1e3}, {"mile", 1609.344}};
+    const std::string_view unit = text_of(port, "unit");
+    if (unit.empty() || unit == "degree") return 1;
+    if (unit == "radian") return glm::degrees(1.0F);
+    if (!metres.contains(unit)) throw Error("there is no unit " + in_quotes(unit));
+    return static_cast<float>(metres.at(unit) / metres_per_unit);
+}
+
+bool is_set(pugi::xml_node port) {
+    return std::ranges::any_of(std::array{"value", "nodename", "nodegraph", "interfacename", "output"},
+                               [&](const char* attribute) { return !text_of(port, attribute).empty(); });
+}
+
+// Exporters spell out defaults, and these change nothing in a still picture.
+bool is_inert(pugi::xml_node port) {
+    const std::string_view name = text_of(port, "name");
+    if (name == "space")
+        return text_of(port, "value") == "tangent" || port.parent().name() != std::string_view("normalmap");
+    return name == "default" || name == "frameoffset" || name == "frameendaction" || name == "note";
 }
 
 Signal mapped(Signal signal, const glm::mat4& matrix, const glm::vec4& offset = glm::vec4(0)) {
@@ -81,10 +105,20 @@ Signal channel_of(const Signal& signal, int channel) {
     return mapped(signal, matrix);
 }
 
-Wrap wrap_of(pugi::xml_node node, const char* name) {
-    const std::string_view mode = text_of(source_of(child_named(node, name)), "value");
-    if (mode == "clamp" || mode == "constant") return Wrap::clamp;
-    return mode == "mirror" ? Wrap::mirror : Wrap::repeat;
+// The `channels` of a connection, which MaterialX had until 1.38.
+Signal swizzled(const Signal& signal, std::string_view channels) {
+    if (channels.empty()) return signal;
+    if (channels.size() > 4 || channels.find_first_not_of("rgbaxyzw01") != std::string_view::npos)
+        throw Error(in_quotes(channels) + " does not name channels");
+    glm::mat4 matrix(0);
+    glm::vec4 offset(0);
+    for (int to = 0; to < 4; ++to) {
+        const char letter = channels[std::min<std::size_t>(to, channels.size() - 1)];
+        const std::size_t from = std::string_view("rgbaxyzw").find(letter);
+        if (from != std::string_view::npos) matrix[static_cast<int>(from % 4)][to] = 1;
+        if (letter == '1') offset[to] = 1;
+    }
+    return mapped(signal, matrix, offset);
 }
 
 }  // namespace
@@ -119,17 +153,54 @@ pugi::xml_node source_of(pugi::xml_node port) {
     return port;
 }
 
+pugi::xml_node Graph::port_of(pugi::xml_node node, const char* name) {
+    read_nodes_.insert(node);
+    return *read_ports_.insert(child_named(node, name)).first;
+}
+
+void Graph::report_omissions() {
+    for (const pugi::xml_node node : read_nodes_) {
+        for (const pugi::xml_node port : node.children("input")) {
+            if (read_ports_.contains(port) || !is_set(port) || is_inert(port)) continue;
+            omissions_.add("leaving out these inputs",
+                           std::format("{} of {}", in_quotes(text_of(port, "name")), describe(node)));
+        }
+    }
+    omissions_.report(scene_->warnings);
+}
+
+glm::vec4 Graph::parse_value(pugi::xml_node port) const {
+    const glm::vec4 value = numbers_of(port);
+    return is_color(port) ? glm::vec4(ColorSpace::named(inherited(port, "colorspace")).to_rec709(value), value.a)
+                          : value * unit_scale(port, metres_per_unit_);
+}
+
+std::string_view Graph::word(pugi::xml_node node, const char* name) {
+    return text_of(source_of(port_of(node, name)), "value");
+}
+
+Wrap Graph::wrap_of(pugi::xml_node node, const char* name) {
+    const std::string_view mode = word(node, name);
+    if (mode == "constant")
+        omissions_.add("reading the address mode 'constant' as 'clamp' in these nodes", describe(node));
+    if (mode == "clamp" || mode == "constant") return Wrap::clamp;
+    return mode == "mirror" ? Wrap::mirror : Wrap::repeat;
+}
+
 // NOLINTBEGIN(misc-no-recursion): most_visits bounds it.
 std::optional<Signal> Graph::value_of(pugi::xml_node port) {
-    if (port.parent().name() == std::string_view("open_pbr_surface")) visits_ = 0;
+    if (port.parent().name() == std::string_view("open_pbr_surface")) {
+        visits_ = 0;
+        metres_per_unit_ = text_of(port, "name") == "thin_film_thickness" ? 1e-6 : 1;
+    }
     const pugi::xml_node source = source_of(port);
     if (source.empty() || (is_port(source) && text_of(source, "value").empty())) return std::nullopt;
-    if (is_port(source)) return Signal{.constant = parse_value(source)};
-    return evaluate(source);
+    return swizzled(is_port(source) ? Signal{.constant = parse_value(source)} : evaluate(source),
+                    text_of(port, "channels"));
 }
 
 Signal Graph::input(pugi::xml_node node, const char* name, float absent) {
-    return value_of(child_named(node, name)).value_or(Signal{.constant = glm::vec4(absent)});
+    return value_of(port_of(node, name)).value_or(Signal{.constant = glm::vec4(absent)});
 }
 
 glm::vec4 Graph::constant(pugi::xml_node node, const char* name, float absent) {
@@ -171,19 +242,30 @@ Signal Graph::arithmetic(pugi::xml_node node) {
 }
 
 Signal Graph::normal_map(pugi::xml_node node) {
+    for (const char* axis : {"normal", "tangent", "bitangent"}) {  // The mesh's own are used in any case.
+        if (source_of(child_named(node, axis)).name() == std::string_view(axis)) port_of(node, axis);
+    }
     const glm::vec4 scale(glm::vec2(constant(node, "scale", 1)), 1, 0);
-    return scaled(value_of(child_named(node, "in")).value_or(Signal{.constant = {0.5, 0.5, 1, 0}}), 2.0F * scale,
-                  -scale);
+    return scaled(value_of(port_of(node, "in")).value_or(Signal{.constant = {0.5, 0.5, 1, 0}}), 2.0F * scale, -scale);
 }
 
 // Only `uv_set` and `from_uv` of the result count.
 Signal Graph::coordinates(pugi::xml_node node, const char* name) {
-    const pugi::xml_node source = source_of(child_named(node, name));
+    const pugi::xml_node source = source_of(port_of(node, name));
     const std::string_view kind = source.name();
     if (source.empty() || is_port(source)) return {};
     if (++visits_ > most_visits) throw Error(describe(source) + " is in a cycle, or in a graph that is too large");
-    if (kind == "texcoord") return {.uv_set = constant(source, "index", 0).x == 0 ? 0U : 1U};
-    if (kind == "geompropvalue") return {};
+    if (kind == "texcoord") {
+        const float index = constant(source, "index", 0).x;
+        if (index != 0 && index != 1) throw Error(describe(source) + " must have the index 0 or 1");
+        return {.uv_set = static_cast<std::uint32_t>(index)};
+    }
+    if (kind == "geompropvalue") {
+        const std::string set = lower_case(word(source, "geomprop"));
+        if (set != "st" && set != "st0" && set != "uv" && set != "uv0" && set != "uvmap")
+            omissions_.add("using the first UV set for these properties", in_quotes(word(source, "geomprop")));
+        return {};
+    }
     if (kind != "multiply" && kind != "add" && kind != "place2d")
         throw Error(std::format("the node {} is not supported for texture coordinates", describe(source)));
 
@@ -206,16 +288,22 @@ Signal Graph::coordinates(pugi::xml_node node, const char* name) {
 }
 
 Signal Graph::image(pugi::xml_node node) {
-    const pugi::xml_node file = source_of(child_named(node, "file"));
+    const pugi::xml_node file = source_of(port_of(node, "file"));
     if (text_of(file, "value").empty()) return input(node, "default", 0);
     const std::string name = std::string(inherited(file, "fileprefix")) + std::string(text_of(file, "value"));
     const ColorSpace space = ColorSpace::named(is_color(node) ? inherited(file, "colorspace") : "");
 
     Signal signal = coordinates(node, "texcoord");
-    signal.from_uv = scale(translate(glm::mat3(1), -glm::vec2(constant(node, "uvoffset", 0))),
+    // As in MaterialX's own definition of <tiledimage>.
+    const glm::vec2 repeats =
+        glm::vec2(constant(node, "realworldtilesize", 1)) / glm::vec2(constant(node, "realworldimagesize", 1));
+    if (any(isinf(repeats)) || any(isnan(repeats))) throw Error(describe(node) + " has a realworldimagesize of 0");
+    signal.from_uv = scale(translate(scale(glm::mat3(1), repeats), -glm::vec2(constant(node, "uvoffset", 0))),
                            glm::vec2(constant(node, "uvtiling", 1))) *
                      signal.from_uv;
-    const Texture texture{.is_pixelated = text_of(source_of(child_named(node, "filtertype")), "value") == "closest",
+    if (word(node, "filtertype") == "cubic")
+        omissions_.add("reading the filter 'cubic' as 'linear' in these nodes", describe(node));
+    const Texture texture{.is_pixelated = word(node, "filtertype") == "closest",
                           .wrap = {wrap_of(node, "uaddressmode"), wrap_of(node, "vaddressmode")}};
     const Path path = find_beside(folder_, name);
     try {
@@ -226,7 +314,7 @@ Signal Graph::image(pugi::xml_node node) {
         throw MissingImage();
     }
     signal.from_texel = glm::mat4(glm::mat3(rec709_from(space.primaries)));
-    return width_of(node) == 1 ? channel_of(signal, 0) : signal;
+    return scaled(width_of(node) == 1 ? channel_of(signal, 0) : signal, glm::vec4(unit_scale(file, metres_per_unit_)));
 }
 // NOLINTEND(misc-no-recursion)
 

@@ -3,9 +3,11 @@
 
 #include <map>
 #include <pugixml.hpp>
+#include <set>
 
 #include "scene/files.hpp"
 #include "scene/images/color_space.hpp"
+#include "scene/omissions.hpp"
 
 namespace froxel::materialx {
 
@@ -28,8 +30,15 @@ public:
 
     /// The value of an <input> or an <output>, or nothing if it has none and is not connected. Errors name the node.
     std::optional<Signal> value_of(pugi::xml_node port);
+    /// A node's <input>, which then counts as read. It is empty if there is none.
+    pugi::xml_node port_of(pugi::xml_node node, const char* name);
+    /// Adds warnings to the scene for all inputs of those nodes that have a value or a connection and were not read.
+    void report_omissions();
 
 private:
+    [[nodiscard]] glm::vec4 parse_value(pugi::xml_node port) const;
+    std::string_view word(pugi::xml_node node, const char* name);
+    Wrap wrap_of(pugi::xml_node node, const char* name);
     Signal evaluate(pugi::xml_node node);
     Signal input(pugi::xml_node node, const char* name, float absent);
     glm::vec4 constant(pugi::xml_node node, const char* name, float absent);
@@ -42,7 +51,10 @@ private:
     Path folder_;
     Scene* scene_;
     std::map<std::pair<Path, double>, std::uint32_t> images_;  ///< By path and gamma.
+    std::set<pugi::xml_node> read_nodes_, read_ports_;
+    Omissions omissions_;
     int visits_ = 0;
+    double metres_per_unit_ = 1;  ///< Of the surface's input that is being worked out.
 };
 
 /// The node that a port is connected to, through any graph's outputs and interfaces; or else the port that holds its

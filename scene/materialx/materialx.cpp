@@ -41,6 +41,7 @@ void read_input(Graph& graph, pugi::xml_node port, Material& material) {
     try {
         const std::optional<Signal> signal = graph.value_of(port);
         if (signal && !is_flag) set_input(*input, *signal);
+        if (signal && is_flag && signal->texture >= 0) throw Error("it must be a constant");
         if (signal && is_flag && signal->constant.x != 0)
             material.flags |= gpu::material_thin_walled | gpu::material_two_sided;
     } catch (const materialx::MissingImage&) {
@@ -62,6 +63,28 @@ Material read_surface(Graph& graph, pugi::xml_node shader, const char* name) {
     return material;
 }
 
+// What stands beside the materials in a document, and would change the picture.
+void name_unread_elements(pugi::xml_node root, const std::set<pugi::xml_node>& shaders, Scene& scene) {
+    constexpr auto kinds = std::to_array<std::string_view>({"look", "variantset", "volumematerial", "xi:include"});
+    const bool has_materials = !root.child("surfacematerial").empty();
+    Omissions omissions;
+    for (const pugi::xml_node node : root.children()) {
+        const std::string_view type = node.attribute("type").value();
+        // A material's other shaders are named as its inputs.
+        const bool is_stray_shader =
+            type == "surfaceshader" ? !shaders.contains(node) : !has_materials && type.ends_with("shader");
+        if (is_stray_shader || std::ranges::count(kinds, std::string_view(node.name())) != 0) {
+            omissions.add("leaving out these elements",
+                          node.attribute("href").empty()
+                              ? describe(node)
+                              : "the include of " + in_quotes(node.attribute("href").value()));
+        }
+        if (!node.attribute("inherit").empty())
+            omissions.add("leaving out what these elements inherit", describe(node));
+    }
+    omissions.report(scene.warnings);
+}
+
 void read_document(const Path& path, Scene& scene) {
     const std::string text = read_file(path);
     pugi::xml_document document;
@@ -74,17 +97,20 @@ void read_document(const Path& path, Scene& scene) {
 
     Graph graph(path.parent_path(), scene);
     const bool has_materials = !root.child("surfacematerial").empty();
+    std::set<pugi::xml_node> shaders;
     for (const pugi::xml_node node : root.children()) {
         const bool is_shader = node.attribute("type").value() == std::string_view("surfaceshader");
         if (has_materials ? node.name() != std::string_view("surfacematerial") : !is_shader) continue;
         within(describe(node), [&] {
             const pugi::xml_node shader =
-                has_materials ? materialx::source_of(node.find_child_by_attribute("input", "name", "surfaceshader"))
-                              : node;
+                has_materials ? materialx::source_of(graph.port_of(node, "surfaceshader")) : node;
+            shaders.insert(shader);
             scene.materials.push_back(read_surface(graph, shader, node.attribute("name").value()));
         });
     }
     if (scene.materials.empty()) throw Error("it has no material");
+    graph.report_omissions();
+    name_unread_elements(root, shaders, scene);
 }
 
 std::string names_of(std::span<const Material> materials) {
@@ -115,7 +141,7 @@ void assign_materials(Scene& scene, const Path& path, const std::optional<std::s
     scene.merge(read_materialx(path));
     const std::span own = std::span(scene.materials).first(own_count);
     const std::span offered = std::span(scene.materials).subspan(own_count);
-    bool has_replaced = false;
+    std::set<const Material*> used;
     for (Material& material : own) {
         if (name && material.name != *name) continue;
         const auto chosen = offered.size() == 1
@@ -125,13 +151,20 @@ void assign_materials(Scene& scene, const Path& path, const std::optional<std::s
         const std::uint32_t sides = material.flags & gpu::material_two_sided;
         static_cast<gpu::Material&>(material) = static_cast<const gpu::Material&>(*chosen);
         material.flags |= sides;
-        has_replaced = true;
+        used.insert(&*chosen);
     }
-    if (!has_replaced) {
+    if (used.empty()) {
         throw Error(std::format("{}: no material is named {}; the scene's have {}", path.string(),
                                 offered.size() == 1 ? in_quotes(name.value_or("")) : "as one of " + names_of(offered),
                                 names_of(own)));
     }
+    Omissions omissions;
+    for (const Material& material : offered) {
+        if (!name && !used.contains(&material))
+            omissions.add(path.string() + ": leaving out these materials, as the scene has none of their names",
+                          in_quotes(material.name));
+    }
+    omissions.report(scene.warnings);
     scene.materials.resize(own_count);
 }
 

@@ -2,9 +2,11 @@
 #include <algorithm>
 #include <format>
 #include <map>
+#include <set>
 #include <utility>
 
 #include "builder/parallel.hpp"
+#include "scene/omissions.hpp"
 #include "scene/scans/cloud.hpp"
 #include "scene/scans/mtl.hpp"
 #include "scene/scans/readers.hpp"
@@ -32,6 +34,7 @@ struct Piece {
     std::vector<std::pair<std::size_t, std::string_view>> material_changes;  // By the first face.
     std::vector<std::string_view> libraries;
     std::size_t other_elements = 0;
+    std::set<std::string_view> other_statements;
 
     [[nodiscard]] glm::i64vec3 counts() const { return {positions.size(), uvs.size(), normals.size()}; }
 };
@@ -82,7 +85,28 @@ void read_line(std::string_view line, const glm::dvec3& origin, Piece& piece) {
         piece.libraries.push_back(words.rest());
     } else if (key == "l" || key == "curv" || key == "surf") {
         ++piece.other_elements;
+    } else if (!key.empty() && !key.starts_with('#') && key != "g" && key != "o" && key != "s") {
+        piece.other_statements.insert(key);
     }
+}
+
+std::vector<std::string> warnings_of(std::span<const Piece> pieces, bool is_cloud) {
+    Omissions omissions;
+    std::size_t other_elements = 0;
+    std::ptrdiff_t short_faces = 0;
+    for (const Piece& piece : pieces) {
+        other_elements += piece.other_elements;
+        short_faces += std::ranges::count_if(piece.face_sizes, [](std::uint16_t size) { return size < 3; });
+        for (const std::string_view statement : piece.other_statements) {
+            if (statement != "p" || !is_cloud) omissions.add("leaving out these statements", in_quotes(statement));
+        }
+    }
+    std::vector<std::string> warnings;
+    if (other_elements > 0) warnings.push_back(std::format("leaving out {} lines, curves or surfaces", other_elements));
+    if (short_faces > 0)
+        warnings.push_back(std::format("leaving out {} faces with fewer than three corners", short_faces));
+    omissions.report(warnings);
+    return warnings;
 }
 
 glm::dvec3 origin_of(const Lines& lines) {
@@ -159,13 +183,17 @@ public:
             }
             if (face == piece.face_sizes.size()) break;
             corners_.clear();
-            for (std::size_t i = 0; i < piece.face_sizes[face]; ++i)
-                corners_.push_back(resolved(*next++, before, *soup_));
+            for (std::size_t i = 0; i < piece.face_sizes[face]; ++i, ++next) {
+                const Corner& corner = corners_.emplace_back(resolved(*next, before, *soup_));
+                if ((next->y != 0 && corner.uv == Corner::none) || (next->z != 0 && corner.normal == Corner::none))
+                    ++dangling_corners_;
+            }
             add_face();
         }
     }
 
     [[nodiscard]] std::span<const std::string_view> names() const { return names_; }
+    [[nodiscard]] std::size_t dangling_corners() const { return dangling_corners_; }
 
 private:
     void add_face() {
@@ -192,6 +220,7 @@ private:
     std::map<std::string_view, std::size_t> numbers_;
     std::vector<Corner> corners_;
     std::vector<glm::vec3> positions_;
+    std::size_t dangling_corners_ = 0;
 };
 
 Scene as_cloud(const Soup& soup, std::span<const std::uint32_t> colors, const glm::dvec3& origin,
@@ -219,17 +248,20 @@ Scene read_obj(const InputFile& file, const SceneOptions& options) {
 
     std::vector<glm::i64vec3> before{glm::i64vec3(0)};
     std::vector<std::string_view> libraries;
-    std::size_t other_elements = 0;
     for (const Piece& piece : pieces) {
         before.push_back(before.back() + piece.counts());
         append(libraries, piece.libraries);
-        other_elements += piece.other_elements;
     }
     if (before.back().x == 0) throw Error("it has no vertices");
     std::vector<std::uint32_t> colors;
     Soup soup = join_vertices(pieces, colors);
-    if (std::ranges::all_of(pieces, [](const Piece& piece) { return piece.face_sizes.empty(); }))
-        return as_cloud(soup, colors, origin, options);
+    const bool is_cloud = std::ranges::all_of(pieces, [](const Piece& piece) { return piece.face_sizes.empty(); });
+    const std::vector<std::string> warnings = warnings_of(pieces, is_cloud);
+    if (is_cloud) {
+        Scene cloud = as_cloud(soup, colors, origin, options);
+        append(cloud.warnings, warnings);
+        return cloud;
+    }
 
     std::ranges::transform(colors, std::back_inserter(soup.colors), linear_color);
     FaceSorter faces(soup);
@@ -237,8 +269,12 @@ Scene read_obj(const InputFile& file, const SceneOptions& options) {
     Scene scene;
     add_mtl_materials(scene, file.path(), libraries, faces.names(), !colors.empty());
     add_soup(scene, std::move(soup), origin);
-    if (other_elements > 0)
-        scene.warnings.push_back(std::format("leaving out {} lines, curves or surfaces", other_elements));
+    append(scene.warnings, warnings);
+    if (faces.dangling_corners() > 0) {
+        scene.warnings.push_back(std::format(
+            "leaving out the texture coordinates or normals of {} corners, which name ones that the file lacks",
+            faces.dangling_corners()));
+    }
     return scene;
 }
 

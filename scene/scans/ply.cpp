@@ -1,11 +1,13 @@
 // PLY meshes, point clouds and Gaussian splats.
 #include <algorithm>
+#include <bit>
 #include <format>
 #include <glm/gtc/quaternion.hpp>
 #include <set>
 #include <utility>
 
 #include "builder/parallel.hpp"
+#include "scene/omissions.hpp"
 #include "scene/scans/cloud.hpp"
 #include "scene/scans/ply_file.hpp"
 #include "scene/scans/polygons.hpp"
@@ -41,6 +43,28 @@ void sample(const ply::File& file, const Element& element, const std::function<v
             if (number % step == 0) visit(record);
         });
     }
+}
+
+// Names an element's properties other than those that are read. An alpha that is the same throughout tells nothing.
+void name_unread(const ply::File& file, const Element& element, std::initializer_list<Triple> triples,
+                 std::initializer_list<std::optional<std::size_t>> singles, Scene& scene) {
+    std::set<std::optional<std::size_t>> read(singles);
+    for (const Triple& triple : triples) {
+        if (triple) read.insert(triple->begin(), triple->end());
+    }
+    if (const auto alpha = element.find({"alpha"})) {
+        std::set<std::uint64_t> values;
+        sample(file, element,
+               [&](const Record& record) { values.insert(std::bit_cast<std::uint64_t>(record.scalars[*alpha])); });
+        if (values.size() == 1) read.insert(alpha);
+    }
+    Omissions omissions;
+    for (std::size_t i = 0; i < element.properties.size(); ++i) {
+        if (!read.contains(i))
+            omissions.add("leaving out these properties of " + in_quotes(element.name),
+                          in_quotes(element.properties[i].name));
+    }
+    omissions.report(scene.warnings);
 }
 
 struct Colors {
@@ -139,7 +163,13 @@ Scene read_cloud(const ply::File& file, const Vertices& vertices, const SceneOpt
                 to_floats(splats.exist() ? splats.normal_of(record) : values_of(record, vertices.normal)));
     });
     Scene scene = cloud_scene(std::move(points), vertices.origin, coloring);
-    if (splats.exist()) scene.warnings.emplace_back("its Gaussian splats are shown as coloured, oriented points");
+    if (splats.exist()) {
+        scene.warnings.emplace_back("its Gaussian splats are shown as coloured, oriented points");
+    } else {
+        name_unread(file, element, {vertices.position, vertices.normal, vertices.colors.rgb}, {intensity, classes},
+                    scene);
+    }
+    file.name_other_elements("", scene.warnings);
     return scene;
 }
 
@@ -282,6 +312,12 @@ Scene read_ply(const InputFile& input, const SceneOptions& options) {
     Mesh mesh = read_vertices(file, vertices, !is_textured);
     const bool takes_face_colors = faces.colors.rgb && !is_textured && mesh.colors.empty();
     if (!is_textured) scene.materials = {scan_material(takes_face_colors || !mesh.colors.empty())};
+    name_unread(file, *vertices.element,
+                {vertices.position, vertices.normal, is_textured ? Triple() : vertices.colors.rgb},
+                {vertices.u, vertices.v}, scene);
+    name_unread(file, *polygons, {takes_face_colors ? faces.colors.rgb : Triple()},
+                {faces.indices, faces.uvs, faces.texture}, scene);
+    file.name_other_elements(polygons->name, scene.warnings);
 
     std::vector<Triangles> pieces(polygons->stretches.size());
     parallel_for(pieces.size(), 1, [&](std::size_t i) {

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <format>
 
+#include "scene/omissions.hpp"
 #include "scene/scans/cloud.hpp"
 
 namespace froxel::ply {
@@ -63,6 +64,14 @@ File::File(const InputFile& file) : file_(&file) {
     for (Element& each : elements_) find_stretches(each, rest);
 }
 
+void File::name_other_elements(std::string_view drawn, std::vector<std::string>& warnings) const {
+    Omissions omissions;
+    for (const std::string& name : element_names_) {
+        if (name != "vertex" && name != drawn) omissions.add("leaving out these elements", in_quotes(name));
+    }
+    omissions.report(warnings);
+}
+
 std::string_view File::read_header(std::string_view bytes) {
     if (bytes.starts_with("\ufeff")) bytes.remove_prefix(3);
     if (lower_case(bytes.substr(0, 3)) != "ply") throw Error("not a PLY file");
@@ -95,6 +104,7 @@ void File::read_header_line(std::string_view line) {
         if (!(count >= 0 && count <= double(most_points)))
             throw Error(std::format("an element must have 0 to {} records", most_points));
         added.count = static_cast<std::size_t>(count);
+        if (added.count > 0) element_names_.push_back(added.name);
         elements_.push_back(std::move(added));
     } else if (key == "property") {
         if (elements_.empty()) throw Error("a property comes before any element");

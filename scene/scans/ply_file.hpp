@@ -48,6 +48,8 @@ public:
     /// Null if there is none.
     [[nodiscard]] const Element* element(std::string_view name) const;
     [[nodiscard]] const std::vector<std::string>& texture_names() const { return texture_names_; }
+    /// Adds a warning for the elements that have records and are neither the vertices nor named `drawn`.
+    void name_other_elements(std::string_view drawn, std::vector<std::string>& warnings) const;
 
     /// Calls `visit` with each record's number and values. Any thread may call it.
     void read(const Element& element, const Stretch& stretch,
@@ -67,6 +69,7 @@ private:
     const InputFile* file_;
     std::optional<Format> format_;
     std::vector<Element> elements_;
+    std::vector<std::string> element_names_;  ///< Of all that have records.
     std::vector<std::string> texture_names_;
 };
 

@@ -153,8 +153,9 @@ glm::vec4 linear_color(std::uint32_t packed) {
 
 int TextureFiles::add(Scene& scene, std::string_view name, Texture texture) {
     const Path path = find_beside(folder_, name);
-    texture.image = static_cast<std::uint32_t>(std::ranges::find(paths_, path) - paths_.begin());
-    if (texture.image == paths_.size()) paths_.push_back(path);
+    const auto [known, is_new] = numbers_.try_emplace(path, paths_.size());
+    if (is_new) paths_.push_back(path);
+    texture.image = known->second;
     scene.textures.push_back(texture);
     return static_cast<int>(scene.textures.size() - 1);
 }

@@ -1,6 +1,8 @@
 // From polygons, as OBJ and PLY hold them, to meshes.
 #pragma once
 
+#include <map>
+
 #include "scene/input_file.hpp"
 #include "scene/scene.hpp"
 
@@ -55,6 +57,7 @@ public:
 private:
     Path folder_;
     std::vector<Path> paths_;
+    std::map<Path, std::uint32_t> numbers_;
 };
 
 }  // namespace froxel

@@ -1,3 +1,6 @@
+#include <turbojpeg.h>
+
+#include "builder/random.hpp"
 #include "scene/images/color_space.hpp"
 #include "scene/images/decode.hpp"
 #include "scene/images/write.hpp"
@@ -28,6 +31,33 @@ TEST(Radiance, RefusesWhatItCannotRead) {
     EXPECT_THAT(refusal("\n-Y 1 +X 8\n\2\2\0\10\xff\1"s), HasSubstr("damaged"));
     for (std::size_t length = 0; length < run_length_row().size(); ++length)
         EXPECT_THAT(refusal("\n-Y 1 +X 8\n" + run_length_row().substr(0, length)), HasSubstr("cut short"));
+}
+
+TEST(Radiance, HonoursPrimariesAndColourCorrection) {
+    const auto color_under = [](const std::string& header) {
+        return glm::vec3(decode_image("#?RADIANCE\n" + header + "\n\n-Y 1 +X 1\n\x80\0\0\x81"s).floats.at(0));
+    };
+    EXPECT_EQ(color_under("COLORCORR= 4 1 1\nPRIMARIES=0 0 0 0 0 0 0 0"), glm::vec3(0.25, 0, 0));
+    EXPECT_LT(
+        distance(color_under("PRIMARIES= .68 .32 .265 .69 .15 .06 .3127 .329"), glm::vec3(1.22494, -0.04206, -0.01964)),
+        1e-4);
+}
+
+TEST(Jpeg, OneThatIsCutShortIsNotFilledWithGrey) {
+    constexpr int side = 64;
+    std::vector<std::uint8_t> noise(std::size_t{side} * side);
+    for (Random random(1); std::uint8_t& value : noise) value = static_cast<std::uint8_t>(random.below(256));
+    tjhandle encoder = tj3Init(TJINIT_COMPRESS);
+    tj3Set(encoder, TJPARAM_QUALITY, 90);
+    tj3Set(encoder, TJPARAM_SUBSAMP, TJSAMP_GRAY);
+    unsigned char* bytes = nullptr;
+    std::size_t size = 0;
+    ASSERT_EQ(tj3Compress8(encoder, noise.data(), side, 0, side, TJPF_GRAY, &bytes, &size), 0);
+    const std::string file(bytes, bytes + size);
+    tj3Free(bytes);
+    tj3Destroy(encoder);
+    EXPECT_EQ(decode_image(file).size, glm::ivec2(side));
+    EXPECT_THAT(error_of([&] { decode_image(file.substr(0, size / 2)); }), HasSubstr("cut short"));
 }
 
 TEST(OpenExr, ComesBackAsItWasWrittenAndFinite) {

@@ -126,8 +126,55 @@ TEST_F(MaterialX, ReplacesAllMaterialsOrThoseOfAName) {
         </open_pbr_surface></materialx>)"),
                      std::nullopt);
     EXPECT_EQ(coats(), std::pair(1.0F, 0.0F));
+    EXPECT_THAT(scene.warnings, ElementsAre(HasSubstr("none of their names: 'Other'")));
     EXPECT_THAT(error_of([&] { assign_materials(scene, file_of(""), "Roof"); }),
                 HasSubstr("no material is named 'Roof'; the scene's have 'Wall paint', 'Floor'"));
+}
+
+TEST_F(MaterialX, TilesAnImageByItsSizeInTheWorld) {
+    const Scene scene = read_materialx(file_of(R"(<input name="base_color" type="color3" nodename="tiles"/>)", R"(
+        <tiledimage name="tiles" type="color3"><input name="file" type="filename" value="my map.png"/>
+          <input name="uvoffset" type="vector2" value="0.5, 0"/>
+          <input name="realworldimagesize" type="vector2" value="50, 25" unittype="distance" unit="centimeter"/>
+          <input name="realworldtilesize" type="vector2" value="5, 5" unittype="distance" unit="meter"/></tiledimage>)"));
+    const gpu::TextureUse& use = scene.materials.at(0).textures.base_color;
+    EXPECT_LT(distance(use.to_u, glm::vec3(10, 0, -5)), 1e-4);
+    EXPECT_LT(distance(use.to_v, glm::vec3(0, 20, -19)), 1e-4);
+    EXPECT_THAT(scene.warnings, ElementsAre());
+}
+
+TEST_F(MaterialX, HonoursUnitsAndChannels) {
+    const gpu::MaterialInputs inputs = read_materialx(file_of(R"(
+        <input name="transmission_depth" type="float" value="2" unittype="distance" unit="inch"/>
+        <input name="thin_film_thickness" type="float" value="250" unittype="distance" unit="nanometer"/>
+        <input name="coat_weight" type="float" nodename="packed" channels="z"/>)",
+                                                              R"(
+        <constant name="packed" type="vector3"><input name="value" type="vector3" value="0.1, 0.2, 0.3"/></constant>)"))
+                                           .materials.at(0)
+                                           .inputs;
+    EXPECT_FLOAT_EQ(inputs.transmission_depth, 0.0508F);
+    EXPECT_FLOAT_EQ(inputs.thin_film_thickness, 0.25F);
+    EXPECT_FLOAT_EQ(inputs.coat_weight, 0.3F);
+    EXPECT_THAT(refusal(R"(<input name="subsurface_radius" type="float" value="1" unit="cubit"/>)"),
+                HasSubstr("no unit 'cubit'"));
+}
+
+TEST_F(MaterialX, NamesAllThatItLeavesOut) {
+    const Scene scene = read_materialx(folder.write("a.mtlx", R"(<materialx><xi:include href="more.mtlx"/>
+        <image name="map" type="color3"><input name="file" type="filename" value="my map.png"/>
+          <input name="layer" type="string" value="diffuse"/><input name="framerange" type="string" value=""/>
+          <input name="uaddressmode" type="string" value="constant"/></image>
+        <displacement name="bumps" type="displacementshader"/>
+        <open_pbr_surface name="front" type="surfaceshader"><input name="base_color" type="color3" nodename="map"/></open_pbr_surface>
+        <open_pbr_surface name="spare" type="surfaceshader"/>
+        <surfacematerial name="Brick" type="material"><input name="surfaceshader" nodename="front"/>
+          <input name="displacementshader" nodename="bumps"/></surfacematerial>
+        <look name="evening"/></materialx>)"));
+    EXPECT_THAT(scene.warnings,
+                ElementsAre(testing::EndsWith(
+                                "inputs: 'displacementshader' of <surfacematerial> 'Brick', 'layer' of <image> 'map'"),
+                            HasSubstr("'constant' as 'clamp' in these nodes: <image> 'map'"),
+                            HasSubstr("<look> 'evening', <open_pbr_surface> 'spare', the include of 'more.mtlx'")));
 }
 
 }  // namespace

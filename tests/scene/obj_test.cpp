@@ -1,5 +1,6 @@
 #include <format>
 
+#include "scene/images/write.hpp"
 #include "scene/read_scene.hpp"
 #include "tests/support/files.hpp"
 
@@ -62,6 +63,38 @@ TEST(Obj, AnErrorNamesItsLine) {
     const Folder folder;
     EXPECT_THAT(error_of([&] { read_scene(folder.write("a.obj", "v 0 0 0\nv 1 zero 0\n")); }),
                 HasSubstr("a.obj: line 2: 'zero' is not a number"));
+}
+
+TEST(Obj, NamesWhatItLeavesOut) {
+    const Folder folder;
+    const auto warnings_of = [&](const std::string& text) { return read_scene(folder.write("a.obj", text)).warnings; };
+    const std::string vertices = "v 0 0 0\nv 1 0 0\nv 0 1 0\n";
+    EXPECT_THAT(warnings_of(vertices + "# note\no a\ng b\ns off\nf 1 2 3\n"), ElementsAre());
+    EXPECT_THAT(warnings_of(vertices + "l 1 2\np 1\n"), ElementsAre(HasSubstr("1 lines")));
+    EXPECT_THAT(
+        warnings_of(vertices + "f 1/4 2/4 3/4\nf 1 2\np 1\ncall other.obj\n"),
+        ElementsAre(HasSubstr("1 faces with fewer"), HasSubstr("statements: 'call', 'p'"), HasSubstr("of 3 corners")));
+    EXPECT_THAT(warnings_of(std::string(triangle)), ElementsAre(HasSubstr("no library defines: 'paint'")));
+}
+
+TEST(Obj, HonoursOrNamesAMaterialsStatements) {
+    const Folder folder;
+    copy(fixture_path("formats/pixel.png"), folder / "normal.png");
+    write_png(folder / "height.png", {1, 1}, std::array{0xff808080U});
+    const auto read = [&](const std::string& statements) {
+        folder.write("a.mtl", "newmtl paint\n" + statements);
+        return read_scene(folder.write("a.obj", std::format("mtllib a.mtl\n{}", triangle)));
+    };
+    const Scene coated = read("Ka 1 1 1\nillum 2\nTf 1 1 1\nNi 1.25\nPc 0.5\nPcr 0.125\nbump -bm 0.5 normal.png\n");
+    const Material& material = coated.materials.at(0);
+    EXPECT_EQ(glm::vec3(material.inputs.specular_ior, material.inputs.coat_weight, material.inputs.coat_roughness),
+              glm::vec3(1.25, 0.5, 0.125));
+    const gpu::TextureUse& normal = material.textures.geometry_normal;
+    EXPECT_EQ(normal.from_texel * glm::vec4(1, 0.5, 1, 1) + normal.offset, glm::vec3(0.5, 0, 1));
+    EXPECT_THAT(coated.warnings, ElementsAre());
+    EXPECT_THAT(read("map_Ks a.png\ndisp b.png\ndecal c.png\nTf 1 0 0\nbump -mm 0 2 height.png\n").warnings,
+                ElementsAre(HasSubstr("heights and not normals: 'paint'"), HasSubstr("options of its textures: -mm"),
+                            HasSubstr("'Tf', 'decal', 'disp', 'map_Ks'")));
 }
 
 }  // namespace

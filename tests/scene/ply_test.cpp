@@ -89,5 +89,21 @@ TEST_F(Ply, AStrayIndexIsNamed) {
     EXPECT_THAT(error_of([&] { read(file); }), HasSubstr("a face names vertex 5, but there are 1"));
 }
 
+TEST_F(Ply, NamesThePropertiesAndElementsThatItLeavesOut) {
+    const auto warnings_with = [&](int alpha) {
+        return read(std::format(
+                        "ply\nformat ascii 1.0\nelement vertex 3\n{}property float quality\nproperty uchar alpha\n"
+                        "element face 1\nproperty list uchar int vertex_indices\nproperty int flags\n"
+                        "element edge 1\nproperty int vertex1\nelement camera 0\nend_header\n"
+                        "0 0 0 1 255\n1 0 0 1 255\n0 1 0 1 {}\n3 0 1 2 0\n0\n",
+                        xyz, alpha))
+            .warnings;
+    };
+    using testing::EndsWith;
+    EXPECT_THAT(warnings_with(255), ElementsAre(EndsWith("of 'vertex': 'quality'"), EndsWith("of 'face': 'flags'"),
+                                                EndsWith("elements: 'edge'")));
+    EXPECT_THAT(warnings_with(9).at(0), EndsWith("'alpha', 'quality'"));
+}
+
 }  // namespace
 }  // namespace froxel::test

@@ -1,14 +1,17 @@
 // Tells the host what the pixel at pass.view.corner shows.
 #include "shaders/visible_point.glsl"
 
-layout(local_size_x = 1) in;
+layout(local_size_x = tile_threads) in;
 
 #define probe frame.feedback.at[0].probe
 
+// The threads look at a row of pixels, and the first one answers. If all had the same pixel, lavapipe would hoist the
+// loads of a triangle's vertices out of their branch, and follow a cloud's null pointers.
 void main() {
-    ivec2 pixel = pass.view.corner;
+    ivec2 pixel = pass.view.corner + ivec2(gl_LocalInvocationIndex, 0);
     if (!is_in_picture(pixel) || triangle_at(pixel) == no_triangle) return;
     Point point = visible_point(pixel, triangle_at(pixel));
+    if (gl_LocalInvocationIndex != 0u) return;
     BinJob job = frame.lit.job;
     ivec3 place = cell_of(job.grid, point.attributes.from_eye);
     probe.has_surface = 1u;

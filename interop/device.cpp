@@ -7,6 +7,8 @@
 namespace froxel::vk {
 namespace {
 
+constexpr std::uint64_t nanoseconds_between_checks = 100'000'000;
+
 VkDevice create_device(const Adapter& adapter, const DeviceOptions& options) {
     if (!adapter.lacks.empty())
         throw Error(std::format("{} cannot be used: its driver lacks {}", adapter.name, adapter.lacks));
@@ -46,6 +48,9 @@ VkSemaphoreSubmitInfo at_all_stages(const SyncPoint& point) {
 }
 
 }  // namespace
+
+Device::Watch::Watch(Device& device, std::function<void()> check)
+    : device_(&device), place_(device.checks_.insert(device.checks_.end(), std::move(check))) {}
 
 Device::Device(std::shared_ptr<const Instance> instance, Adapter adapter, const DeviceOptions& options)
     : instance_(std::move(instance)), adapter_(std::move(adapter)), device_(create_device(adapter_, options)) {
@@ -103,14 +108,22 @@ Device::Ticket Device::submit(VkCommandBuffer commands, const Sync& sync) {
     return last_ticket_;
 }
 
-void Device::wait(Ticket ticket) {
-    if (ticket <= finished_ticket_) return;
+VkResult Device::wait_a_while(Ticket ticket) const {
     VkSemaphore semaphore = progress_;
     const VkSemaphoreWaitInfo info{.sType = VK_STRUCTURE_TYPE_SEMAPHORE_WAIT_INFO,
                                    .semaphoreCount = 1,
                                    .pSemaphores = &semaphore,
                                    .pValues = &ticket};
-    check(vkWaitSemaphores(*this, &info, UINT64_MAX), "waiting for the device");
+    return vkWaitSemaphores(*this, &info, checks_.empty() ? UINT64_MAX : nanoseconds_between_checks);
+}
+
+void Device::wait(Ticket ticket) {
+    if (ticket <= finished_ticket_) return;
+    for (VkResult result = VK_TIMEOUT; result == VK_TIMEOUT;) {
+        result = wait_a_while(ticket);
+        for (const auto& check_signal : checks_) check_signal();
+        check(result, "waiting for the device");
+    }
     finished_ticket_ = ticket;
 }
 
@@ -120,7 +133,18 @@ void Device::run(const std::function<void(VkCommandBuffer)>& record) {
     wait(submit(commands));
 }
 
-void Device::drain() const noexcept { static_cast<void>(vkDeviceWaitIdle(*this)); }
+void Device::drain() const noexcept {
+    while (!checks_.empty() && wait_a_while(last_ticket_) == VK_TIMEOUT) {
+        for (const auto& check_signal : checks_) {
+            try {
+                check_signal();
+            } catch (const std::exception&) {
+                continue;  // It has given the signal, which is all that matters here.
+            }
+        }
+    }
+    static_cast<void>(vkDeviceWaitIdle(*this));
+}
 
 Owned<VkSemaphore> make_timeline(VkDevice device, const void* next) {
     const VkSemaphoreTypeCreateInfo type{.sType = VK_STRUCTURE_TYPE_SEMAPHORE_TYPE_CREATE_INFO,

@@ -3,6 +3,7 @@
 #include <vk_mem_alloc.h>
 
 #include <deque>
+#include <list>
 #include <memory>
 
 #include "interop/instance.hpp"
@@ -32,6 +33,20 @@ public:
     /// Numbers submissions, from 1.
     using Ticket = std::uint64_t;
 
+    /// Guards submissions that wait for a signal from outside Vulkan, which may never come. While it lives, the host
+    /// calls `check` whenever it waits for the device. If the signal is lost, `check` must give it instead, and throw.
+    class Watch {
+    public:
+        Watch(Device& device, std::function<void()> check);
+        Watch(const Watch&) = delete;
+        Watch& operator=(const Watch&) = delete;
+        ~Watch() { device_->checks_.erase(place_); }
+
+    private:
+        Device* device_;
+        std::list<std::function<void()>>::iterator place_;
+    };
+
     Device(std::shared_ptr<const Instance> instance, Adapter adapter, const DeviceOptions& options = {});
     Device(const Device&) = delete;
     Device& operator=(const Device&) = delete;
@@ -55,6 +70,8 @@ public:
 
 private:
     static void destroy(VkDevice device) { vkDestroyDevice(device, nullptr); }
+    /// Returns VK_TIMEOUT when it is time for the watches to check.
+    [[nodiscard]] VkResult wait_a_while(Ticket ticket) const;
 
     std::shared_ptr<const Instance> instance_;
     Adapter adapter_;
@@ -66,6 +83,7 @@ private:
     Ticket last_ticket_ = 0;
     Ticket finished_ticket_ = 0;
     std::deque<std::pair<Ticket, VkCommandBuffer>> submitted_;
+    std::list<std::function<void()>> checks_;
 };
 
 /// `next` extends the VkSemaphoreTypeCreateInfo.

@@ -17,7 +17,8 @@ public:
           target_(cuda::target_of(*device.adapter().cuda_card())),
           binned_(device),
           consumed_(device),
-          imports_(options.slots) {}
+          imports_(options.slots),
+          watch_(device, [this] { check_stream(); }) {}
 
     ~ExternalFeed() override {
         static_cast<void>(cudaStreamSynchronize(stream_.get()));
@@ -77,6 +78,14 @@ private:
         cuda::Event end = cuda::make_event();
     };
 
+    // A fault ends all that was queued on the stream, and with it the signals that Vulkan is waiting for.
+    void check_stream() const {
+        const cudaError_t result = cudaStreamQuery(stream_.get());
+        if (result == cudaSuccess || result == cudaErrorNotReady) return;
+        binned_.force(*device_, last_binned_);
+        cuda::check(result, "binning");
+    }
+
     void reserve_scratch(std::size_t bytes) {
         if (bytes <= scratch_bytes_) return;
         cuda::check(cudaStreamSynchronize(stream_.get()), "binning");
@@ -111,6 +120,7 @@ private:
     std::uint64_t last_binned_ = 0;
     std::uint64_t last_consumed_ = 0;
     std::vector<Import> imports_;
+    vk::Device::Watch watch_;
 };
 
 }  // namespace

@@ -40,7 +40,10 @@ std::string Gpu::obstacle(Route route, bool to_shade) const {
         return cuda::cards().found.empty() ? cuda::cards().why_none : name() + " is not a CUDA card";
     }
     if (!to_shade && (route == Route::cuda || route == Route::cpu)) return "";
-    if (!adapter) return name() + " has no Vulkan driver";
+    if (!adapter)
+        return name() +
+               " has no Vulkan driver; install the graphics part of NVIDIA's driver, such as libnvidia-gl on Ubuntu, "
+               "or give a container NVIDIA_DRIVER_CAPABILITIES=all";
     if (!adapter->lacks.empty()) return name() + "'s driver lacks " + adapter->lacks;
     if (route == Route::cuda && !adapter->exports_to_cuda) return name() + "'s driver cannot share memory with CUDA";
     if (route == Route::cuda_in_queue && !adapter->launches_cuda_kernels)

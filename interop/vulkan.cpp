@@ -12,7 +12,7 @@ std::string describe(VkResult result) {
         case VK_ERROR_OUT_OF_HOST_MEMORY: return "out of memory";
         case VK_ERROR_OUT_OF_DEVICE_MEMORY: return "out of device memory";
         case VK_ERROR_DEVICE_LOST: return "the device was lost";
-        case VK_ERROR_INCOMPATIBLE_DRIVER: return "no driver for Vulkan 1.3 is installed";
+        case VK_ERROR_INCOMPATIBLE_DRIVER: return no_driver;
         case VK_ERROR_INITIALIZATION_FAILED: return "the driver could not start";
         case VK_ERROR_LAYER_NOT_PRESENT: return "the validation layer is not installed";
         case VK_ERROR_SURFACE_LOST_KHR: return "the window is gone";

@@ -9,6 +9,11 @@
 
 namespace froxel::vk {
 
+/// The message for a machine on which Vulkan finds no device.
+inline constexpr const char* no_driver =
+    "no driver for Vulkan 1.3 is installed. Install your graphics card's: NVIDIA's own, or for AMD, Intel or no card "
+    "the package mesa-vulkan-drivers";
+
 /// Throws Error if `result` is an error code. `doing` completes "Vulkan failed while ...".
 void check(VkResult result, const char* doing);
 

@@ -91,7 +91,7 @@ vk::InstanceOptions instance_options(const BinningOptions& options) {
 bool validation_has_spoken() { return has_spoken; }
 
 Machine Machine::survey(const BinningOptions& options) {
-    Machine machine{.why_no_vulkan = "no Vulkan device was found"};
+    Machine machine{.why_no_vulkan = vk::no_driver};
     try {
         machine.instance = std::make_shared<vk::Instance>(instance_options(options));
     } catch (const Error& error) {

@@ -1,5 +1,6 @@
 #include "builder/cuda/runtime.hpp"
 
+#include <algorithm>
 #include <bit>
 #include <format>
 
@@ -14,6 +15,15 @@ int megahertz(cudaDeviceAttr clock, int ordinal) {
     int kilohertz = 0;
     check(cudaDeviceGetAttribute(&kilohertz, clock, ordinal), "describing a card");
     return kilohertz / 1000;
+}
+
+// After these the process can make no further use of the card.
+bool is_fault(cudaError_t result) {
+    constexpr std::array faults{cudaErrorIllegalAddress,      cudaErrorLaunchTimeout,      cudaErrorAssert,
+                                cudaErrorHardwareStackError,  cudaErrorIllegalInstruction, cudaErrorMisalignedAddress,
+                                cudaErrorInvalidAddressSpace, cudaErrorInvalidPc,          cudaErrorLaunchFailure,
+                                cudaErrorECCUncorrectable,    cudaErrorContained};
+    return std::ranges::count(faults, result) != 0;
 }
 
 Cards find_cards() {
@@ -47,7 +57,9 @@ Cards find_cards() {
 void check(cudaError_t result, const char* doing) {
     if (result == cudaSuccess) return;
     static_cast<void>(cudaGetLastError());  // Or a later, sound call would report it again.
-    throw Error(std::format("CUDA failed while {}: {}", doing, cudaGetErrorString(result)));
+    const std::string message = std::format("CUDA failed while {}: {}", doing, cudaGetErrorString(result));
+    if (is_fault(result)) throw DeviceLost(message);
+    throw Error(message);
 }
 
 Stream make_stream() {

@@ -12,7 +12,7 @@
 
 namespace froxel::cuda {
 
-/// Throws Error unless `result` is success. `doing` completes "CUDA failed while ...".
+/// Throws Error unless `result` is success, and DeviceLost after a fault. `doing` completes "CUDA failed while ...".
 void check(cudaError_t result, const char* doing);
 
 using Stream = Handle<cudaStream_t, cudaStreamDestroy>;

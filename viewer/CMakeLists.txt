@@ -1,6 +1,6 @@
 add_library(froxel_viewer STATIC
   cascades.cpp dense_raster.cpp depth_maps.cpp device_meshes.cpp
-  device_scene.cpp device_textures.cpp draw_list.cpp environment.cpp frame_setup.cpp image.cpp
+  device_scene.cpp device_textures.cpp draw_list.cpp environment.cpp frame_setup.cpp frame_times.cpp image.cpp
   lamps.cpp lighting_maps.cpp look.cpp orbit.cpp pass_timer.cpp passes.cpp pipelines.cpp raster_pipeline.cpp renderer.cpp
   targets.cpp)
 target_link_libraries(froxel_viewer PUBLIC froxel_interop froxel_scene)

@@ -82,6 +82,14 @@ constexpr auto shortcuts = std::to_array<Shortcut>({
 
 glm::dvec2 as_vector(const ImVec2& value) { return {value.x, value.y}; }
 
+// Unlike ImGui::IsMouseDragging it holds in the frame of the release too, which may be a slow one with all the motion.
+bool is_dragging(ImGuiMouseButton button) {
+    const ImGuiIO& io = ImGui::GetIO();
+    const double reach = std::max<double>(std::sqrt(io.MouseDragMaxDistanceSqr[button]),
+                                          distance(as_vector(io.MousePos), as_vector(io.MouseClickedPos[button])));
+    return (ImGui::IsMouseDown(button) || ImGui::IsMouseReleased(button)) && reach >= io.MouseDragThreshold;
+}
+
 std::optional<std::size_t> light_under(const Lights& lights, const Projector& projector, glm::dvec2 pointer) {
     std::optional<std::size_t> nearest;
     double least = grab_pixels * ImGui::GetStyle().FontScaleDpi;
@@ -104,14 +112,17 @@ std::vector<KeyHelp> key_help() {
     return all;
 }
 
-void Controls::respond(ViewState& state) {
+void Controls::respond(ViewState& state, std::span<const ImGuiKeyChord> pressed) {
     is_flying_ = false;
     const ImGuiIO& io = ImGui::GetIO();
     if (!io.WantTextInput && !ImGui::IsPopupOpen(nullptr, ImGuiPopupFlags_AnyPopup)) {
-        for (const Shortcut& shortcut : shortcuts) {
-            if (ImGui::IsKeyChordPressed(shortcut.chord)) state.attempt([&] { shortcut.act(state); });
+        for (const ImGuiKeyChord chord : pressed) {
+            const auto* const shortcut = std::ranges::find(shortcuts, chord, &Shortcut::chord);
+            if (shortcut != shortcuts.end()) state.attempt([&] { shortcut->act(state); });
+            is_saving_ |= chord == (ImGuiMod_Ctrl | ImGuiKey_S);
         }
-        if (!io.KeyCtrl) fly(state);
+        is_saving_ &= ImGui::IsKeyDown(ImGuiKey_S);
+        if (!io.KeyCtrl && !is_saving_) fly(state);
     }
     if (!io.WantCaptureMouse && ImGui::IsMousePosValid()) state.attempt([&] { point(state); });
 }
@@ -137,7 +148,7 @@ void Controls::press_and_drag(ViewState& state, const Projector& projector, cons
         holds_light_ = under.has_value();
         if (under) state.scene.light = under;
         was_double_click_ = state.tool == Tool::pick && ImGui::IsMouseDoubleClicked(ImGuiMouseButton_Left);
-    } else if (has_moved && ImGui::IsMouseDragging(ImGuiMouseButton_Left)) {
+    } else if (has_moved && is_dragging(ImGuiMouseButton_Left)) {
         if (holds_light_ && state.scene.light) {
             state.workspace.edit_lights([&, index = *state.scene.light](Lights& lights) {
                 lights[index].position = projector.point_at(pointer, projector.depth_of(lights[index].position));
@@ -145,8 +156,7 @@ void Controls::press_and_drag(ViewState& state, const Projector& projector, cons
         } else {
             std::invoke(state.drag_looks || is_flying_ ? &Orbit::look : &Orbit::turn, state.orbit(), drag);
         }
-    } else if (has_moved &&
-               (ImGui::IsMouseDragging(ImGuiMouseButton_Right) || ImGui::IsMouseDragging(ImGuiMouseButton_Middle))) {
+    } else if (has_moved && (is_dragging(ImGuiMouseButton_Right) || is_dragging(ImGuiMouseButton_Middle))) {
         state.orbit().pan(drag);
     }
 }
@@ -163,9 +173,7 @@ void Controls::point(ViewState& state) {
         const glm::dvec3 aim = knows_depth ? state.scene.hovered->point : state.orbit().pivot();
         state.orbit().zoom(io.MouseWheel, projector.point_at(pointer, projector.depth_of(aim)));
     }
-    const bool was_dragged =
-        io.MouseDragMaxDistanceSqr[ImGuiMouseButton_Left] >= io.MouseDragThreshold * io.MouseDragThreshold;
-    if (ImGui::IsMouseReleased(ImGuiMouseButton_Left) && !was_dragged && !holds_light_) {
+    if (ImGui::IsMouseReleased(ImGuiMouseButton_Left) && !is_dragging(ImGuiMouseButton_Left) && !holds_light_) {
         state.question = was_double_click_ ? Question::focus : Question::click;
     } else if (io.MouseWheel != 0 || (state.shows_cell && (pixel != state.asked_pixel || state.is_stale ||
                                                            (state.scene.is_playing && state.moves())))) {

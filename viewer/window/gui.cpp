@@ -68,12 +68,26 @@ Gui::~Gui() {
 
 bool Gui::has_waiting_input() { return !ImGui::GetCurrentContext()->InputEventsQueue.empty(); }
 
-void Gui::begin_frame() const {
+std::vector<int> Gui::begin_frame() const {
     const float scale = ImGui_ImplGlfw_GetContentScaleForWindow(window_->handle());
     if (scale > 0 && scale != ImGui::GetStyle().FontScaleDpi) set_style(scale);
     ImGui_ImplVulkan_NewFrame();
     ImGui_ImplGlfw_NewFrame();
+    ImGuiKeyChord held = ImGui::GetIO().KeyMods;
     ImGui::NewFrame();
+
+    // Dear ImGui itself goes by the modifiers at the frame's end, and a slow frame outlasts a quick Ctrl+S.
+    std::vector<ImGuiKeyChord> pressed;
+    for (const ImGuiInputEvent& event : ImGui::GetCurrentContext()->InputEventsTrail) {
+        if (event.Type != ImGuiInputEventType_Key) continue;
+        const auto [key, is_down, analog] = event.Key;
+        if ((key & ImGuiMod_Mask_) != 0) {
+            held = is_down ? held | key : held & ~key;
+        } else if (is_down) {
+            pressed.push_back(held | key);
+        }
+    }
+    return pressed;
 }
 
 void Gui::record(VkCommandBuffer commands) { ImGui_ImplVulkan_RenderDrawData(ImGui::GetDrawData(), commands); }

@@ -15,7 +15,8 @@ public:
 
     /// Events wait here, since a frame takes only those that do not undo each other.
     [[nodiscard]] static bool has_waiting_input();
-    void begin_frame() const;
+    /// Returns the ImGuiKeyChords that were pressed since the last frame, in order.
+    [[nodiscard]] std::vector<int> begin_frame() const;
     static void record(VkCommandBuffer commands);
 
 private:

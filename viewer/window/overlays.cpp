@@ -61,8 +61,9 @@ public:
 
     void label(const glm::dvec3& point, const std::string& text) const {
         if (!projector_.is_ahead(point)) return;
-        const ImVec2 at = place_of(point);
         const ImVec2 size = ImGui::CalcTextSize(text.c_str());
+        const ImVec2 at(std::min(place_of(point).x, ImGui::GetIO().DisplaySize.x - size.x - 4),
+                        place_of(point).y + 8 * scale_);
         list_->AddRectFilled({at.x - 4, at.y - 2}, {at.x + size.x + 4, at.y + size.y + 2}, IM_COL32(0, 0, 0, 200), 3);
         list_->AddText(at, white, text.c_str());
     }

@@ -1,16 +1,13 @@
 // What the window's controls, panels and overlays share.
 #pragma once
 
-#include <deque>
-
+#include "viewer/frame_times.hpp"
 #include "viewer/orbit.hpp"
 #include "viewer/window/recorder.hpp"
 #include "viewer/window/screen.hpp"
 #include "viewer/window/window.hpp"
 
 namespace froxel {
-
-inline constexpr std::size_t plotted_frames = 150;
 
 /// What a click on the scene does.
 enum class Tool : std::uint8_t { pick, light, measure };
@@ -44,7 +41,7 @@ struct ViewState {
     Bounds bounds;
     FrameRequest request;  ///< Of the last picture.
     double step_seconds = 0;
-    std::deque<PassTimes> times;
+    FrameTimes times;
 
     Tool tool = Tool::pick;
     Question question = Question::nothing;
@@ -54,6 +51,7 @@ struct ViewState {
     bool drag_looks = false;
     bool has_vsync = true;
     bool shows_panels = true;
+    bool shows_times = false;  ///< As the panels were last drawn.
     bool shows_keys = false;
     bool shows_volumes = false;
     bool shows_cell = false;

@@ -9,6 +9,7 @@
 #include "setup/messages.hpp"
 #include "setup/values.hpp"
 #include "viewer/window/controls.hpp"
+#include "viewer/window/exit_guard.hpp"
 #include "viewer/window/gui.hpp"
 #include "viewer/window/overlays.hpp"
 #include "viewer/window/panels/panels.hpp"
@@ -36,23 +37,32 @@ public:
     }
 
     void run() {
+        const ExitGuard guard([this] { state_.window.close(); }, [this] { save_work(); });
         try {
             while (!state_.window.is_closing()) step();
         } catch (const std::exception&) {
-            state_.rescue_edits();
+            save_work();
             throw;
         }
-        state_.rescue_edits();
-        if (state_.recorder.is_recording()) state_.toggle_recording();
-        finish_recording(true);
+        if (!save_work()) throw Error("not all of the work could be saved");
     }
 
 private:
+    // It needs neither the device nor the display. A failure to save one thing does not cost the other.
+    bool save_work() {
+        const bool has_edits = state_.attempt([this] { state_.rescue_edits(); });
+        const bool has_flight = state_.attempt([this] {
+            if (state_.recorder.is_recording()) state_.toggle_recording();
+            finish_recording(true);
+        });
+        return has_edits && has_flight;
+    }
+
     void step() {
         const bool is_busy =
             !is_hidden_ && (wants_picture() || unsettled_ > 0 || controls_.is_flying() || Gui::has_waiting_input());
         const bool is_waiting = state_.workspace.share_loaded() || state_.recorder.is_writing();
-        Window::poll(is_busy ? 0 : is_waiting ? progress_seconds : HUGE_VAL);
+        state_.window.poll(is_busy ? 0 : is_waiting ? progress_seconds : HUGE_VAL);
         const auto now = Clock::now();
         state_.step_seconds = is_busy ? std::chrono::duration<double>(now - last_step_).count() : 0;
         last_step_ = now;
@@ -63,8 +73,7 @@ private:
         state_.attempt([this] { finish_recording(false); });
         if (!fit_window()) return;
 
-        gui_.begin_frame();
-        controls_.respond(state_);
+        controls_.respond(state_, gui_.begin_frame());
         draw_panels(state_);
         const Workspace::Changes changes = state_.workspace.take_changes();
         if (changes.materials) state_.attempt([this] { state_.screen.restyle(state_.workspace.inputs().scene); });
@@ -81,6 +90,7 @@ private:
         state_.request = state_.workspace.request_at(state_.scene.seconds);
         state_.scene.light.reset();
         state_.scene.picked.reset();
+        state_.times.outdate();
         exposure_.reset();
         inputs.print_warnings();
         if (!inputs.scene.warnings.empty()) state_.message = joined(inputs.scene.warnings, "\n");
@@ -108,13 +118,13 @@ private:
     // Whether there is anything to draw on.
     bool fit_window() {
         const std::pair wanted(state_.window.size(), state_.has_vsync);
-        is_hidden_ = wanted.first.x == 0 || wanted.first.y == 0;
+        is_hidden_ = state_.window.is_minimised() || wanted.first.x == 0 || wanted.first.y == 0;
         if (is_hidden_ || wanted == fitted_) return !is_hidden_;
         const PictureFormat format = swapchain_.rebuild(wanted.first, wanted.second);
         is_hidden_ = format.size.x == 0;
         if (is_hidden_) return false;
         state_.attempt([&] { state_.screen.set_format(format); });
-        fitted_ = wanted;
+        if (std::exchange(fitted_, wanted).first != wanted.first) state_.times.outdate();
         state_.is_stale = true;
         return true;
     }
@@ -126,7 +136,8 @@ private:
         const Look& look = state_.request.look;
         const bool is_cleaning =
             look.is_temporal && look.debug_view == gpu::debug_none && state_.request.repeats < cleaning_frames;
-        return !is_stuck_ && (is_playing() || is_adapting_ || is_cleaning || state_.wants_screenshot ||
+        const bool is_timing = state_.shows_times && !state_.times.is_settled();
+        return !is_stuck_ && (is_playing() || is_timing || is_adapting_ || is_cleaning || state_.wants_screenshot ||
                               state_.question != Question::nothing || state_.recorder.is_recording());
     }
 
@@ -141,12 +152,12 @@ private:
                 state_.attempt([this] { state_.workspace.set_all(*working_options_); });
             return;
         }
-        working_options_ = state_.workspace.settings().given;
+        if (std::exchange(working_options_, state_.workspace.settings().given) != state_.workspace.settings().given)
+            state_.times.outdate();
         const Picture& picture = *state_.screen.picture();
         state_.recorder.add(state_.request, state_.step_seconds,
                             state_.workspace.scene_seconds_at(state_.scene.seconds));
-        state_.times.push_back(picture.pass_us);
-        if (state_.times.size() > plotted_frames) state_.times.pop_front();
+        state_.times.add(picture.pass_us);
         state_.attempt([&] { state_.answer(picture); });
         if (std::exchange(state_.wants_screenshot, false)) state_.attempt([this] { save_screenshot(); });
         const Method* const method = state_.workspace.settings().binning.method;
@@ -214,9 +225,8 @@ void run_viewer(Settings settings) {
         loading.get();  // Bad input is the more useful thing to be told of.
         throw;
     }
-    const Machine machine{.instance = window->instance(),
-                          .why_no_vulkan = "no Vulkan device was found",
-                          .gpus = list_gpus(window->instance().get())};
+    const Machine machine{
+        .instance = window->instance(), .why_no_vulkan = vk::no_driver, .gpus = list_gpus(window->instance().get())};
     const Hardware hardware = hardware_for_shading(
         binning, machine, [&](const vk::Adapter& adapter) { return window->can_present(adapter); });
     Workspace workspace(loading.get(), hardware);

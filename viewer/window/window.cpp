@@ -33,7 +33,10 @@ Window::Library::~Library() { glfwTerminate(); }
 Window::Window(vk::InstanceOptions options) {
     std::uint32_t count = 0;
     const char** extensions = glfwGetRequiredInstanceExtensions(&count);
-    if (extensions == nullptr) fail("show Vulkan in a window");
+    if (extensions == nullptr) {
+        if (vk::Instance({}).adapters().empty()) throw Error(vk::no_driver);
+        fail("show Vulkan in a window");
+    }
     options.extensions.insert(options.extensions.end(), extensions, extensions + count);
     instance_ = std::make_shared<vk::Instance>(std::move(options));
 
@@ -56,13 +59,7 @@ bool Window::can_present(const vk::Adapter& adapter) const {
            can == VK_TRUE;
 }
 
-glm::ivec2 Window::size() const {
-    glm::ivec2 size(0);
-    if (glfwGetWindowAttrib(window_, GLFW_ICONIFIED) == GLFW_FALSE) glfwGetFramebufferSize(window_, &size.x, &size.y);
-    return size;
-}
-
-bool Window::is_closing() const { return glfwWindowShouldClose(window_) == GLFW_TRUE; }
+bool Window::is_closing() const { return is_closing_ || glfwWindowShouldClose(window_) == GLFW_TRUE; }
 
 glm::ivec2 Window::work_area() {
     glm::ivec2 size(1920, 1080);
@@ -78,7 +75,10 @@ void Window::show(glm::ivec2 size) {
     glfwShowWindow(window_);
 }
 
-void Window::close() { glfwSetWindowShouldClose(window_, GLFW_TRUE); }
+void Window::close() {
+    is_closing_ = true;
+    glfwPostEmptyEvent();
+}
 
 void Window::set_full_screen(bool is_full) {
     GLFWmonitor* const monitor = glfwGetPrimaryMonitor();
@@ -97,9 +97,15 @@ void Window::set_title(const std::string& title) {
 }
 
 void Window::poll(double seconds) {
-    if (seconds == 0) return glfwPollEvents();
-    if (std::isinf(seconds)) return glfwWaitEvents();
-    glfwWaitEventsTimeout(seconds);
+    if (seconds == 0) {
+        glfwPollEvents();
+    } else if (std::isinf(seconds)) {
+        glfwWaitEvents();
+    } else {
+        glfwWaitEventsTimeout(seconds);
+    }
+    is_minimised_ = glfwGetWindowAttrib(window_, GLFW_ICONIFIED) == GLFW_TRUE;
+    if (!is_minimised_) glfwGetFramebufferSize(window_, &size_.x, &size_.y);
 }
 
 }  // namespace froxel

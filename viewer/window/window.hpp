@@ -1,5 +1,6 @@
 #pragma once
 
+#include <atomic>
 #include <glm/glm.hpp>
 #include <memory>
 #include <string>
@@ -26,18 +27,20 @@ public:
 
     [[nodiscard]] GLFWwindow* handle() const { return window_; }
 
-    /// In pixels; 0 while it is minimised.
-    [[nodiscard]] glm::ivec2 size() const;
+    /// In pixels, as of the last poll that found it on the screen. So it is known even once the display is gone.
+    [[nodiscard]] glm::ivec2 size() const { return size_; }
+    [[nodiscard]] bool is_minimised() const { return is_minimised_; }
     /// The part of the screen that windows may take.
     [[nodiscard]] static glm::ivec2 work_area();
     [[nodiscard]] bool is_closing() const;
     [[nodiscard]] bool is_full_screen() const;
     void show(glm::ivec2 size);
+    /// Any thread may call it.
     void close();
     void set_full_screen(bool is_full);
     void set_title(const std::string& title);
     /// Sleeps until something happens, but no longer than `seconds`.
-    static void poll(double seconds);
+    void poll(double seconds);
     std::vector<Path> take_dropped() { return std::exchange(dropped_, {}); }
 
 private:
@@ -53,6 +56,9 @@ private:
     std::shared_ptr<const vk::Instance> instance_;
     VkSurfaceKHR surface_ = VK_NULL_HANDLE;
     glm::ivec2 windowed_corner_{0}, windowed_size_{0};
+    glm::ivec2 size_{0};
+    bool is_minimised_ = false;
+    std::atomic<bool> is_closing_ = false;
     std::string title_;
     std::vector<Path> dropped_;
 };

@@ -9,8 +9,6 @@
 namespace froxel {
 namespace {
 
-constexpr std::size_t averaged_frames = 20;
-
 void choose_route(ViewState& state) {
     const Hardware& hardware = state.screen.hardware();
     const Method* const method = state.workspace.settings().binning.method;
@@ -54,9 +52,10 @@ ImColor color_of(std::string_view pass) {
                : ImColor::HSV(0.3F + 0.62F * float(std::hash<std::string_view>()(pass) % 97) / 97, 0.5F, 0.85F);
 }
 
-// A bar for each frame, with binning at its foot.
-void plot_times(const std::deque<PassTimes>& times) {
-    constexpr float bars = plotted_frames;
+// A bar for each frame, with binning at its foot. Those from before the last change of settings are dim.
+void plot_times(const FrameTimes& history) {
+    constexpr float bars = FrameTimes::most_kept;
+    const std::deque<PassTimes>& times = history.frames();
     const ImVec2 corner = ImGui::GetCursorScreenPos();
     const ImVec2 size(22.5F * ImGui::GetFontSize(), 5 * ImGui::GetFontSize());
     ImGui::Dummy(size);
@@ -70,29 +69,27 @@ void plot_times(const std::deque<PassTimes>& times) {
     ImDrawList& list = *ImGui::GetWindowDrawList();
     list.AddRectFilled(corner, {corner.x + size.x, corner.y + size.y}, ImGui::GetColorU32(ImGuiCol_FrameBg));
     float left = corner.x + size.x * (1 - float(times.size()) / bars);
-    for (const PassTimes& frame : times) {
+    for (std::size_t age = times.size(); const PassTimes& frame : times) {
+        const float opacity = age-- > history.current_count() ? 0.45F : 1;
         float foot = corner.y + size.y;
         for (const bool is_binning : {true, false}) {
             for (const auto& [pass, microseconds] : frame) {
                 if ((pass == "binning") != is_binning) continue;
                 const float head = std::max(foot - size.y * float(microseconds / top), corner.y);
-                list.AddRectFilled({left, head}, {left + size.x / bars, std::exchange(foot, head)}, color_of(pass));
+                list.AddRectFilled({left, head}, {left + size.x / bars, std::exchange(foot, head)},
+                                   ImGui::GetColorU32(color_of(pass), opacity));
             }
         }
         left += size.x / bars;
     }
 }
 
-void list_times(const std::deque<PassTimes>& times) {
-    const std::size_t count = std::min(times.size(), averaged_frames);
+void list_times(const FrameTimes& times) {
+    if (times.current_count() == 0) return;
     double total = 0;
     int column = 0;
-    for (const auto& [pass, last] : times.back()) {
-        std::vector<double> recent;
-        for (std::size_t i = times.size() - count; i < times.size(); ++i)
-            recent.push_back(times[i].contains(pass) ? times[i].at(pass) : last);
-        std::ranges::sort(recent);
-        const double milliseconds = recent[count / 2] / 1000;
+    for (const auto& [pass, microseconds] : times.medians()) {
+        const double milliseconds = microseconds / 1000;
         total += milliseconds;
         if (column++ % 2 == 1) ImGui::SameLine(12.6F * ImGui::GetFontSize());
         ImGui::TextColored(color_of(pass), "%s",
@@ -115,7 +112,8 @@ void binning_section(ViewState& state) {
                                   : (picture->is_replayed ? "stored: " : "auto: ") + picture->grid->name();
     if (const auto word = choose_word("grid", shown, grids)) set_options(state, {{"grid", word}});
     option_combo(state, "shading", "shading");
-    if (state.times.empty()) return;
+    state.shows_times = true;
+    if (state.times.frames().empty()) return;
     plot_times(state.times);
     list_times(state.times);
 }

@@ -149,6 +149,7 @@ void keys() {
 }  // namespace
 
 void draw_panels(ViewState& state) {
+    state.shows_times = false;
     if (state.shows_panels) panel("Side", {0, 0}, [&] { side_panel(state); });
     if (state.shows_panels && state.moves()) panel("Timeline", {0.55F, 1}, [&] { timeline(state); });
     const bool has_legend = state.request.look.debug_view == gpu::debug_occupancy;

@@ -10,12 +10,13 @@ add_executable(froxel-tests
   cli/commands_test.cpp cli/failures_test.cpp cli/program.cpp cli/recorded_test.cpp cli/render_test.cpp
   cli/scene_cases_test.cpp cli/shards_test.cpp
   library/library_test.cpp
-  interop/aabb_test.cpp
+  interop/aabb_test.cpp interop/fault_test.cpp
   scene/camera_file_test.cpp scene/capture_test.cpp scene/gltf_test.cpp scene/light_table_test.cpp
   scene/gltf_pose_test.cpp scene/gltf_rules_test.cpp
   scene/image_test.cpp scene/materialx_test.cpp scene/scatter_test.cpp
   scene/cloud_test.cpp scene/damage_test.cpp scene/light_columns_test.cpp scene/obj_test.cpp scene/ply_test.cpp
   support/desktop.cpp support/devices.cpp support/files.cpp support/lists.cpp support/pictures.cpp support/readers.cpp
+  support/window.cpp support/window_scenes.cpp viewer/window_exit_test.cpp viewer/window_monkey_test.cpp viewer/window_tour_test.cpp
   viewer/dense_test.cpp viewer/develop_test.cpp viewer/environment_test.cpp viewer/frames_test.cpp viewer/local_light_test.cpp
   viewer/occlusion_test.cpp viewer/openpbr_test.cpp viewer/paths_test.cpp viewer/see_through_test.cpp
   viewer/shadow_test.cpp viewer/orbit_test.cpp viewer/views_test.cpp viewer/window_test.cpp
@@ -29,6 +30,12 @@ find_program(XDOTOOL xdotool)
 set_source_files_properties(support/desktop.cpp PROPERTIES COMPILE_DEFINITIONS "FROXEL_XVFB=\"${XVFB}\";FROXEL_XDOTOOL=\"${XDOTOOL}\"")
 target_compile_options(froxel-tests PRIVATE -O1) # Halves their build time.
 add_dependencies(froxel-tests programs bin_on_cpu bin_in_graph share_with_vulkan)
+
+add_library(faults MODULE support/faults.cpp)
+target_include_directories(faults SYSTEM PRIVATE ${CUDAToolkit_INCLUDE_DIRS} ${Vulkan_INCLUDE_DIRS})
+set_target_properties(faults PROPERTIES LIBRARY_OUTPUT_DIRECTORY "$<TARGET_FILE_DIR:froxel>")
+add_dependencies(froxel-tests faults)
+install(TARGETS faults DESTINATION bin COMPONENT tests EXCLUDE_FROM_ALL)
 
 # The tests find these beside the program, in the build folder and in an installed one.
 file(COPY fixtures DESTINATION "${PROJECT_BINARY_DIR}/share/froxel")

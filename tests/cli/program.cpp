@@ -7,6 +7,13 @@
 
 namespace froxel::test {
 
+std::string with_fault(const std::string& kind, const Path& trigger) {
+    // AddressSanitizer would otherwise insist on being loaded first.
+    return std::format(
+        "ASAN_OPTIONS=\"$ASAN_OPTIONS:verify_asan_link_order=0\" LD_PRELOAD={} FROXEL_FAULT={} FROXEL_FAULT_FILE={} ",
+        shell_word(program_path().parent_path() / "libfaults.so"), kind, shell_word(trigger));
+}
+
 void Program::SetUp() {
     folder.write("lights.csv", "x,y,z,range,dx,dy,dz,outer_angle\n0,1,0,3\n2,1,-1,2\n-2,2,0,5,0,-1,0,40\n");
     folder.write("camera.json", R"({"position": [0, 4, 9], "target": [0, 0, 0], "fov_y": 50, "near": 0.1, "far": 40})");

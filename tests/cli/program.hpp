@@ -26,6 +26,9 @@ protected:
     const Folder folder;
 };
 
+/// Shell text under which the device breaks once a file exists; see tests/support/faults.cpp.
+std::string with_fault(const std::string& kind, const Path& trigger);
+
 inline constexpr const char* without_gpus = "CUDA_VISIBLE_DEVICES= VK_DRIVER_FILES=/nowhere DISPLAY= WAYLAND_DISPLAY=";
 
 }  // namespace froxel::test

@@ -20,6 +20,8 @@ Process::Process(const std::string& command) {
 Process::~Process() {
     if (status()) return;
     kill(id_, SIGTERM);
+    if (eventually([this] { return status().has_value(); })) return;
+    kill(id_, SIGKILL);
     waitpid(id_, nullptr, 0);
 }
 
@@ -29,7 +31,8 @@ std::optional<int> Process::status() {
 }
 
 bool eventually(const std::function<bool()>& holds) {
-    for (int tries = 0; tries < 6000; ++tries) {
+    using Clock = std::chrono::steady_clock;
+    for (const auto end = Clock::now() + std::chrono::minutes(1); Clock::now() < end;) {
         if (holds()) return true;
         std::this_thread::sleep_for(std::chrono::milliseconds(10));
     }
@@ -40,7 +43,7 @@ bool Desktop::is_installed() { return exists(Path(FROXEL_XVFB)) && exists(Path(F
 
 Desktop::Desktop()
     : server_(
-          std::format("exec {} -displayfd 3 -screen 0 800x600x24 -nolisten tcp -noreset -fbdir {} 3> {} 2> /dev/null",
+          std::format("exec {} -displayfd 3 -screen 0 800x800x24 -nolisten tcp -noreset -fbdir {} 3> {} 2> /dev/null",
                       shell_word(FROXEL_XVFB), shell_word(folder_.path()), shell_word(folder_ / "number"))) {
     if (!eventually([this] { return exists(folder_ / "number") && read_file(folder_ / "number").ends_with('\n'); }))
         throw Error("Xvfb did not start");
@@ -54,14 +57,18 @@ std::string Desktop::act(const std::string& arguments) const {
     return read_file(folder_ / "said");
 }
 
+void Desktop::end() const { kill(server_.id(), SIGTERM); }
+
 // The file is an X window dump, whose header is big-endian words.
 Image Desktop::grab() const {
     const std::string file = read_file(folder_ / "Xvfb_screen0");
     const auto word = [&](std::size_t index) { return ntohl(load<std::uint32_t>(&file.at(4 * index))); };
     Image image{.size = {word(4), word(5)}};
-    for (std::size_t at = word(0) + std::size_t{12} * word(19); at + 4 <= file.size(); at += 4)
-        image.rgba.insert(image.rgba.end(),
-                          {std::uint8_t(file[at + 2]), std::uint8_t(file[at + 1]), std::uint8_t(file[at]), 255});
+    image.rgba.assign(file.begin() + word(0) + std::ptrdiff_t{12} * word(19), file.end());
+    for (std::size_t at = 0; at + 4 <= image.rgba.size(); at += 4) {
+        std::swap(image.rgba[at], image.rgba[at + 2]);
+        image.rgba[at + 3] = 255;
+    }
     return image;
 }
 

@@ -37,6 +37,8 @@ public:
     [[nodiscard]] std::string variables() const { return "env -u WAYLAND_DISPLAY DISPLAY=" + display_ + " "; }
     /// Runs xdotool, and returns what it prints.
     std::string act(const std::string& arguments) const;
+    /// As when the user logs out.
+    void end() const;
     /// All that the display shows.
     [[nodiscard]] Image grab() const;
 

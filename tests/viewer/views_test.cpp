@@ -1,9 +1,11 @@
 // What the window asks of a renderer besides a picture: probes, debug views, glowing lights and edited materials.
 #include <algorithm>
 
+#include "scene/scans/cloud.hpp"
 #include "scene/shapes.hpp"
 #include "tests/support/lists.hpp"
 #include "tests/support/pictures.hpp"
+#include "viewer/frame_times.hpp"
 
 namespace froxel::test {
 namespace {
@@ -30,6 +32,40 @@ TEST(Probe, TellsAPixelsPointMaterialAndList) {
     EXPECT_EQ(probe.cell, glm::ivec3(3, 2, 0));
     EXPECT_EQ(probe.listed, 2);
     EXPECT_EQ(glm::uvec2(probe.lights[0], probe.lights[1]), glm::uvec2(1, 2));
+}
+
+TEST(Probe, TellsACloudsPointAloneOrBesideAMesh) {
+    CloudPoints points;
+    for (int i = 0; i < 80 * 80; ++i)
+        points.push_back({glm::vec3(glm::ivec3(i % 80 - 40, 5, i / 80 - 40)) / 10.0F, 0xffffffU, 0});
+    Scene cloud = cloud_scene(points, glm::dvec3(0), CloudColor::rgb);
+    finish_clouds(cloud);
+    Scene mixed = floor_scene(matte(0.5));
+    mixed.merge(cloud);
+    for (const Scene& scene : {cloud, mixed}) {
+        Renderer renderer = renderer_of(scene, {size});
+        FrameRequest request = lit_request({});
+        request.probe = {48, 32};
+        renderer.submit({&request, 1});
+        const gpu::Probe probe = renderer.take().feedback.probe;
+        EXPECT_EQ(probe.material_index, scene.materials.size() - 1);
+        EXPECT_NEAR(distance(request.camera.eye() + glm::dvec3(probe.from_eye), {2.0625, 0.5, 0.0625}), 0, 1e-3);
+        EXPECT_GT(probe.normal.y, 0.99);
+        EXPECT_EQ(probe.listed, 2);
+    }
+}
+
+TEST(FrameTimes, CountOnlySinceTheLastChange) {
+    FrameTimes times;
+    for (int i = 0; i < 200; ++i) times.add({{"binning", 900}, {"ao", 5}});
+    times.outdate();
+    EXPECT_EQ(times.medians(), PassTimes());
+    times.add({{"binning", 70}});
+    EXPECT_EQ(times.medians(), (PassTimes{{"binning", 70}}));
+    EXPECT_FALSE(times.is_settled());
+    for (const double microseconds : {20, 21}) times.add({{"binning", microseconds}});
+    EXPECT_EQ(times.medians(), (PassTimes{{"binning", 21}}));
+    EXPECT_TRUE(times.is_settled());
 }
 
 TEST(DebugViews, TheDifferenceShowsOnlyALightThatTheListsLack) {

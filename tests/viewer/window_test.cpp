@@ -1,22 +1,13 @@
 // The real window, driven by real key and pointer events, with validation on.
 #include <format>
-#include <thread>
 
 #include "scene/capture.hpp"
 #include "scene/images/decode.hpp"
 #include "scene/light_table.hpp"
-#include "tests/cli/program.hpp"
-#include "tests/support/desktop.hpp"
+#include "tests/support/window.hpp"
 
 namespace froxel::test {
 namespace {
-
-std::size_t count_of(const Image& image, const std::function<bool(glm::ivec3)>& is_counted) {
-    std::size_t count = 0;
-    for (std::size_t i = 0; i < image.rgba.size(); i += 4)
-        count += is_counted({image.rgba[i], image.rgba[i + 1], image.rgba[i + 2]}) ? 1 : 0;
-    return count;
-}
 
 std::size_t lit_pixels(const Image& image) {
     return count_of(image, [](glm::ivec3 color) { return color.g > 20; });
@@ -27,68 +18,6 @@ double share_unlike(const Image& a, const Image& b) {
     for (std::size_t i = 0; i < a.rgba.size(); ++i) unlike += std::abs(a.rgba[i] - b.rgba.at(i)) > 2 ? 1 : 0;
     return unlike / double(a.rgba.size());
 }
-
-class Window : public Program {
-protected:
-    static constexpr const char* scene =
-        "lights.csv --camera camera.json --size 480x320 --samples 1 --exposure -2 --validate ";
-
-    void SetUp() override {
-        if (!Desktop::is_installed()) GTEST_SKIP() << "needs Xvfb and xdotool";
-        Program::SetUp();
-        desktop = std::make_unique<Desktop>();
-    }
-
-    // Without the panels, which would take clicks.
-    void start(const std::string& arguments) {
-        viewer = std::make_unique<Process>(std::format("cd {} && exec {}{} view {} > out.txt 2> err.txt",
-                                                       shell_word(folder.path()), desktop->variables(),
-                                                       shell_word(program_path()), arguments));
-        ASSERT_TRUE(
-            eventually([&] { return viewer->status() || !(id = desktop->act("search --name 'Froxel - '")).empty(); }));
-        ASSERT_FALSE(viewer->status()) << read_file(folder / "err.txt");
-        id.pop_back();
-        desktop->act(std::format("windowmove {0} 0 0 windowfocus --sync {0} mousemove 400 250 key Tab", id));
-    }
-
-    // The program takes events in order, so the picture follows all those before it.
-    Image screenshot() {
-        const Path path = folder / std::format("froxel-{:03}.png", ++screenshots);
-        desktop->act("key p");
-        EXPECT_TRUE(eventually([&] { return exists(path) || viewer->status(); }));
-        return decode_image(read_file(path));
-    }
-
-    bool comes_to_show(const std::function<bool(glm::ivec3)>& is_wanted) {
-        return eventually([&] { return count_of(desktop->grab(), is_wanted) > 20; });
-    }
-
-    bool title_comes_to_hold(const std::string& text) {
-        return eventually([&] { return desktop->act("getwindowname " + id).find(text) != std::string::npos; });
-    }
-
-    void open(const std::string& name) {
-        desktop->act("key ctrl+o");
-        EXPECT_TRUE(comes_to_show([](glm::ivec3 color) { return color == glm::ivec3(33, 36, 48); }))
-            << "the text field";
-        std::this_thread::sleep_for(std::chrono::milliseconds(300));  // It takes the keyboard a frame after it appears.
-        desktop->act("type " + name);
-        desktop->act("key Return");
-    }
-
-    // Returns what it wrote to standard error.
-    std::string close() {
-        desktop->act("key Escape");
-        EXPECT_TRUE(eventually([&] { return viewer->status().has_value(); }));
-        EXPECT_EQ(viewer->status(), 0);
-        return read_file(folder / "err.txt");
-    }
-
-    std::unique_ptr<Desktop> desktop;
-    std::unique_ptr<Process> viewer;
-    std::string id;
-    int screenshots = 0;
-};
 
 TEST_F(Window, OrbitsFliesSwitchesPicksAndResizes) {
     ASSERT_NO_FATAL_FAILURE(start(scene));
@@ -155,6 +84,36 @@ TEST_F(Window, SavesASetupThatRendersTheSameAndRecordsAFlight) {
     EXPECT_THAT(succeed("verify froxel-001.npz"), HasSubstr("missed 0"));
     const CaptureReader capture(folder / "froxel-001.npz");
     EXPECT_GT(capture.cameras().back().position.x, capture.cameras().front().position.x);
+}
+
+TEST_F(Window, APausedOneTimesANewMethodAfresh) {
+    folder.write("moving.csv", "x,y,z,range,frame\n0,1,0,3,0\n1,1,0,3,1\n");
+    ASSERT_NO_FATAL_FAILURE(start("moving.csv --size 400x480 --samples 1 --ao off"));
+    desktop->act("key Tab");
+    // The plot has a bar about two pixels wide for each frame. Those that the figures come from are bright.
+    const auto bright_bars = [&] {
+        const Image image = desktop->grab();
+        const std::vector<Widget> widgets = find_widgets(image);
+        const auto above = std::ranges::find(widgets.rbegin(), widgets.rend(), true, &Widget::is_list);
+        int columns = 0;
+        for (int x = 0; above != widgets.rend() && x < 340; ++x) {
+            bool is_bright = false;
+            for (int y = above->high.y + 6; y < above->high.y + 76; ++y)
+                is_bright |= any(greaterThan(color_at(image, {x, y}), glm::ivec3(200)));
+            columns += is_bright ? 1 : 0;
+        }
+        return columns / 2;
+    };
+    ASSERT_TRUE(eventually([&] { return bright_bars() >= 12; }));
+    desktop->act("key space key m");
+    EXPECT_TRUE(eventually([&] { return bright_bars() == 3; })) << bright_bars();
+    EXPECT_EQ(close(), "");
+}
+
+TEST_F(Window, SaysWhatToInstallWithoutADriver) {
+    for (const char* command : {"view", "render -o out.png"})
+        expect_failure(command, 1, "mesa-vulkan-drivers",
+                       "CUDA_VISIBLE_DEVICES= VK_DRIVER_FILES=/nowhere " + desktop->variables());
 }
 
 TEST_F(Window, KeysPassOverWhatWouldStall) {

@@ -10,7 +10,7 @@ add_executable(froxel-tests
   cli/commands_test.cpp cli/failures_test.cpp cli/program.cpp cli/recorded_test.cpp cli/render_test.cpp
   cli/scene_cases_test.cpp cli/shards_test.cpp
   cli/doubts_test.cpp cli/limits_test.cpp cli/outputs_test.cpp cli/provenance_test.cpp
-  scene/assembly_test.cpp scene/delimited_test.cpp support/las.cpp
+  scene/assembly_test.cpp scene/delimited_test.cpp support/las.cpp viewer/flight_test.cpp
   library/library_test.cpp
   interop/aabb_test.cpp interop/fault_test.cpp
   scene/camera_file_test.cpp scene/capture_test.cpp scene/gltf_test.cpp scene/light_table_test.cpp

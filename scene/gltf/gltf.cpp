@@ -117,10 +117,10 @@ private:
         if (skin != nullptr && skin->would_bend)
             omit("the skins of these nodes keep their still pose, and do not move", "nodes", index);
         const std::vector<Primitive>& primitives = primitives_of(node, skin);
-        for (const Instance& copy : copies_of(node)) {
+        const std::size_t room =
+            (most_instances - scene_->instances.size()) / std::max<std::size_t>(primitives.size(), 1);
+        for (const Instance& copy : copies_of(node, room)) {
             check_finite(copy.world_from_mesh);
-            if (scene_->instances.size() + primitives.size() > most_instances)
-                throw Error(std::format("the scene is past the limit of {} instances", most_instances));
             for (const auto& [mesh, is_skinned] : primitives) {
                 const Place own = (skin != nullptr && is_skinned ? skin->place : place).child(copy.world_from_mesh);
                 add(scene_->instances, scene_->animation.instances, {mesh, own.world_from_own, copy.tint}, own);
@@ -207,7 +207,7 @@ private:
     }
 
     // Their transforms are to the node's space.
-    std::vector<Instance> copies_of(const json& node) {
+    std::vector<Instance> copies_of(const json& node, std::size_t room) {
         const json& attributes = member(extension(node, "EXT_mesh_gpu_instancing"), "attributes");
         std::optional<std::size_t> count;
         for (const auto& [name, accessor] : attributes.items()) {
@@ -218,6 +218,8 @@ private:
                 throw Error("its instances' attributes differ in count");
             }
         }
+        if (count.value_or(1) > room)
+            throw Error(std::format("the scene is past the limit of {} instances", most_instances));
         const auto read = [&](const char* name, std::size_t width) {
             return attributes.contains(name) ? document_->floats(whole(attributes, name), width) : std::vector<float>();
         };
@@ -226,7 +228,7 @@ private:
         const std::vector<float> scales = read("SCALE", 3);
         const std::vector<float> tints = read("_COLOR_0", 4);
         std::vector<Instance> copies;
-        for (std::size_t i = 0; i < std::min(count.value_or(1), most_instances + 1); ++i) {
+        for (std::size_t i = 0; i < count.value_or(1); ++i) {
             copies.push_back({.world_from_mesh = transform_of(
                                   3 * i < translations.size() ? glm::make_vec3(&translations[3 * i]) : glm::vec3(0),
                                   4 * i < rotations.size() ? glm::make_vec4(&rotations[4 * i]) : glm::vec4(0, 0, 0, 1),

@@ -34,7 +34,7 @@ TEST(CameraFile, MistakesAreNamed) {
     EXPECT_THAT(refusal(R"(, "fov": 50)"), HasSubstr("'fov' is not read"));
     EXPECT_THAT(refusal(R"(, "near": 0)"), HasSubstr("near must be above 0"));
     EXPECT_THAT(refusal(R"(, "near": 5, "far": 2)"), HasSubstr("beyond near"));
-    EXPECT_THAT(refusal(R"(, "near": "0.1")"), HasSubstr("'near' must be a number"));
+    EXPECT_THAT(refusal(R"(, "near": "close")"), HasSubstr("'near' must be a number"));
     EXPECT_THAT(refusal(R"(, "up": [0, 2, 9])"), HasSubstr("line of sight"));
     EXPECT_THAT(refusal(R"(, "up": [0, 1])"), HasSubstr("3 numbers"));
     EXPECT_EQ(error_of([] { parse_cameras(json::parse(R"([{"position": [0, 0, 0]}])")); }),

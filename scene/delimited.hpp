@@ -23,12 +23,15 @@ public:
     /// Without its quotes and the blanks about it. It is empty past the row's end.
     [[nodiscard]] std::string_view text(std::size_t column) const { return column < size() ? fields_[column] : ""; }
     /// Nothing if the field is not a number.
-    std::optional<double> number(std::size_t column) { return numbers_.parse(text(column), {number_, column}); }
+    std::optional<double> number(std::size_t column) {
+        double value = 0;
+        return numbers_.parse(text(column), {number_, column}, value) ? std::optional(value) : std::nullopt;
+    }
     /// Throws Error, which calls the column by `name`, if the field is not a number.
     double needed_number(std::size_t column, std::string_view name) {
-        const std::optional<double> value = number(column);
-        if (!value) refuse_number(column, name);
-        return *value;
+        double value = 0;
+        if (!numbers_.parse(text(column), {number_, column}, value)) refuse_number(column, name);
+        return value;
     }
 
 private:

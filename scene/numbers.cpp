@@ -52,8 +52,8 @@ void Numbers::note_decimal(Mark& kind, std::string_view field, std::size_t mark,
     }
 }
 
-std::optional<double> Numbers::parse_respelt(std::string_view field, const Place& place) {
-    if (field.empty() || field.size() > longest_number) return std::nullopt;
+bool Numbers::parse_respelt(std::string_view field, const Place& place, double& value) {
+    if (field.empty() || field.size() > longest_number) return false;
     const std::string written = in_ascii(field);
     const std::size_t last = written.find_last_of(".,");
     const char last_mark = last == npos ? '\0' : written[last];
@@ -66,16 +66,15 @@ std::optional<double> Numbers::parse_respelt(std::string_view field, const Place
     std::string text = written;
     if (decimal != npos) text[decimal] = '\0';  // So that it cannot be taken for a group mark.
     const bool is_grouped = group < whole_end;
-    if (is_grouped && !ungroup(text, written[group], whole_end)) return std::nullopt;
+    if (is_grouped && !ungroup(text, written[group], whole_end)) return false;
     std::ranges::replace(text, '\0', '.');
-    if (last_mark == ',' && (last == 0 || last + 1 == written.size())) return std::nullopt;  // As in "1, 2, 3".
-    double value = 0;
+    if (last_mark == ',' && (last == 0 || last + 1 == written.size())) return false;  // As in "1, 2, 3".
     const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value);
-    if (error != std::errc() || end != text.data() + text.size()) return std::nullopt;
+    if (error != std::errc() || end != text.data() + text.size()) return false;
 
     if (is_grouped && written[group] != ' ') (written[group] == '.' ? point_ : comma_).groups = true;
     note_decimal(last_mark == '.' ? point_ : comma_, written, decimal, place);
-    return value;
+    return true;
 }
 
 void Numbers::add(const Numbers& later) {

@@ -27,14 +27,14 @@ public:
     /// `group_mark` is a comma or a point that is known to group thousands, or 0.
     explicit Numbers(char group_mark = 0) : group_mark_(group_mark) {}
 
-    std::optional<double> parse(std::string_view field, const Place& place) {
-        double value = 0;
+    /// Returns whether the field is a number. GCC copies a std::optional through memory, which would double its time.
+    bool parse(std::string_view field, const Place& place, double& value) {
         const auto [end, error] = std::from_chars(field.data(), field.data() + field.size(), value);
         const bool is_plain = error == std::errc() && end == field.data() + field.size() && group_mark_ != '.';
-        if (!is_plain) return parse_respelt(field, place);
+        if (!is_plain) return parse_respelt(field, place, value);
         const bool tells_nothing = point_.is_decimal && (point_.doubtful || !could_group(field, field.size() - 4));
         if (!tells_nothing) note_decimal(point_, field, field.find('.'), place);
-        return value;
+        return true;
     }
 
     /// Takes in what a later part of the table showed.
@@ -54,7 +54,7 @@ private:
 
     static bool could_group(std::string_view field, std::size_t mark);
     static void note_decimal(Mark& kind, std::string_view field, std::size_t mark, const Place& place);
-    std::optional<double> parse_respelt(std::string_view field, const Place& place);
+    bool parse_respelt(std::string_view field, const Place& place, double& value);
 
     char group_mark_;
     Mark point_, comma_;

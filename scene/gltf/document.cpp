@@ -124,7 +124,7 @@ Document::Document(const InputFile& file) : path_(file.path()) {
             if (const Chunk chunk = take_chunk(rest); chunk.type.starts_with("BIN")) glb_chunk_ = chunk.bytes;
         }
     }
-    root_ = json::parse(text);
+    root_ = parse_json(text);
     check_version(member(root_, "asset"));
 }
 

@@ -5,6 +5,7 @@
 #include <glm/gtc/matrix_access.hpp>
 
 #include "scene/materialx/graph.hpp"
+#include "scene/text.hpp"
 
 namespace froxel {
 namespace {
@@ -87,8 +88,11 @@ void name_unread_elements(pugi::xml_node root, const std::set<pugi::xml_node>& s
 
 void read_document(const Path& path, Scene& scene) {
     const std::string text = read_file(path);
+    check_utf8(text);
     pugi::xml_document document;
-    if (const pugi::xml_parse_result result = document.load_buffer(text.data(), text.size()); !result) {
+    if (const pugi::xml_parse_result result =
+            document.load_buffer(text.data(), text.size(), pugi::parse_default, pugi::encoding_utf8);
+        !result) {
         const std::string_view before = std::string_view(text).substr(0, result.offset);
         throw Error(std::format("line {}: not XML: {}", 1 + std::ranges::count(before, '\n'), result.description()));
     }

@@ -41,7 +41,7 @@ std::vector<Path> library_paths(const Path& obj, std::span<const std::string_vie
 // Returns whether it could be read.
 bool read_library(const Path& path, Library& library, Scene& scene) {
     try {
-        const std::string text = read_file(path);
+        const std::string text = read_named_file(path);
         std::istringstream stream{std::string(Lines::of_file(text).rest())};
         std::map<std::string, int> numbers;
         std::vector<tinyobj::material_t> materials;

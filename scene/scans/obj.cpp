@@ -242,7 +242,15 @@ Scene read_obj(const InputFile& file, const SceneOptions& options) {
     const std::vector<Lines> texts = lines.split();
     std::vector<Piece> pieces(texts.size());
     parallel_for(texts.size(), 1, [&](std::size_t i) {
-        texts[i].for_each(text, [&](std::string_view line) { read_line(line, origin, pieces[i]); });
+        // Comments and names may be in any encoding, as they are only ever compared. Where a line fails, it is the
+        // cause.
+        std::string_view last;
+        try {
+            texts[i].for_each(text, [&](std::string_view line) { read_line(last = line, origin, pieces[i]); });
+        } catch (const Error&) {
+            check_utf8(text, last);
+            throw;
+        }
         file.finish(texts[i].rest());
     });
 

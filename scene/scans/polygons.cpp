@@ -8,6 +8,7 @@
 #include "scene/images/color_space.hpp"
 #include "scene/images/decode.hpp"
 #include "scene/shapes.hpp"
+#include "scene/text.hpp"
 
 namespace froxel {
 namespace {
@@ -151,6 +152,17 @@ glm::vec4 linear_color(std::uint32_t packed) {
     return {table[packed & 255U], table[packed >> 8U & 255U], table[packed >> 16U & 255U], 1};
 }
 
+std::string read_named_file(const Path& path) {
+    if (std::error_code ignored; !exists(path, ignored)) {
+        try {
+            check_utf8(path.native());
+        } catch (const Error&) {
+            throw Error("there is no such file, and its name is not UTF-8; save the file that names it as UTF-8");
+        }
+    }
+    return read_file(path);
+}
+
 int TextureFiles::add(Scene& scene, std::string_view name, Texture texture) {
     const Path path = find_beside(folder_, name);
     const auto [known, is_new] = numbers_.try_emplace(path, paths_.size());
@@ -162,7 +174,7 @@ int TextureFiles::add(Scene& scene, std::string_view name, Texture texture) {
 
 void TextureFiles::decode(Scene& scene) const {
     decode_images(scene, paths_.size(), [this](std::size_t i) {
-        return within(in_quotes(paths_[i].string()), [&] { return decode_image(read_file(paths_[i])); });
+        return within(in_quotes(paths_[i].string()), [&] { return decode_image(read_named_file(paths_[i])); });
     });
 }
 

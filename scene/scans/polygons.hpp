@@ -44,6 +44,9 @@ void add_scanned_mesh(Scene& scene, Mesh mesh, const glm::dvec3& origin);
 /// From sRGB bytes.
 glm::vec4 linear_color(std::uint32_t packed);
 
+/// Reads a file that a scan names. If it is missing because the name is in another encoding, the Error says so.
+std::string read_named_file(const Path& path);
+
 /// Adds images to a scene as its materials name them, and decodes them together.
 class TextureFiles {
 public:

@@ -99,6 +99,11 @@ TEST_F(Gltf, AGlbsChunksGoByTheirTypes) {
     EXPECT_THAT(error_of([&] { read_glb(chunk("JSON", root.dump()) + data); }), HasSubstr("buffers[1]: it has no uri"));
 }
 
+TEST_F(Gltf, SaysWhenItsTextIsNotUtf8) {
+    const Path file = folder.write("a.gltf", "{\"asset\": {\"version\": \"2.0\",\n\"copyright\": \"\xa9\"}}");
+    EXPECT_THAT(error_of([&] { read_scene(file); }), HasSubstr("line 2: this is not UTF-8"));
+}
+
 TEST_F(Gltf, HeedsTheLeastVersion) {
     root["asset"]["version"] = "2.1";
     EXPECT_EQ(read().triangle_count(), 1);

@@ -104,6 +104,7 @@ TEST_F(MaterialX, NamesWhatIsWrong) {
                 HasSubstr("'base_colour': OpenPBR 1.1 has no such"));
     EXPECT_THAT(refusal(R"(<input name="base_weight" type="float" value="0,5"/>)"), HasSubstr("'0,5' has 2 numbers"));
     EXPECT_THAT(refusal(R"(<input name="base_weight" type="float" value="nan"/>)"), HasSubstr("finite"));
+    EXPECT_THAT(refusal("<!-- gr\xfcn -->"), HasSubstr("line 3: this is not UTF-8"));
     EXPECT_THAT(refusal("<input"), HasSubstr("line 3: not XML"));
     const Path other =
         folder.write("other.mtlx", R"(<materialx><standard_surface name="s" type="surfaceshader"/></materialx>)");

@@ -97,5 +97,14 @@ TEST(Obj, HonoursOrNamesAMaterialsStatements) {
                             HasSubstr("'Tf', 'decal', 'disp', 'map_Ks'")));
 }
 
+TEST(Obj, AnotherEncodingIsNamedWhereItMatters) {
+    const Folder folder;
+    folder.write("a.mtl", "# \xa9 2004\nnewmtl paint\nmap_Kd b\xe4r.png\n");
+    const Scene scene = read_scene(folder.write("a.obj", "# \xa9\nmtllib a.mtl\n" + std::string(triangle)));
+    EXPECT_THAT(scene.warnings, ElementsAre(HasSubstr("its name is not UTF-8")));
+    EXPECT_THAT(error_of([&] { read_scene(folder.write("a.obj", "v 0 0 0\nv 1 \x96 0\n")); }),
+                HasSubstr("a.obj: line 2: this is not UTF-8"));
+}
+
 }  // namespace
 }  // namespace froxel::test

@@ -1,5 +1,7 @@
 #include "viewer/window/view_state.hpp"
 
+#include <unistd.h>
+
 #include <iostream>
 
 #include "scene/framing.hpp"
@@ -76,7 +78,9 @@ void ViewState::rescue_edits() {
 
 void ViewState::toggle_recording() {
     if (!recorder.is_recording()) return recorder.start();
-    recorder.stop(unused_name("froxel", ".npz"), workspace, bounds, max(window.size(), 1));
+    // A flight cannot be flown again, so it goes to the temporary folder if this one is closed to it.
+    const Path stem = access(".", W_OK) == 0 ? Path("froxel") : std::filesystem::temp_directory_path() / "froxel";
+    recorder.stop(unused_name(stem.string(), ".npz"), workspace, bounds, max(window.size(), 1));
 }
 
 void ViewState::set_tool(Tool chosen) {

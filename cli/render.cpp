@@ -119,8 +119,11 @@ int render(const Options& options) {
         if (options.stats) request.measure = Measure::times_and_lights;
         return request;
     };
-    if (is_developed && !look.exposure && inputs.path_frames > 1)
+    if (is_developed && !look.exposure && inputs.path_frames > 1) {
         look.exposure = meter_path(renderer, inputs.some_frames(metered_frames), request_at);
+        if (inputs.held_frames().size() < inputs.path_frames)
+            print_warning("a shard is metered by itself; give all shards one --exposure, or merge them first");
+    }
 
     const std::size_t frames = inputs.end_frame - inputs.first_frame;
     const auto path_of = [&](std::size_t i) { return picture_path(options.output, inputs, inputs.first_frame + i); };

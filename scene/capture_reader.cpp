@@ -16,10 +16,20 @@ using nlohmann::json;
 
 std::vector<double> parse_edges(const std::string& file) {
     std::vector<double> edges = NpyArray(file).doubles();
+    if (!edges.empty() && edges.back() == HUGE_VAL)
+        edges.back() = max_coordinate;  // An engine's last slice may not end.
     const bool are_finite = std::ranges::all_of(edges, [](double edge) { return std::isfinite(edge); });
     if (edges.size() < 2 || edges.size() > max_axis_cells + 1 || !are_finite || !std::ranges::is_sorted(edges)) {
         throw Error(std::format("it must hold 2 to {} rising borders", max_axis_cells + 1));
     }
+    return edges;
+}
+
+std::vector<double> parse_tile_edges(const std::string& file) {
+    std::vector<double> edges = parse_edges(file);
+    // An engine's last tile may reach past the picture, but not by the picture's whole size.
+    if (edges.back() > 2)
+        throw Error(std::format("it must hold fractions of the picture, not pixels, but ends at {:g}", edges.back()));
     return edges;
 }
 
@@ -78,12 +88,14 @@ void CaptureReader::read_foreign_camera() {
         });
     }
     const std::vector<double> depths = parse_member("depths.npy", parse_edges);
-    const json camera{{"view", parse_member("view.npy", parse_matrix)},
-                      {"projection", parse_member("projection.npy", parse_matrix)},
-                      {"near", depths.front()},
-                      {"far", depths.back()}};
+    json camera{{"view", parse_member("view.npy", parse_matrix)},
+                {"projection", parse_member("projection.npy", parse_matrix)},
+                {"near", depths.front()},
+                {"far", depths.back()}};
     if (depths.front() <= 0 && depths.back() <= 1 && camera["projection"][15] == 0)
         throw Error(std::format("{}: {}", path_.string(), depths_are_normalised));
+    // An engine's first slice may start at the eye, where a perspective grid cannot.
+    if (depths.front() == 0 && camera["projection"][15] == 0) camera["near"] = 1e-6 * depths[1];
     cameras_ = asked_cameras_ = within(path_.string(), [&] { return parse_cameras(camera); });
 }
 
@@ -100,9 +112,10 @@ std::shared_ptr<const Lights> CaptureReader::lights(std::size_t frame) {
 
 CapturedFrame CaptureReader::frame(std::size_t frame, std::size_t light_count) {
     const auto name = [&](std::string_view array) { return name_of(frame, array); };
-    CapturedFrame stored{.edges = {.x = parse_member(name("x_edges"), parse_edges),
-                                   .y = parse_member(name("y_edges"), parse_edges),
+    CapturedFrame stored{.edges = {.x = parse_member(name("x_edges"), parse_tile_edges),
+                                   .y = parse_member(name("y_edges"), parse_tile_edges),
                                    .depths = parse_member(name("depths"), parse_edges)}};
+    if (info_.is_foreign) stored.edges.depths.front() = cameras_.front().near;
     stored.lists.indices = parse_member(name("indices"), [&](const std::string& file) {
         std::vector<std::uint32_t> indices = NpyArray(file).uints();
         const auto stray = std::ranges::find_if(indices, [&](std::uint32_t index) { return index >= light_count; });

@@ -32,8 +32,8 @@ std::vector<std::string> headings_of(const Row& row, char delimiter) {
         };
         const bool goes_on = delimiter == ' ' && !headings.empty() &&
                              (word.starts_with('(') || word.starts_with('[') ||
-                              (is_among(headings.back(), {"point", "pt", "light"}) &&
-                               is_among(word, {"id", "no", "no.", "number", "name"})));
+                              (is_among(headings.back(), {"point", "pt", "light", "scalar"}) &&
+                               is_among(word, {"id", "no", "no.", "number", "name", "field"})));
         if (goes_on) {
             headings.back().append(" ").append(word);
         } else {
@@ -67,6 +67,20 @@ std::optional<char> delimiter_of_numbers(std::string_view text) {
         most = std::max(most, count);
     }
     return best;
+}
+
+bool is_count(std::string_view field) {
+    return !field.empty() && field.find_first_not_of("0123456789") == std::string_view::npos;
+}
+
+// pandas heads the columns that have no names with their numbers, after an empty heading for its index.
+bool numbers_the_columns(const Row& row) {
+    const std::size_t first = row.text(0).empty() ? 1 : 0;
+    for (std::size_t column = first; column < row.size(); ++column) {
+        if (row.text(column) != std::to_string(column - first)) return false;
+    }
+    Row next = row;
+    return first == 1 || (next.next() && !is_count(next.text(0)) && !is_count(next.text(1)));
 }
 
 // A full row that starts with a name such as #12, or with a spreadsheet's #N/A, is data.
@@ -113,6 +127,11 @@ inline void Row::read_field() {
     fields_.push_back(field);
 }
 
+bool Row::stands_for_none(std::string_view field) {
+    const std::string word = lower_case(field);
+    return word == "na" || word == "n/a" || word == "#n/a" || word == "null";
+}
+
 void Row::refuse_number(std::size_t column, std::string_view name) const {
     if (text(column).empty()) throw Error(std::format("column '{}' is empty", name));
     throw Error(std::format("column '{}' must be a number, but is {}", name, in_quotes(text(column))));
@@ -148,6 +167,32 @@ void DelimitedText::take_row_of_units() {
     rows_before_ = row.number_;
 }
 
+// CloudCompare may write the number of points under the header.
+void DelimitedText::drop_count_of_rows() {
+    Row row(body_, delimiter_, rows_before_);
+    if (!row.next() || row.size() != 1 || !is_count(row.text(0))) return;
+    body_ = row.rest();
+    rows_before_ = row.number_;
+}
+
+// R and pandas start each row with a label, which is a whole number or a name, and give that column no heading. Between
+// commas, one field too many is as likely to come from a comma in a number, and is refused.
+void DelimitedText::add_heading_for_labels() {
+    bool are_labelled = delimiter_ != ',';
+    double last = -1;
+    std::size_t rows = 0;
+    sample(probed_rows, [&](Row& row) {
+        const std::optional<double> number = row.number(0);
+        are_labelled &= row.size() == headings_.size() + 1 && !row.text(headings_.size()).empty() &&
+                        (!number || (is_count(row.text(0)) && *number != last));
+        last = number.value_or(-1);
+        ++rows;
+    });
+    if (!are_labelled || rows == 0) return;
+    headings_.insert(headings_.begin(), "");
+    warnings_.emplace_back("its rows have one field more than its header, so the first is taken for a label");
+}
+
 // A spreadsheet's sums would pass for one more point or light.
 void DelimitedText::drop_row_of_totals() {
     const std::string_view text = body_.substr(0, body_.find_last_not_of(" \t\r\n,;|") + 1);
@@ -176,9 +221,11 @@ std::optional<DelimitedText> DelimitedText::with_header(std::string_view file, c
     if (!best) return std::nullopt;
     DelimitedText table(file, *best, headings_of(*best, best->delimiter_));
     table.take_row_of_units();
+    table.drop_count_of_rows();
     // Some programs put commas in the header, and blanks in the rows.
     if (Row first(table.body_, table.delimiter_); table.next_data(first) && first.size() == 1)
         table.delimiter_ = delimiter_of_numbers(table.body_).value_or(table.delimiter_);
+    table.add_heading_for_labels();
     return table;
 }
 
@@ -189,7 +236,8 @@ std::optional<DelimitedText> DelimitedText::of_numbers(std::string_view file) {
     for (Row row = above; row.number_ < most_title_rows && row.next(); above = row) {
         // A first point that is damaged must be refused by the reader, and not passed over as a title.
         const bool is_data = longest_run_of_numbers(row) >= 3 || (row.number(0) && (row.number(1) || row.number(2)));
-        if (!is_data || is_comment(row, 0)) continue;
+        if (!is_data || is_comment(row, 0) || (row.number_ == 1 && *delimiter != ' ' && numbers_the_columns(row)))
+            continue;
         std::vector<std::string> words = headings_of(above, *delimiter);
         if (words.size() != row.size() || is_comment(above, 0)) words.clear();
         return DelimitedText(file, above, std::move(words));

@@ -22,6 +22,11 @@ public:
     [[nodiscard]] std::size_t size() const { return fields_.size(); }
     /// Without its quotes and the blanks about it. It is empty past the row's end.
     [[nodiscard]] std::string_view text(std::size_t column) const { return column < size() ? fields_[column] : ""; }
+    /// Whether the field is empty, or is a word for no value, such as R's `NA`.
+    [[nodiscard]] bool is_missing(std::size_t column) const {
+        const std::string_view field = text(column);
+        return field.empty() || (field.back() > '9' && stands_for_none(field));
+    }
     /// Nothing if the field is not a number.
     std::optional<double> number(std::size_t column) {
         double value = 0;
@@ -37,6 +42,7 @@ public:
 private:
     friend class DelimitedText;
 
+    static bool stands_for_none(std::string_view field);
     void read_field();
     [[nodiscard]] bool separates(char letter) const {
         return letter == delimiter_ || (delimiter_ == ' ' && letter == '\t');
@@ -98,6 +104,8 @@ private:
 
     DelimitedText(std::string_view file, const Row& before_first, std::vector<std::string> headings);
     void take_row_of_units();
+    void drop_count_of_rows();
+    void add_heading_for_labels();
     void drop_row_of_totals();
     bool next_data(Row& row) const;
     void read_pieces(const Start& start, const ReadPiece& read_piece) const;

@@ -17,7 +17,7 @@ void read_row(LightRows& rows, Row& row, std::size_t columns) {
             throw Error(std::format("it has {} fields, but the header has {}{}", row.size(), columns,
                                     is_cut_short ? std::format(", so column '{}' is missing", name_of(*column)) : ""));
         }
-        if (!column || row.text(i).empty() || rows.set_word(*column, row.text(i))) continue;
+        if (!column || row.is_missing(i) || rows.set_word(*column, row.text(i))) continue;
         rows.set(*column, row.needed_number(i, name_of(*column)));
     }
     rows.end_row();

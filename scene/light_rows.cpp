@@ -78,11 +78,13 @@ LightRows::LightRows(std::span<const std::string> headings, const Encodings& enc
     std::string ignored;
     const PositionColumns position(headings);
     table_.is_on_a_map = position.are_on_a_map;
+    const bool has_range = find_column(headings, {"range"}).has_value();
     for (const std::string& heading : headings) {
         const auto* const axis = std::ranges::find(position.axes, columns_.size());
-        const std::optional<Column> column = axis == position.axes.end()
-                                                 ? column_named(heading)
-                                                 : after(Column::x, static_cast<int>(axis - position.axes.begin()));
+        std::optional<Column> column = axis == position.axes.end()
+                                           ? column_named(heading)
+                                           : after(Column::x, static_cast<int>(axis - position.axes.begin()));
+        if (has_range && Heading(heading).name == "radius") column.reset();  // It is then the size of the lamp itself.
         if (column) {
             check_unit(*column, heading);
             table_.metres_per_unit[static_cast<std::size_t>(*column)] = metres_in(Heading(heading).unit);

@@ -44,11 +44,13 @@ bool Numbers::could_group(std::string_view field, std::size_t mark) {
 }
 
 void Numbers::note_decimal(Mark& kind, std::string_view field, std::size_t mark, const Place& place) {
-    if (mark == npos) return;
-    if (!could_group(field, mark)) {
+    if (mark == npos) {
+        kind.unmarked_columns.set(place.column % 64);
+    } else if (!could_group(field, mark)) {
         kind.is_decimal = true;
-    } else if (!kind.doubtful) {
-        kind.doubtful = {place, in_quotes(field)};
+    } else {
+        kind.doubtful_columns.set(place.column % 64);
+        if (!kind.doubtful) kind.doubtful = {place, in_quotes(field)};
     }
 }
 
@@ -82,6 +84,8 @@ void Numbers::add(const Numbers& later) {
         Mark& own = this->*kind;
         own.is_decimal |= (later.*kind).is_decimal;
         own.groups |= (later.*kind).groups;
+        own.doubtful_columns |= (later.*kind).doubtful_columns;
+        own.unmarked_columns |= (later.*kind).unmarked_columns;
         if (!own.doubtful) own.doubtful = (later.*kind).doubtful;
     }
 }
@@ -93,7 +97,10 @@ char Numbers::misread_mark() const {
 }
 
 std::optional<Numbers::Doubt> Numbers::doubt(bool expects_commas) const {
-    if (point_.doubtful && (point_.groups || comma_.is_decimal || comma_.doubtful)) {
+    // As in a German spreadsheet's column of 800 and 1.200.
+    const bool looks_grouped =
+        expects_commas && !point_.is_decimal && (point_.doubtful_columns & point_.unmarked_columns).any();
+    if (point_.doubtful && (looks_grouped || point_.groups || comma_.is_decimal || comma_.doubtful)) {
         return Doubt{point_.doubtful->place,
                      point_.doubtful->message +
                          " may group thousands, by the marks of other rows; use one decimal mark and no separators"};

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <array>
+#include <bitset>
 #include <charconv>
 #include <optional>
 #include <string>
@@ -50,6 +51,8 @@ private:
         bool is_decimal = false;
         bool groups = false;
         std::optional<Doubt> doubtful;  ///< The first number in which it could be either.
+        /// The columns, modulo 64, that have such a number, and those that have one with no mark at all.
+        std::bitset<64> doubtful_columns, unmarked_columns;
     };
 
     static bool could_group(std::string_view field, std::size_t mark);

@@ -37,7 +37,8 @@ Scene read_raw(const InputFile& file, FileFormat format, const SceneOptions& opt
 
 class Assembly {
 public:
-    explicit Assembly(const SceneOptions& options) : options_(&options) {}
+    explicit Assembly(const SceneOptions& options)
+        : options_(&options), metres_per_unit_(options.metres_per_scan_unit) {}
 
     // A scan is cut as soon as it is read, so that a small box of many tiles takes little memory.
     void add(const Path& path) {
@@ -69,7 +70,7 @@ public:
         for (SceneFile& file : files_) {
             if (!file.keeps_to_gltf) continue;
             within(file.path.string(), [&] {
-                if (has_scans) convert(file, 1 / whole.metres_per_unit.value(), up_.value_or(y_up));
+                if (has_scans) convert(file, 1 / whole.metres_per_unit.value(), whole.up.value());
                 clip(file);
             });
         }

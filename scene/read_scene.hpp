@@ -9,9 +9,11 @@ namespace froxel {
 struct SceneOptions {
     std::optional<glm::dvec3> up;           ///< In place of the files'.
     std::optional<double> metres_per_unit;  ///< Likewise.
-    bool converts = true;                   ///< Whether files are brought to one unit and one up axis.
-    std::optional<CloudColor> color;        ///< Without it, a cloud's own colours or else its height.
-    std::optional<Bounds> clip;             ///< Points outside it are left out.
+    /// What scans are scaled to, where the first of them is missing.
+    std::optional<double> metres_per_scan_unit;
+    bool converts = true;             ///< Whether files are brought to one unit and one up axis.
+    std::optional<CloudColor> color;  ///< Without it, a cloud's own colours or else its height.
+    std::optional<Bounds> clip;       ///< Points outside it are left out.
     /// Gives what to tell of a file's progress, as the file is opened.
     std::function<Progress(const Path&)> progress_of;
 };

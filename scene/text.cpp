@@ -34,7 +34,9 @@ std::string counted(std::size_t count, std::string_view noun) {
 void check_utf8(std::string_view file, std::string_view part) {
     if (part.substr(0, probed_bytes).find('\0') != std::string_view::npos) throw Error(not_utf8);  // As in UTF-16.
     const auto* const bytes = reinterpret_cast<const char8_t*>(part.data());
-    if (std::reduce(bytes, bytes + part.size(), char8_t{0}, std::bit_or<char8_t>()) < 0x80) return;
+    if (std::reduce(bytes, bytes + part.size(), char8_t{0}, [](char8_t a, char8_t b) -> char8_t { return a | b; }) <
+        0x80)
+        return;
     const auto& decoder = std::use_facet<std::codecvt<char32_t, char8_t, std::mbstate_t>>(std::locale::classic());
     std::mbstate_t state{};
     for (std::size_t at = 0; at < part.size();) {

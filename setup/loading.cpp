@@ -31,6 +31,20 @@ void add_floor(Scene& scene, const Bounds& lights, const glm::dvec3& up) {
     scene.instances.push_back({add_mesh(scene, make_square(), default_material()), world_from_square});
 }
 
+// Puts each of `given` in the place of a file of its name that is not there. Returns false if one has no such place,
+// and so is another scene.
+bool fill_gaps(std::vector<Path>& files, std::span<const Path> given) {
+    for (const Path& moved : given) {
+        const auto gap = std::ranges::find_if(files, [&](const Path& file) {
+            std::error_code ignored;
+            return file.filename() == moved.filename() && !exists(file, ignored);
+        });
+        if (gap == files.end()) return false;
+        *gap = moved;
+    }
+    return true;
+}
+
 class Loader {
 public:
     Loader(const InputOptions& options, Purpose purpose, Progress progress)
@@ -105,11 +119,16 @@ private:
 
     // Those of a capture are opened only to be shaded or scattered over, but their names are always kept.
     std::vector<Path> scene_files_to_read() {
-        if (!capture_ || !inputs_.scene_files.empty()) return inputs_.scene_files;
+        if (!capture_) return inputs_.scene_files;
+        std::vector<std::string> doubts;
+        std::vector<Path> files = captured_scene_files(capture_->info(), capture_path_, doubts);
+        if (!fill_gaps(files, inputs_.scene_files)) return inputs_.scene_files;
+        const bool opens = shades_ || options_->scatter_count || !inputs_.scene_files.empty();
+        append(warnings_, doubts);
         inputs_.is_demo = capture_->info().look.is_demo;
-        inputs_.scene_files = captured_scene_files(capture_->info(), capture_path_, warnings_);
+        inputs_.scene_files = files;
         std::vector<Path> present;
-        for (const Path& path : shades_ || options_->scatter_count ? inputs_.scene_files : std::vector<Path>()) {
+        for (const Path& path : opens ? files : std::vector<Path>()) {
             if (std::error_code ignored; exists(path, ignored)) {
                 present.push_back(path);
             } else {
@@ -117,7 +136,7 @@ private:
                                  in_quotes(path.string())));
             }
         }
-        lacks_captured_scene_ = present.size() < inputs_.scene_files.size();
+        lacks_captured_scene_ = present.size() < files.size();
         return present;
     }
 
@@ -130,6 +149,7 @@ private:
         const SceneOptions options{
             .up = options_->up ? options_->up : captured.up,
             .metres_per_unit = options_->metres_per_unit ? options_->metres_per_unit : captured.metres_per_unit,
+            .metres_per_scan_unit = lacks_captured_scene_ ? captured.metres_per_unit : std::nullopt,
             .converts = options_->converts,
             .color = options_->color,
             .clip = options_->clip,
@@ -147,7 +167,7 @@ private:
         if (!lacks_captured_scene_) point_out_changed_scenes(inputs_, *options_, capture_path_);
     }
 
-    // What neither the options nor the scenes say, a capture or a table may.
+    // What neither the options nor the scenes say, a capture may, or tables that are all there is.
     void settle_axes() {
         Scene& scene = inputs_.scene;
         if (const std::optional<CaptureInfo>& captured = inputs_.captured) {
@@ -159,8 +179,9 @@ private:
                 scene.metres_per_unit = captured->metres_per_unit;
             }
         }
+        const bool has_only_tables = scene.instances.empty() && !capture_;
         for (const LightFile& file : light_files_) {
-            if (!scene.metres_per_unit) scene.metres_per_unit = file.table.metres_per_position();
+            if (has_only_tables && !scene.metres_per_unit) scene.metres_per_unit = file.table.metres_per_position();
             if (!scene.up && file.table.is_on_a_map) scene.up = glm::dvec3(0, 0, 1);
         }
         inputs_.up = scene.up.value_or(inputs_.up);

@@ -39,6 +39,9 @@ void add_lights(Fingerprint& fingerprint, const Lights& lights) {
 
 // Of all frames of the path, whichever are built. How a scene's own lights move is in the scene's fingerprints.
 std::string fingerprint_of_lights(const Inputs& inputs) {
+    const bool are_one_captures = inputs.recorded.size() == 1 && inputs.recorded.front().table.empty() &&
+                                  inputs.scene.lights.empty() && inputs.edited.empty() && inputs.scattered->empty();
+    if (are_one_captures) return inputs.recorded.front().fingerprint;
     Fingerprint fingerprint;
     for (const LightSource& source : inputs.recorded) {
         if (source.table.empty() && !source.is_still) {
@@ -104,6 +107,7 @@ CaptureInfo provenance_of(const Settings& settings, const Inputs& inputs, const 
 
 std::vector<Path> captured_scene_files(const CaptureInfo& info, const Path& path, std::vector<std::string>& warnings) {
     std::vector<Path> files;
+    files.reserve(info.scene_files.size());
     for (const std::string& name : info.scene_files)
         files.push_back(info.version == 1 ? find_as_typed(name, path, warnings) : StoredNames(path).file_named(name));
     return files;
@@ -130,7 +134,7 @@ void take_in_look(const CaptureInfo& info, const Path& path, Settings& settings)
         }
     }
     // Version 1 was made before files were fitted together.
-    if (info.version == 1 && info.scene_files.size() > 1 && !given.contains("convert")) given.emplace("convert", "off");
+    if (info.version == 1 && !given.contains("convert")) given.emplace("convert", "off");
     within(path.string(), [&] { settings.apply(given); });
     if (settings.input.edits.materials.empty()) settings.input.edits.materials = info.look.materials;
 }
@@ -147,7 +151,7 @@ CaptureInfo moved_to(CaptureInfo info, const Path& from, const Path& to) {
                 name, text, [&](const std::string& file) { return new_names.name_of(old_names.file_named(file)); });
         }
     }
-    if (info.version == 1 && files.size() > 1) info.look.options["convert"] = {"off"};
+    if (info.version == 1) info.look.options["convert"] = {"off"};
     info.version = capture_version;
     return info;
 }

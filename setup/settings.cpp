@@ -71,7 +71,7 @@ void add_input(Table& table) {
                   {"-x", glm::dvec3(-1, 0, 0)}});
     table.choice("units", "The unit of length, in place of the file's", &Settings::input,
                  &InputOptions::metres_per_unit, {{"m", 1}, {"cm", 0.01}, {"mm", 0.001}, {"ft", 0.3048}});
-    table.choice("convert", "Bring several files to one unit and one up axis", &Settings::input,
+    table.choice("convert", "Bring files to one unit and one up axis, by what they say of themselves", &Settings::input,
                  &InputOptions::converts, {{"on", true}, {"off", false}});
     table.choice("color", "What colours a point cloud [height if it has no colours]", &Settings::input,
                  &InputOptions::color,

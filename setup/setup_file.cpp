@@ -108,8 +108,7 @@ Setup read_setup(const Path& path) {
     within("fingerprints", [&] { root.value("fingerprints", json::array()).get_to(setup.scene); });
     read_edits(root, setup);
     // Version 1 was made before files were fitted together, and its lamps stand where the files then were.
-    if (version == 1 && setup.files.size() + setup.options.count("lights") > 1 && !setup.options.contains("convert"))
-        setup.options.emplace("convert", "off");
+    if (version == 1 && !setup.options.contains("convert")) setup.options.emplace("convert", "off");
     return setup;
 }
 
@@ -176,9 +175,9 @@ void take_in_setups(Settings& settings) {
         });
     }
     if (names_a_camera) settings.input.edits.camera.reset();
-    const std::vector<Path> files = settings.input.paths;
-    if (const auto last = std::find_if(files.rbegin(), files.rend(), is_capture); last != files.rend())
-        take_in_look(CaptureReader(*last).info(), *last, settings);
+    std::optional<Path> last_capture;
+    for (const Path& path : settings.input.paths) last_capture = is_capture(path) ? path : last_capture;
+    if (last_capture) take_in_look(CaptureReader(*last_capture).info(), *last_capture, settings);
 }
 
 void write_setup(const Path& path, const Settings& settings, glm::ivec2 picture, const FileFingerprints& scene) {

@@ -43,7 +43,7 @@ std::string StoredNames::name_of(const Path& file) const {
 }
 
 Path StoredNames::file_named(const std::string& name) const {
-    const Path whole = (name.starts_with("~/") ? home_folder() / name.substr(2) : folder_ / name);
+    Path whole = name.starts_with("~/") ? home_folder() / name.substr(2) : folder_ / name;
     // Messages are easier to read with the name that the user would type.
     const Path normal = whole.lexically_normal();
     std::error_code ignored;

@@ -95,6 +95,23 @@ def _check_cones(lights: Any, cones: Any) -> None:
         raise Error("cones must be N x 4, as the lights are")
 
 
+def _packed(table: np.ndarray[Any, Any]) -> np.ndarray[Any, Any]:
+    """The fields side by side and in order, with pandas's Python strings as text, as a .npy file must hold them."""
+    columns = {name: table[name] for name in table.dtype.names or ()}
+    columns = {
+        name: np.array(column.tolist()) if column.dtype.hasobject else column for name, column in columns.items()
+    }
+    dtype = np.dtype([(name, column.dtype, column.shape[table.ndim :]) for name, column in columns.items()])
+    if dtype.hasobject:
+        raise Error("the lights' fields must hold numbers or text")
+    if dtype == table.dtype:
+        return table
+    packed = np.empty(table.shape, dtype)
+    for name, column in columns.items():
+        packed[name] = column
+    return packed
+
+
 def _bin_on_host(
     lights: np.ndarray[Any, Any], cones: Any, camera: Camera, size: tuple[int, int], grid: str, backend: str
 ) -> PackedLists:
@@ -103,7 +120,7 @@ def _bin_on_host(
         if cones is not None:
             raise Error("cones are for N x 4 lights; a structured array has dx, dy, dz and outer_angle")
         file = io.BytesIO()
-        np.save(file, lights, allow_pickle=False)
+        np.save(file, _packed(lights), allow_pickle=False)
         made, offsets, indices, doubts = _native.bin_table(file.getvalue(), camera, size, grid, uses_cuda)
     elif lights.ndim == 2 and lights.shape[1] == 4:
         _check_cones(lights, cones)

@@ -144,7 +144,7 @@ bool narrow_colors(std::span<CloudPoint> points) {
 }  // namespace
 
 Scene read_las(const InputFile& file, const SceneOptions& options) {
-    const Header header = las::read_header(file.bytes());
+    const Header header = las::read_header(file.bytes(), options.converts);
     if (header.count == 0) throw Error("it has no points");
     read_records(file, header, header.count - 1, 1);  // So that a LAZ that is cut short fails at once.
     CloudColor coloring = choose_color(options, {.rgb = header.color_offset != 0, .intensity = true, .classes = true});
@@ -163,7 +163,8 @@ Scene read_las(const InputFile& file, const SceneOptions& options) {
     const las::Projection& projection = header.projection;
     scene.up = projection.kind == las::Projection::Kind::geocentric && length(origin) > 0 ? normalize(origin)
                                                                                           : glm::dvec3(0, 0, 1);
-    scene.metres_per_unit = projection.metres_per_unit ? projection.metres_per_unit : projection.metres_per_height;
+    scene.metres_per_unit =
+        projection.metres_per_unit || !options.converts ? projection.metres_per_unit : projection.metres_per_height;
     scene.warnings = header.warnings;
     if (!options.metres_per_unit) append(scene.warnings, projection.warnings);
     if (withheld > 0) scene.warnings.push_back("leaving out " + counted(withheld, "withheld point"));

@@ -70,7 +70,7 @@ void name_unread_fields(Header& header) {
 
 }  // namespace
 
-Header read_header(std::string_view file) {
+Header read_header(std::string_view file, bool uses_codes) {
     if (!file.starts_with("LASF")) throw Error("not a LAS or LAZ file");
     Header header{.first_point = field<std::uint32_t>(file, 96),
                   .format = field<std::uint8_t>(file, 104) & 63U,
@@ -88,7 +88,7 @@ Header read_header(std::string_view file) {
     const std::size_t least_bytes = minor_version >= 4 ? 375 : minor_version == 3 ? 235 : 227;
     if (header_bytes > header.first_point || header_bytes < least_bytes)
         throw Error("its header has an impossible length");
-    ProjectionRecords records{.prefers_text = (field<std::uint16_t>(file, 6) & 16U) != 0};
+    ProjectionRecords records{.prefers_text = (field<std::uint16_t>(file, 6) & 16U) != 0, .uses_codes = uses_codes};
     find_projection<std::uint16_t>(records, file.substr(0, header.first_point), header_bytes,
                                    field<std::uint32_t>(file, 100));
     if (minor_version >= 4) {

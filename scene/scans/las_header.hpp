@@ -22,7 +22,7 @@ struct Header {
     [[nodiscard]] bool is_extended() const { return format >= 6; }
 };
 
-/// Throws Error unless the file can hold all that its header claims.
-Header read_header(std::string_view file);
+/// Throws Error unless the file can hold all that its header claims. See ProjectionRecords for `uses_codes`.
+Header read_header(std::string_view file, bool uses_codes);
 
 }  // namespace froxel::las

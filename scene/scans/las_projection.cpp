@@ -64,7 +64,8 @@ std::map<Key, double> numbers_of(const ProjectionRecords& records) {
     for (std::size_t at = 8; at + 8 <= records.geo_keys.size(); at += 8) {
         const auto [key, place, count, value] = load<std::array<std::uint16_t, 4>>(&records.geo_keys[at]);
         if (place == 0 && value != 0) numbers[Key{key}] = value;
-        if (place == in_the_doubles && Key{key} == Key::linear_unit_size && value < records.geo_doubles.size() / 8)
+        if (place == in_the_doubles && Key{key} == Key::linear_unit_size &&
+            std::size_t{value} < records.geo_doubles.size() / 8)
             numbers[Key{key}] = load<double>(&records.geo_doubles[std::size_t{8} * value]);
     }
     return numbers;
@@ -79,6 +80,7 @@ Projection from_keys(const ProjectionRecords& records) {
         std::optional<double> metres = epsg::metres_in_unit(code(unit));
         if (!metres && unit == Key::linear_unit && numbers.contains(Key::linear_unit_size))
             metres = if_plausible(numbers.at(Key::linear_unit_size));
+        if (!records.uses_codes) return metres;
         if (!metres) metres = epsg::metres_in_system(code(system));
         if (const int named = code(unit) != 0 ? code(unit) : code(system); !metres && named != 0) {
             projection.warnings.push_back(std::format(

@@ -14,6 +14,7 @@ struct ProjectionRecords {
     std::string_view geo_keys;
     std::string_view geo_doubles;
     bool prefers_text = false;  ///< The header's WKT bit.
+    bool uses_codes = true;     ///< Whether a system's EPSG code gives the unit, where no key does outright.
 };
 
 struct Projection {

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <format>
 #include <map>
-#include <set>
 
 #include "scene/headings.hpp"
 #include "scene/scans/cloud.hpp"
@@ -89,19 +88,39 @@ void read_units(TextColumns& columns, std::span<const std::string> headings) {
         columns.stretch[axis] = metres[axis] ? *metres[axis] / columns.metres_per_unit.value() : 1;
 }
 
-// Point numbers are whole and all different, which no coordinate is beside two that have decimals or lie on a map.
-bool numbers_the_points(std::span<const Values> sample, std::size_t column, std::size_t numbers_in_a_row) {
-    std::set<double> seen;
-    glm::bvec2 have_decimals(false);
-    bool is_on_a_map = true;
-    for (const Values& row : sample) {
-        if (row[column] != std::floor(row[column]) || !seen.insert(row[column]).second) return false;
-        const glm::dvec3 next = triple_of(row, from(column + 1));
-        have_decimals = have_decimals || notEqual(glm::dvec2(next), floor(glm::dvec2(next)));
-        is_on_a_map &= lies_on_a_map(next);
+bool is_whole(double value) { return value == std::floor(value) || std::isnan(value); }
+
+bool are_normals(std::span<const Values> sample, std::size_t first) {
+    return mostly(sample, [&](const Values& row) { return std::abs(length(triple_of(row, from(first))) - 1) < 0.02; });
+}
+
+// Shares from 0 to 1, or whole numbers up to `white`.
+bool are_colors(std::span<const Values> sample, std::size_t first, double white) {
+    const auto all_within = [&](double most) {
+        return std::ranges::all_of(sample, [&](const Values& row) {
+            const glm::dvec3 each = triple_of(row, from(first));
+            return any(isnan(each)) || each == clamp(most > 1 ? round(each) : each, 0.0, most);
+        });
+    };
+    return all_within(1) || all_within(white);
+}
+
+// How many columns hold a point's number, or a scanner's row and column, before its position. They show by standing
+// before a place on a map, or by being whole beside columns that have decimals.
+std::size_t count_numbering(std::span<const Values> sample, std::size_t columns) {
+    const auto is_whole_column = [&](std::size_t column) {
+        return std::ranges::all_of(sample, [column](const Values& row) { return is_whole(row[column]); });
+    };
+    for (std::size_t count = 0; count <= 2 && count + 3 <= columns; ++count) {
+        if (mostly(sample, [&](const Values& row) { return lies_on_a_map(triple_of(row, from(count))); })) return count;
     }
-    const bool is_a_usual_row = numbers_in_a_row % 3 == 0;  // A position, with a colour or a normal or both.
-    return numbers_in_a_row > 3 && (is_on_a_map || (all(have_decimals) && sample.size() > 1 && !is_a_usual_row));
+    for (std::size_t count = 1; count <= 2 && count + 3 <= columns && is_whole_column(count - 1); ++count) {
+        const bool reads_well_without = columns >= 6 && (are_normals(sample, 3) || are_colors(sample, 3, 65535));
+        const bool has_decimals =
+            !is_whole_column(count) && !is_whole_column(count + 1) && (count == 1 || !is_whole_column(4));
+        if (has_decimals && sample.size() > 1 && !reads_well_without) return count;
+    }
+    return 0;
 }
 
 // Three columns of unit length are a normal, three more that could be a colour are one, and the first other one is an
@@ -109,10 +128,7 @@ bool numbers_the_points(std::span<const Values> sample, std::size_t column, std:
 void guess_attributes(TextColumns& columns, std::span<const Values> sample, std::size_t end, bool is_pts) {
     std::vector<std::size_t> free;
     for (std::size_t column = columns.position[2] + 1; column < end; ++column) {
-        const auto is_unit = [&](const Values& row) {
-            return std::abs(length(triple_of(row, from(column))) - 1) < 0.02;
-        };
-        if (!columns.normal && column + 2 < end && mostly(sample, is_unit)) {
+        if (!columns.normal && column + 2 < end && are_normals(sample, column)) {
             columns.normal = from(column);
             column += 2;
         } else {
@@ -120,15 +136,18 @@ void guess_attributes(TextColumns& columns, std::span<const Values> sample, std:
         }
     }
     for (std::size_t i = is_pts && free.size() > 3 ? 1 : 0; !columns.rgb && i + 2 < free.size(); ++i) {
-        const auto all_within = [&](double most) {
-            return std::ranges::all_of(sample, [&](const Values& row) {
-                const glm::dvec3 each = triple_of(row, from(free[i]));
-                return any(isnan(each)) || each == clamp(most > 1 ? round(each) : each, 0.0, most);
-            });
-        };
         const bool is_last = i + 3 == free.size();
-        if (free[i + 2] == free[i] + 2 && (all_within(1) || all_within(is_last ? 65535 : 255)))
+        if (free[i + 2] == free[i] + 2 && are_colors(sample, free[i], is_last ? 65535 : 255))
             columns.rgb = from(free[i]);
+    }
+    // A fourth byte that is 255 or 1 in all rows is an alpha. Otherwise the intensity may be at either end.
+    if (const std::size_t after = columns.rgb ? columns.rgb->back() + 1 : end;
+        std::ranges::count(free, after) > 0 && are_colors(sample, after - 2, 255) &&
+        std::ranges::any_of(sample, [&](const Values& row) { return row[after] != 255 && row[after] != 1; })) {
+        columns.warnings.push_back(
+            std::format("columns {} to {} are taken for the colour, though it could start one "
+                        "later; a header such as 'x y z intensity r g b' says otherwise",
+                        after - 2, after));
     }
     std::erase_if(free,
                   [&](std::size_t column) { return columns.rgb && std::ranges::count(*columns.rgb, column) > 0; });
@@ -188,6 +207,8 @@ TextColumns columns_by_header(const DelimitedText& table) {
                         "in quotes",
                         headings.size(), sample.front().size()));
     }
+    if (!sample.empty() && mostly(sample, [&](const Values& row) { return row.size() > headings.size(); }))
+        columns.warnings.emplace_back("leaving out the fields past its last heading");
     measure(columns, sample);
     name_unused(columns,
                 [&](std::size_t column) { return headings[column].empty() ? "" : in_quotes(headings[column]); });
@@ -211,8 +232,7 @@ TextColumns columns_by_values(const DelimitedText& table, bool is_pts) {
         ++first;
     std::size_t end = first + 3;
     while (end < columns.width && holds_numbers(end)) ++end;
-    const bool is_numbered = !is_pts && first == 0 && numbers_the_points(sample, first, end - first);
-    columns.position = from(is_numbered ? 1 : first);
+    columns.position = from(is_pts || first > 0 || sample.empty() ? first : count_numbering(sample, end));
     guess_attributes(columns, sample, end, is_pts);
     measure(columns, sample);
 

@@ -16,11 +16,6 @@ void refuse_height_grid(std::string_view file) {
         throw Error("it is an ESRI height grid, not a list of points; convert it, as `gdal_translate -of XYZ` does");
 }
 
-bool stands_for_none(std::string_view text) {
-    const std::string word = lower_case(text);
-    return word == "na" || word == "n/a" || word == "#n/a" || word == "null";
-}
-
 class PointReader {
 public:
     PointReader(const DelimitedText& table, const TextColumns& columns, CloudColor coloring, bool is_pts)
@@ -49,11 +44,8 @@ private:
         }
     }
 
-    // Where a program has no value, it leaves the field empty or writes a word for that.
     static double value(Row& row, std::size_t column, std::string_view name) {
-        const std::string_view text = row.text(column);
-        const bool is_missing = text.empty() || (text.back() > '9' && stands_for_none(text));
-        return is_missing ? NAN : row.needed_number(column, name);
+        return row.is_missing(column) ? NAN : row.needed_number(column, name);
     }
 
     static glm::dvec3 triple(Row& row, const TextColumns::Triple& columns, std::array<std::string_view, 3> names) {

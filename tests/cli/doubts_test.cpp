@@ -43,6 +43,13 @@ protected:
 TEST_F(Doubts, VerifyFailsWhereNothingTouchesTheGridAndSaysWhy) {
     write_engine_frame([](glm::dmat4& /*view*/, GridEdges& /*edges*/) {});
     succeed("verify engine.npz");
+    write_engine_frame([](glm::dmat4& /*view*/, GridEdges& edges) {
+        edges.depths.front() = 0;
+        edges.depths.back() = HUGE_VAL;
+    });
+    succeed("verify engine.npz");
+    write_engine_frame([](glm::dmat4& /*view*/, GridEdges& edges) { edges.x.back() = 1920; });
+    expect_failure("verify engine.npz", 1, "not pixels");
     write_engine_frame([](glm::dmat4& view, GridEdges& /*edges*/) { view = inverse(view); });
     expect_failure("verify engine.npz", 1, "the inverse of its 'view'");
     for (const double first : {0.0, 0.01}) {
@@ -98,6 +105,10 @@ TEST_F(Doubts, ATableInMetresIsBroughtToAScanInFeet) {
     const Light light = CaptureReader(folder / "out.npz").lights(0)->at(0);
     EXPECT_LT(distance(glm::dvec4(light.position, light.range), glm::dvec4(1000, 2000, 10, 2)), 1e-9);
     succeed("verify out.npz");
+    folder.write("floor.obj", "v 0 0 0\nv 1 0 0\nv 0 0 1\nf 1 3 2\n");
+    folder.write("mm.csv", "x (mm),y,z,range\n0,1000,0,2000\n");
+    succeed("build floor.obj mm.csv -o out.npz");
+    EXPECT_EQ(CaptureReader(folder / "out.npz").lights(0)->at(0).position.y, 1) << "a model with no unit is in metres";
 }
 
 TEST_F(Doubts, EveryCommandGivesTheSameWarnings) {

@@ -6,6 +6,7 @@
 #include "setup/loading.hpp"
 #include "setup/setup_file.hpp"
 #include "tests/cli/program.hpp"
+#include "tests/support/las.hpp"
 
 namespace froxel::test {
 namespace {
@@ -63,6 +64,7 @@ TEST_F(Provenance, ShardsOfDifferentBuildsAreNotMerged) {
     EXPECT_FALSE(exists(folder / "site/out/whole.npz"));
     EXPECT_EQ(merge_with("./site/out/../room.obj ./moving.csv path.json --grid 4x4x4"), "");
     EXPECT_THAT(CaptureReader(folder / "site/out/whole.npz").info().scene_files, ElementsAre("../room.obj"));
+    EXPECT_EQ(merge_with("site/out/whole.npz --grid 4x4x4"), "");
 }
 
 TEST_F(Provenance, ACaptureFindsItsSceneFromItsRealFolderAndNoticesAChange) {
@@ -79,6 +81,17 @@ TEST_F(Provenance, ACaptureFindsItsSceneFromItsRealFolderAndNoticesAChange) {
                 ElementsAre(HasSubstr("has changed")));
     folder.write("moved/room.mtl", "newmtl a\nKd 0 1 0\n");
     EXPECT_THAT(opened({folder / "moved/again.npz"}).scene.warnings, ElementsAre(HasSubstr("'room.mtl' is different")));
+}
+
+TEST_F(Provenance, ATileThatHasMovedTakesItsOwnPlace) {
+    folder.write("feet.las", LasFile::tile({1000, 0, 0}, {{3076, 9002}}).bytes());
+    folder.write("metres.las", LasFile::tile({304.8, 0, 0}, {{3076, 9001}}).bytes());
+    succeed("build feet.las metres.las lights.csv -o a.npz");
+    rename(folder / "feet.las", folder / "site/feet.las");
+    EXPECT_NEAR(opened({folder / "a.npz"}).scene.bounds().low.x, 1000, 1e-3);
+    const Inputs inputs = opened({folder / "a.npz", folder / "site/feet.las"});
+    EXPECT_EQ(inputs.scene.point_count(), 200);
+    EXPECT_THAT(inputs.scene.warnings, ElementsAre(HasSubstr("metres.las: it is scaled")));
 }
 
 TEST_F(Provenance, ASetupThroughALinkOpensItsOwnSceneOnce) {

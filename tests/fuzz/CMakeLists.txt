@@ -20,4 +20,5 @@ set(setup_sources inputs.cpp messages.cpp provenance.cpp settings.cpp setup_file
 list(TRANSFORM setup_sources PREPEND "${root}/setup/")
 add_executable(fuzz-reader methods.cpp reader.cpp ../support/readers.cpp ${setup_sources})
 target_include_directories(fuzz-reader SYSTEM PRIVATE "${CMAKE_PREFIX_PATH}/targets/x86_64-linux/include")
+target_compile_options(fuzz-reader PRIVATE "-idirafter${CMAKE_PREFIX_PATH}/include")
 target_link_libraries(fuzz-reader PRIVATE froxel_scene)

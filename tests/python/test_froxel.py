@@ -84,6 +84,7 @@ def test_loads_what_the_program_builds(tmp_path, flags):
     subprocess.run([os.environ["FROXEL"], *build.split(), *flags], cwd=tmp_path, check=True)
     with froxel.load(tmp_path / "out.npz") as capture:
         assert [frame.number for frame in capture] == [1, 2]
+        assert [frame.number for frame in capture[1:]] == [2]
         frame = capture[-1]
     again = froxel.bin_lights(frame.lights, frame.camera, backend="cpu", **GRID)
     assert np.array_equal(again.indices, frame.lists.indices)
@@ -143,6 +144,14 @@ def test_warns_as_the_command_line_does():
         froxel.bin_lights([[0, 0, -9, np.inf]], {**CAMERA, "far": None})
     with pytest.raises(froxel.Error, match="a structured array has"):
         froxel.bin_lights(np.array([(0, 0, -9, 8, 30)], fields), CAMERA, cones=[[1, 0, 0, 0.5]])
+
+
+def test_takes_fields_in_any_order_and_python_strings():
+    fields = [("range", "f4"), ("type", "O"), ("z", "f8"), ("y", "f8"), ("x", "f8")]
+    table = np.array([(3, "point", -9, 1, 2)], fields)
+    wanted = froxel.bin_lights([[2, 1, -9, 3]], CAMERA, **GRID).counts
+    assert np.array_equal(froxel.bin_lights(table, CAMERA, **GRID).counts, wanted)
+    assert np.array_equal(froxel.bin_lights(table[["x", "y", "z", "range"]], CAMERA, **GRID).counts, wanted)
 
 
 def test_cameras_and_lists_pickle():

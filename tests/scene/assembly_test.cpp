@@ -55,6 +55,11 @@ TEST_F(Assembly, AnEpsgCodeImpliesItsUnit) {
     EXPECT_NEAR(height_of(read(LasFile::tile(utm, {{system_key, 2263}, {vertical_system_key, 5703}}))),
                 4.5 / survey_foot, 1e-4);
 
+    const Scene as_stored =
+        read(LasFile::tile(utm, {{system_key, 2263}, {vertical_system_key, 5703}}), {.converts = false});
+    EXPECT_EQ(height_of(as_stored), 4.5);
+    EXPECT_FALSE(as_stored.metres_per_unit);
+
     const LasFile unknown = LasFile::tile(utm, {{system_key, 1999}});
     EXPECT_THAT(read(unknown).warnings, ElementsAre(HasSubstr("not known from EPSG:1999; give it with --units")));
     EXPECT_THAT(read(unknown, {.metres_per_unit = foot}).warnings, IsEmpty());
@@ -129,6 +134,15 @@ TEST_F(Assembly, AGltfIsTurnedAndScaledToAScanWithAllThatMovesInIt) {
                            converted(wanted.instances.at(0).second * corner)),
                   1e-9);
     }
+}
+
+TEST_F(Assembly, AGltfIsTurnedToTheAxisThatIsGivenForTheScans) {
+    const Path model = fixture_path("stored/model.gltf");  // It is 2 m tall.
+    const auto top = [&](const Path& scan, const glm::dvec3& up) {
+        return dot(up, read_scenes(std::array{scan, model}, {.up = up}).bounds().high);
+    };
+    EXPECT_EQ(top(folder.write("a.xyz", "0 0 0\n"), {0, 1, 0}), 2);
+    EXPECT_EQ(top(folder.write("a.obj", "v 0 0 0\n"), {0, 0, 1}), 2);
 }
 
 TEST_F(Assembly, TilesAreColouredAndCutAsOneFile) {

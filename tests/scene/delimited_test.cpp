@@ -49,14 +49,16 @@ TEST_F(Delimited, WhatALightTableUnderstandsACloudDoesToo) {
          {"ID,E,N,H,range\n1,1500.165,2500.25,3.5,1\n2,1501.5,2501,4.25,1\n",
           "Id X[m] Y[m] Z[m] range\n1 1500.165 2500.25 3.5 1\n2 1501.5 2501 4.25 1\n",
           "Point ID  X (m) Y (m)\tZ (m) range\n1 1500.165 2500.25 3.5 1\n2\t1501.5  2501 4.25 1 \n",
-          "Point ID,Northing,Easting,Elevation,range,Code\nP1,2500.25,1500.165,3.5,1,\"oak, "
-          "big\"\nP2,2501,1501.5,4.25,1,\n",
+          "Pt,Northing,Easting,Elevation,range,Code\n1,2500.25,1500.165,3.5,1,\"a, b\"\n2,2501,1501.5,4.25,1,\n",
           "range,z_m,y_m,x_m\n1,3.5,2500.25,1500.165\n1,4.25,2501,1501.5\n",
           "X,Y,Z,range\n\"1,500.165\",\"2,500.25\",3.5,1\n\"1,501.5\",\"2,501\",4.25,1\n",
           "X;Y;Z;range\n1.500,165;2.500,25;3,5;1\n1.501,5;2.501;4,25;1\n",
           "X\tY\tZ\trange\n1\u00a0500,165\t2 500,25\t3,5\t1\n1'501,5\t2 501\t4,25\t1\n",
           "//X,Y,Z,range\n1500.165 2500.25 3.5 1\n1501.5 2501 4.25 1\n",
           "name,x,y,z,range\n-,[m],[m],[m],m\na,1500.165,2500.25,3.5,1\nb,1501.5,2501,4.25,1\nTotal,3001,5001,7,2\n",
+          "\"x\" \"y\" \"z\" \"range\"\n\"1\" 1500.165 2500.25 3.5 1\n\"2\" 1501.5 2501 4.25 1\n",
+          "//X Y Z range\n2\n1500.165 2500.25 3.5 1\n1501.5 2501 4.25 1\n",
+          "x,y,z,radius,range,dx\n1500.165,2500.25,3.5,0.1,1,NA\n1501.5,2501,4.25,0.1,1,NA\n",
           "x,y,z,range\n1500.165,2500.25,3.5,1\nx,y,z,range\n1501.5,2501,4.25,1\n"}) {
         EXPECT_EQ(points(text), wanted) << text;
         EXPECT_EQ(lights(text), wanted) << text;
@@ -70,6 +72,16 @@ TEST_F(Delimited, APointsNumberOrNameIsNotItsX) {
         EXPECT_EQ(points(text), wanted) << text;
         EXPECT_THAT(cloud(text).warnings, testing::Contains(HasSubstr("columns 2 to 4 are taken"))) << text;
     }
+    for (const char* text :
+         {",0,1,2\n0,1500.165,2500.25,3.5\n1,1501.5,2501,4.25\n", "0,1,2\n1500.165,2500.25,3.5\n1501.5,2501,4.25\n",
+          "1,1500.165,2500.25,3.5\n1,1501.5,2501,4.25\n", "1,1500.165,2500.25,3.5\nCP5,1501.5,2501,4.25\n",
+          "0 7 1500.165 2500.25 3.5 9 9 9\n0 8 1501.5 2501 4.25 1 2 3\n"}) {
+        EXPECT_EQ(points(text), wanted) << text;
+    }
+    EXPECT_THAT(cloud("1.5 2 3 9 200 100 50\n2 3 4 7 20 10 5\n").warnings,
+                ElementsAre(HasSubstr("taken for the colour")));
+    EXPECT_EQ(points("500000 4100000.5 0.5 7\n500001 4100000.5 0.25 9\n").front()[0], 500'000'000);
+    EXPECT_EQ(points("1.001,500000.5,4100000.5,9\n").front()[0], 500'000'500);
     EXPECT_EQ(points("1 2.5 3.5 255 0 0\n2 3.5 4.5 0 9 0\n").front(), (std::array<std::int64_t, 3>{1000, 2500, 3500}));
 }
 

@@ -75,7 +75,7 @@ TEST(LightCsv, BadHeadersAreNamed) {
     EXPECT_THAT(refusal(""), HasSubstr("no header row"));
     EXPECT_THAT(refusal("1,2,3,4\n"), HasSubstr("no header row"));
     EXPECT_EQ(refusal("x,y,z\n1,2,3\n"), "row 1: column 'range' is missing from the header");
-    EXPECT_EQ(refusal("x,y,z,range,radius\n"), "row 1: column 'range' appears twice");
+    EXPECT_EQ(refusal("x,y,z,range,Range\n"), "row 1: column 'range' appears twice");
     EXPECT_THAT(refusal("x,y,z,range,intensity (lm)\n"), HasSubstr("intensity (lm)"));
     EXPECT_THAT(refusal(std::string_view("x\0,\0y\0", 6)), HasSubstr("UTF-8"));
     EXPECT_THAT(parse_light_csv("x,y,z,range,intensty\n").warnings, testing::ElementsAre(HasSubstr("'intensty'")));
@@ -83,6 +83,8 @@ TEST(LightCsv, BadHeadersAreNamed) {
 
 TEST(LightCsv, AmbiguousNumbersAreNotGuessed) {
     EXPECT_THAT(refusal("x,y,z,range\n\"1,234\",0,0,1\n"), HasSubstr("row 2: column 'x': '1,234' may be"));
+    EXPECT_THAT(refusal("x;y;z;range\n1;2;3;800\n1;2;3;1.200\n"), HasSubstr("'1.200' may group thousands"));
+    EXPECT_EQ(lights_of("x;y;z;range\n1.125;2;3;8\n").front().position.x, 1.125);
     EXPECT_THAT(refusal("x;y;z;range\n1.234;0;0;1,5\n"), HasSubstr("'1.234' may group thousands"));
     EXPECT_THAT(refusal("x;y;z;range\n1.23.4,5;0;0;1\n"), HasSubstr("must be a number"));
     EXPECT_THAT(refusal("x;y;z;range\n1.234,5;2.345;0.5;1\n"), HasSubstr("'2.345' may group thousands"));

@@ -14,7 +14,7 @@ namespace froxel {
 namespace {
 
 constexpr glm::dvec3 y_up(0, 1, 0);
-constexpr double far_apart = 100;  // A gap of so many times the size of the things on its two sides.
+constexpr double far_apart = 20;  // A gap of so many times the size of the things on its two sides.
 
 // One file, until the files are joined.
 struct SceneFile {

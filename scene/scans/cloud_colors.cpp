@@ -9,6 +9,7 @@ namespace {
 
 constexpr std::size_t points_per_task = 1 << 16;
 constexpr std::size_t sample_size = 1 << 18;
+constexpr double least_relief = 1e-4;  // Of the clouds' size. Less is a flat floor and its rounding.
 
 // A raw cloud, and what its ramp is to show of each point.
 struct Ramped {
@@ -41,9 +42,12 @@ glm::dvec2 usual_values(std::span<const Ramped> clouds) {
     std::size_t count = 0;
     for (const Ramped& cloud : clouds) count += cloud.points.size();
     std::array<std::vector<double>, 2> by_noise;
+    Bounds extent;
     for (const Ramped& cloud : clouds) {
         for (std::size_t i = 0; i < cloud.points.size(); i += 1 + count / sample_size) {
             const double value = cloud.value_of(cloud.points[i]);
+            if (cloud.height_from_point)
+                extent.add(length(glm::dvec3(*cloud.height_from_point)) * glm::dvec3(cloud.points[i].position));
             if (std::isfinite(value)) by_noise[cloud.points[i].color & noise_bit].push_back(value);
         }
     }
@@ -54,7 +58,8 @@ glm::dvec2 usual_values(std::span<const Ramped> clouds) {
         return sample[rank];
     };
     const std::ptrdiff_t skipped = std::ssize(sample) / 100;
-    return {at_rank(skipped), at_rank(std::ssize(sample) - 1 - skipped)};
+    const glm::dvec2 usual{at_rank(skipped), at_rank(std::ssize(sample) - 1 - skipped)};
+    return !extent.is_empty() && usual.y - usual.x < least_relief * extent.radius() ? glm::dvec2(usual.x) : usual;
 }
 
 void color_by_ramp(std::span<const Ramped> clouds, std::span<const glm::dvec3> ramp) {

@@ -113,6 +113,12 @@ TEST_F(Assembly, TilesInFeetAndInMetresLieSideBySide) {
                 ElementsAre(HasSubstr("one coordinate system?")));
 }
 
+TEST_F(Assembly, RoundingBetweenFlatTilesIsNotSpreadOverTheRamp) {
+    const Scene scene = read_scenes(std::array{folder.write("a.xyz", "0 0 100\n9 9 100\n"),
+                                               folder.write("b.xyz", "10 0 100.00002\n19 9 100.00002\n")});
+    EXPECT_EQ(scene.meshes.at(0).points.at(0).color, scene.meshes.at(1).points.at(0).color);
+}
+
 TEST_F(Assembly, AGltfIsTurnedAndScaledToAScanWithAllThatMovesInIt) {
     const Path model = fixture_path("formats/moving.glb");
     const Path scan = folder.write("scan.las", LasFile::tile({0, 0, 0}, {{unit_key, 9002}}).bytes());

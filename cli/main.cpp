@@ -5,10 +5,26 @@
 #include "scene/files_read.hpp"
 #include "setup/hardware.hpp"
 
+namespace {
+
+// After a fault, the stack cannot always be unwound; see vk::Device::drain.
+[[noreturn]] void end_at_once() {
+    try {
+        if (std::current_exception()) throw;
+    } catch (const std::exception& error) {
+        std::cerr << "froxel: " << froxel::cause_of(error) << '\n';
+        if (dynamic_cast<const froxel::DeviceLost*>(&error) != nullptr) std::quick_exit(1);
+    }
+    std::abort();
+}
+
+}  // namespace
+
 int main(int argc, char** argv) {
     using namespace froxel;
     static_cast<void>(
         std::signal(SIGXFSZ, SIG_IGN));  // A file that outgrows its limit is then an error like a full disk.
+    std::set_terminate(end_at_once);
     try {
         vk::search_beside_loader();
         const FilesRead inputs_to_keep;

@@ -139,7 +139,7 @@ void Device::drain() const noexcept {
             try {
                 check_signal();
             } catch (const std::exception&) {
-                continue;  // It has given the signal, which is all that matters here.
+                std::terminate();
             }
         }
     }

@@ -34,7 +34,7 @@ public:
     using Ticket = std::uint64_t;
 
     /// Guards submissions that wait for a signal from outside Vulkan, which may never come. While it lives, the host
-    /// calls `check` whenever it waits for the device. If the signal is lost, `check` must give it instead, and throw.
+    /// calls `check` whenever it waits for the device. If the signal is lost, `check` must throw DeviceLost.
     class Watch {
     public:
         Watch(Device& device, std::function<void()> check);
@@ -65,7 +65,9 @@ public:
     void wait(Ticket ticket);
     /// Records, submits and waits.
     void run(const std::function<void(VkCommandBuffer)>& record);
-    /// For destructors: waits for all work, and ignores a lost device.
+    /// For destructors: waits for all work, and ignores a lost device. Work whose signal is lost never ends, even if
+    /// the host gives that signal, and nothing that it uses can be destroyed. Then this calls std::terminate while it
+    /// handles the Watch's exception.
     void drain() const noexcept;
 
 private:

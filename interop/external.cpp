@@ -68,14 +68,6 @@ void SharedTimeline::wait(cudaStream_t stream, std::uint64_t value) const {
     cuda::check(cudaWaitExternalSemaphoresAsync(&semaphore, &parameters, 1, stream), "waiting for Vulkan");
 }
 
-void SharedTimeline::force(const Device& device, std::uint64_t value) const {
-    std::uint64_t now = 0;
-    check(vkGetSemaphoreCounterValue(device, semaphore_, &now), "reading a semaphore");
-    const VkSemaphoreSignalInfo info{
-        .sType = VK_STRUCTURE_TYPE_SEMAPHORE_SIGNAL_INFO, .semaphore = semaphore_, .value = value};
-    if (now < value) check(vkSignalSemaphore(device, &info), "signalling a semaphore");
-}
-
 void acquire_from_cuda(VkCommandBuffer commands, const Device& device, VkBuffer buffer) {
     transfer(commands, {.dstStageMask = VK_PIPELINE_STAGE_2_ALL_COMMANDS_BIT,
                         .dstAccessMask = VK_ACCESS_2_MEMORY_READ_BIT,

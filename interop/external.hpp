@@ -25,8 +25,6 @@ public:
     [[nodiscard]] SyncPoint at(std::uint64_t value) const { return {semaphore_, value}; }
     void signal(cudaStream_t stream, std::uint64_t value) const;
     void wait(cudaStream_t stream, std::uint64_t value) const;
-    /// Raises it to `value` from the host, in place of a signal from CUDA that will never come.
-    void force(const Device& device, std::uint64_t value) const;
 
 private:
     Owned<VkSemaphore> semaphore_;

@@ -81,9 +81,7 @@ private:
     // A fault ends all that was queued on the stream, and with it the signals that Vulkan is waiting for.
     void check_stream() const {
         const cudaError_t result = cudaStreamQuery(stream_.get());
-        if (result == cudaSuccess || result == cudaErrorNotReady) return;
-        binned_.force(*device_, last_binned_);
-        cuda::check(result, "binning");
+        if (result != cudaErrorNotReady) cuda::check(result, "binning");
     }
 
     void reserve_scratch(std::size_t bytes) {

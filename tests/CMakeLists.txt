@@ -35,6 +35,7 @@ add_dependencies(froxel-tests programs bin_on_cpu bin_in_graph share_with_vulkan
 
 add_library(faults MODULE support/faults.cpp)
 target_include_directories(faults SYSTEM PRIVATE ${CUDAToolkit_INCLUDE_DIRS} ${Vulkan_INCLUDE_DIRS})
+target_include_directories(faults PRIVATE "${PROJECT_SOURCE_DIR}")
 set_target_properties(faults PROPERTIES LIBRARY_OUTPUT_DIRECTORY "$<TARGET_FILE_DIR:froxel>")
 add_dependencies(froxel-tests faults)
 install(TARGETS faults DESTINATION bin COMPONENT tests EXCLUDE_FROM_ALL)

@@ -26,9 +26,19 @@ void add_faulting_steps(Plan& plan, const gpu::BinJob& job) {
     froxel_method().add_steps(plan, broken);
 }
 
-// Exits with 1 once the fault has been reported and the renderer is gone. With `takes` false it is never waited for.
+[[noreturn]] void report_the_loss() {
+    try {
+        throw;
+    } catch (const DeviceLost& error) {
+        std::cerr << error.what() << '\n';
+        std::_Exit(1);
+    }
+}
+
+// It ends as the program's main does. With `takes` false, only the renderer's destructor waits for the frame.
 [[noreturn]] void draw_through_a_fault(bool takes) {
     alarm(hang_seconds);
+    std::set_terminate(report_the_loss);
     Method faulting = froxel_method();
     faulting.add_steps = add_faulting_steps;
     try {
@@ -40,11 +50,32 @@ void add_faulting_steps(Plan& plan, const gpu::BinJob& job) {
         renderer.submit({&request, 1});
         std::cerr << "submitted\n";
         if (takes) renderer.take();
-    } catch (const DeviceLost& error) {
-        std::cerr << error.what() << '\n';
-        std::_Exit(1);
+    } catch (const DeviceLost&) {
+        report_the_loss();
     }
     std::_Exit(0);
+}
+
+// On any device: a submission waits for a signal that never comes, and its watch says so at the third check.
+[[noreturn]] void wait_for_a_lost_signal() {
+    alarm(hang_seconds);
+    std::set_terminate(report_the_loss);
+    vk::Device& own = *device();
+    const vk::Owned<VkSemaphore> never = vk::make_timeline(own);
+    int checks = 0;
+    const vk::Device::Watch watch(own, [&] {
+        if (++checks >= 3) throw DeviceLost("the signal is lost");
+    });
+    const vk::Device::Ticket ticket = own.submit(own.begin(), {.wait = {never, 1}});
+    std::cerr << "waiting: " << error_of([&] { own.wait(ticket); }) << "\ndraining: ";
+    own.drain();
+    std::_Exit(0);
+}
+
+TEST(LostSignal, EndsBothKindsOfWait) {
+    GTEST_FLAG_SET(death_test_style, "threadsafe");
+    EXPECT_EXIT(wait_for_a_lost_signal(), testing::ExitedWithCode(1),
+                "waiting: the signal is lost\ndraining: the signal is lost");
 }
 
 class CudaFault : public Program {
@@ -60,8 +91,8 @@ TEST_F(CudaFault, EndsTheWaitForAFrame) {
     EXPECT_EXIT(draw_through_a_fault(true), testing::ExitedWithCode(1), "submitted\n.*CUDA failed while binning");
 }
 
-TEST_F(CudaFault, LetsARendererGoWithTheFrameInFlight) {
-    EXPECT_EXIT(draw_through_a_fault(false), testing::ExitedWithCode(0), "submitted");
+TEST_F(CudaFault, EndsTheWaitInADestructor) {
+    EXPECT_EXIT(draw_through_a_fault(false), testing::ExitedWithCode(1), "submitted\n.*CUDA failed while binning");
 }
 
 TEST_F(CudaFault, EndsRenderWithAMessage) {

@@ -60,8 +60,9 @@ void WindowOnScene::start_on_scene(glm::ivec2 size) {
             inputs = "capture.npz";
             break;
         case SceneKind::lights_alone: inputs = "lights.csv --camera camera.json"; break;
-        case SceneKind::empty:
-            inputs = folder.write("empty.gltf", R"({"asset": {"version": "2.0"}})").filename();
+        case SceneKind::empty:  // A file with nothing at all is refused, so this has a triangle of no size.
+            folder.write("empty.obj", "v 0 0 0\nf 1 1 1\n");
+            inputs = "empty.obj";
             break;
     }
     start(inputs + picture + " --samples 1 --validate");

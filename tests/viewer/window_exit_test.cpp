@@ -36,9 +36,17 @@ TEST_F(WindowWithWork, SavesOnSigtermAndSighupInARow) {
 }
 
 TEST_F(WindowWithWork, SavesWhenTheDeviceIsLost) {
-    ASSERT_NO_FATAL_FAILURE(start_working(true, with_fault("vulkan", "now")));
+    ASSERT_NO_FATAL_FAILURE(start_working(true, with_fault("lost", "now")));
     folder.write("now", "");
     EXPECT_THAT(await_exit(1), testing::MatchesRegex("froxel: [^\n]*the device was lost\n"));
+    expect_edits();
+    expect_flight();
+}
+
+TEST_F(WindowWithWork, SavesWhenTheDeviceIsStuck) {
+    ASSERT_NO_FATAL_FAILURE(start_working(true, with_fault("stuck", "now")));
+    folder.write("now", "");
+    EXPECT_EQ(await_exit(1), "froxel: the device is stuck\n");
     expect_edits();
     expect_flight();
 }

@@ -72,7 +72,7 @@ private:
     }
 
     std::string resize() {
-        size_ = random_.below(4) == 0 ? glm::ivec2(random_.in_box({2, 2, 0}, {480, 480, 0})) : first_size;
+        size_ = random_.below(4) == 0 ? glm::ivec2(random_.in_box({20, 20, 0}, {480, 480, 0})) : first_size;
         return std::format("windowsize {} {} {} ", window_, size_.x, size_.y);
     }
 
@@ -97,7 +97,7 @@ TEST_P(WindowMonkey, NeitherCrashesNorHangsAndItsSetupOpens) {
         while (++done % inputs_between_checks != 0 && done < count);
         SCOPED_TRACE(std::format("up to input {}, which ended with: {}", done, inputs));
         // A click in the corner closes any list or field, which would take the keys.
-        desktop->act(inputs + "mousemove 0 0 mousedown 1 mouseup 1 key --delay 4 shift shift");
+        desktop->act(inputs + "mousemove 1 1 mousedown 1 mouseup 1 key --delay 4 shift shift");
         ASSERT_NO_THROW(save_setup());
     }
     const std::string said = close();

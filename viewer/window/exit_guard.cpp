@@ -30,7 +30,7 @@ extern "C" void pass_on_signal(int signal) {
     sem_post(&shared.wake);
 }
 
-// The destructors that would follow could wait for ever on the display that is gone.
+// The destructors that would follow could wait for ever on the display or the device that is gone.
 extern "C" void save_at_exit() {
     if (!shared.save) return;
     shared.save();
@@ -58,6 +58,7 @@ ExitGuard::ExitGuard(std::function<void()> ask_to_close, std::function<void()> s
     sem_init(&shared.wake, 0, 0);
     shared.save = std::move(save);
     static_cast<void>(std::atexit(save_at_exit));
+    static_cast<void>(std::at_quick_exit(save_at_exit));
     listener_ = std::jthread(listen, std::move(ask_to_close));
     for (const int signal : {SIGINT, SIGTERM, SIGHUP}) former_handlers_[signal] = std::signal(signal, pass_on_signal);
     if (former_handlers_[SIGHUP] == SIG_IGN) static_cast<void>(std::signal(SIGHUP, SIG_IGN));  // As under nohup.

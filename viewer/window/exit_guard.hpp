@@ -12,7 +12,7 @@ namespace froxel {
 class ExitGuard {
 public:
     /// SIGINT, SIGTERM and SIGHUP call `ask_to_close` on another thread. One that comes two seconds or more after the
-    /// first ends the process at once. `save` is called if a library exits, as Xlib does when its display is gone.
+    /// first ends the process at once. `save` is called on exit and quick_exit. Xlib exits when its display is gone.
     ExitGuard(std::function<void()> ask_to_close, std::function<void()> save);
     ExitGuard(const ExitGuard&) = delete;
     ExitGuard& operator=(const ExitGuard&) = delete;

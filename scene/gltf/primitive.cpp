@@ -138,6 +138,13 @@ Mesh as_cloud(const Mesh& vertices) {
     return cloud;
 }
 
+void copy_paint(const Mesh& from, std::uint32_t vertex, Mesh& to) {
+    if (!from.colors.empty()) to.colors.push_back(from.colors[vertex]);
+    for (const int set : {0, 1}) {
+        if (!from.uvs[set].empty()) to.uvs[set].push_back(from.uvs[set][vertex]);
+    }
+}
+
 // Each is a prism of three sides.
 Mesh as_tubes(const Mesh& vertices, std::size_t mode) {
     Mesh tubes{.stands_for_lines = true};
@@ -154,10 +161,7 @@ Mesh as_tubes(const Mesh& vertices, std::size_t mode) {
             for (const std::uint32_t end : ends) {
                 tubes.normals.push_back(glm::vec3(std::cos(angle), std::sin(angle), 0) * across);
                 tubes.positions.push_back(vertices.positions[end] + radius * tubes.normals.back());
-                if (!vertices.colors.empty()) tubes.colors.push_back(vertices.colors[end]);
-                for (const int set : {0, 1}) {
-                    if (!vertices.uvs[set].empty()) tubes.uvs[set].push_back(vertices.uvs[set][end]);
-                }
+                copy_paint(vertices, end, tubes);
             }
             const std::uint32_t here = first + 2 * side;
             const std::uint32_t next = first + 2 * ((side + 1) % 3);

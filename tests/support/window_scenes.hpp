@@ -8,8 +8,8 @@ enum class SceneKind : std::uint8_t { mesh, dense_mesh, cloud, capture, lights_a
 
 std::string test_name(const testing::TestParamInfo<SceneKind>& kind);
 
-/// A test that runs once for each kind of scene. All but the empty one have a floor at y = 0 and three lights, and the
-/// camera looks at the floor's middle.
+/// A test that runs once for each kind of scene. All but the empty one have a floor and three lights, and the
+/// camera looks at the origin.
 class WindowOnScene : public Window, public testing::WithParamInterface<SceneKind> {
 protected:
     /// Writes the scene, and opens the window on it with validation on.

@@ -35,7 +35,7 @@ protected:
     void move_the_camera() {
         glm::dvec3 last = position_in(after("key f"));
         for (const std::string input :
-             {"mousemove 80 100 click 4", "mousedown 1 mousemove 100 110 mousemove 110 110 mouseup 1",
+             {"mousemove 80 100 click 4 key shift", "mousedown 1 mousemove 100 110 mousemove 110 110 mouseup 1",
               "mousedown 2 mousemove 90 110 mousemove 80 110 mouseup 2",
               "mousedown 3 mousemove 80 100 mousemove 80 90 mouseup 3", "key w", "key a", "key s", "key d", "key q",
               "key shift+e"}) {
@@ -64,7 +64,10 @@ protected:
         char comma = 0;
         std::istringstream(placed.at("lights").back().get<std::string>()) >> lamp.x >> comma >> lamp.y >> comma >>
             lamp.z;
-        EXPECT_LT(distance(lamp, glm::dvec3(0, 0.7, 0)), 0.25) << "a little above the floor's middle";
+        // Lights alone get a floor under the lowest of them, at y = -0.5.
+        const glm::dvec3 middle = GetParam() == SceneKind::lights_alone ? glm::dvec3(0, -0.5, -1.125) : glm::dvec3(0);
+        EXPECT_LT(distance(lamp, middle + glm::dvec3(0, 0.7, 0)), 0.25)
+            << "a little above the floor in the picture's middle";
         const json dragged = after("mousemove 100 78 mousedown 1 mousemove 120 78 mousemove 140 78 mouseup 1");
         EXPECT_NE(dragged.at("lights").back(), placed["lights"].back());
         EXPECT_EQ(after("key Delete key l").value("lights", json::array({"the header"})).size(),

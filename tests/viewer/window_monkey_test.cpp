@@ -93,11 +93,13 @@ TEST_P(WindowMonkey, NeitherCrashesNorHangsAndItsSetupOpens) {
     Monkey monkey(100 * number_from("FROXEL_MONKEY_SEED", 1) + static_cast<std::size_t>(GetParam()), id);
     for (std::size_t done = 0; done < count;) {
         std::string inputs;
-        do inputs += monkey.next();
-        while (++done % inputs_between_checks != 0 && done < count);
+        for (const std::size_t end = std::min(done + inputs_between_checks, count); done < end; ++done)
+            inputs += monkey.next();
         SCOPED_TRACE(std::format("up to input {}, which ended with: {}", done, inputs));
-        // A click in the corner closes any list or field, which would take the keys.
-        desktop->act(inputs + "mousemove 1 1 mousedown 1 mouseup 1 key --delay 4 shift shift");
+        // A click in the corner closes any list or field, which would take the keys. One that is just opening takes
+        // two.
+        for (int i = 0; i < 2; ++i) inputs += "mousemove 1 1 mousedown 1 mouseup 1 key --delay 4 shift shift ";
+        desktop->act(inputs);
         ASSERT_NO_THROW(save_setup());
     }
     const std::string said = close();

@@ -30,7 +30,9 @@ void panel(const char* name, glm::vec2 anchor, const std::function<void()>& fill
 
 void lamp_slider(ViewState& state) {
     const InputOptions& input = state.workspace.settings().input;
-    if (input.light_table) return;
+    // The floor under lights alone is no input, so a setup could not scatter over it again.
+    const bool has_surfaces = state.workspace.inputs().is_demo || !state.workspace.inputs().scene_files.empty();
+    if (input.light_table || !has_surfaces) return;
     const bool is_demo = state.workspace.inputs().has_demo_lights;
     static std::optional<int> dragged;
     int count =

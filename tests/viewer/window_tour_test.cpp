@@ -15,7 +15,7 @@ constexpr glm::ivec3 mark_color(255, 220, 0);
 // The window takes one press of a key in two frames, so these give the panels time to follow what came before.
 constexpr const char* pause = " key --delay 4 shift shift ";
 
-enum Section : std::uint8_t { binning, debug_views, lighting, lights, material, camera };
+enum Section : std::uint8_t { binning, debug_views, lighting, lights, material, camera, timeline };
 
 std::string click_at(glm::ivec2 pixel) {
     return std::format(" mousemove {} {} mousedown 1 mouseup 1 ", pixel.x, pixel.y);
@@ -84,7 +84,7 @@ protected:
         std::vector<Widget> found;
         for (int at = -1; const Widget& widget : widgets()) {
             at += widget.low.x < 17 ? 1 : 0;
-            if (at == section) found.push_back(widget);
+            if ((widget.low.y > tall.y - 45 ? timeline : at) == section) found.push_back(widget);
         }
         return found;
     }
@@ -138,6 +138,8 @@ TEST_P(WindowTour, EveryPanel) {
     ASSERT_NO_FATAL_FAILURE(start_on_scene(tall));
     desktop->act("key space key Tab");
     fold(binning);
+    for (const Widget& widget : widgets_of(timeline)) operate(widget);
+    if (GetParam() == SceneKind::capture) desktop->act("key space");  // Its Play button was among those.
     desktop->act(click_at({370, 400}));
     operate_all(material);
     fold(material);

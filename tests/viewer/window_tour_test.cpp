@@ -15,7 +15,7 @@ constexpr glm::ivec3 mark_color(255, 220, 0);
 // The window takes one press of a key in two frames, so these give the panels time to follow what came before.
 constexpr const char* pause = " key --delay 4 shift shift ";
 
-enum Section : std::uint8_t { binning, debug_views, lighting, lights, material, camera };
+enum Section : std::uint8_t { binning, debug_views, lighting, lights, material, camera, timeline };
 
 std::string click_at(glm::ivec2 pixel) {
     return std::format(" mousemove {} {} mousedown 1 mouseup 1 ", pixel.x, pixel.y);
@@ -35,7 +35,7 @@ protected:
     void move_the_camera() {
         glm::dvec3 last = position_in(after("key f"));
         for (const std::string input :
-             {"mousemove 80 100 click 4", "mousedown 1 mousemove 100 110 mousemove 110 110 mouseup 1",
+             {"mousemove 80 100 click 4 key shift", "mousedown 1 mousemove 100 110 mousemove 110 110 mouseup 1",
               "mousedown 2 mousemove 90 110 mousemove 80 110 mouseup 2",
               "mousedown 3 mousemove 80 100 mousemove 80 90 mouseup 3", "key w", "key a", "key s", "key d", "key q",
               "key shift+e"}) {
@@ -64,7 +64,10 @@ protected:
         char comma = 0;
         std::istringstream(placed.at("lights").back().get<std::string>()) >> lamp.x >> comma >> lamp.y >> comma >>
             lamp.z;
-        EXPECT_LT(distance(lamp, glm::dvec3(0, 0.7, 0)), 0.25) << "a little above the floor's middle";
+        // Lights alone get a floor under the lowest of them, at y = -0.5.
+        const glm::dvec3 middle = GetParam() == SceneKind::lights_alone ? glm::dvec3(0, -0.5, -1.125) : glm::dvec3(0);
+        EXPECT_LT(distance(lamp, middle + glm::dvec3(0, 0.7, 0)), 0.25)
+            << "a little above the floor in the picture's middle";
         const json dragged = after("mousemove 100 78 mousedown 1 mousemove 120 78 mousemove 140 78 mouseup 1");
         EXPECT_NE(dragged.at("lights").back(), placed["lights"].back());
         EXPECT_EQ(after("key Delete key l").value("lights", json::array({"the header"})).size(),
@@ -81,7 +84,7 @@ protected:
         std::vector<Widget> found;
         for (int at = -1; const Widget& widget : widgets()) {
             at += widget.low.x < 17 ? 1 : 0;
-            if (at == section) found.push_back(widget);
+            if ((widget.low.y > tall.y - 45 ? timeline : at) == section) found.push_back(widget);
         }
         return found;
     }
@@ -135,6 +138,8 @@ TEST_P(WindowTour, EveryPanel) {
     ASSERT_NO_FATAL_FAILURE(start_on_scene(tall));
     desktop->act("key space key Tab");
     fold(binning);
+    for (const Widget& widget : widgets_of(timeline)) operate(widget);
+    if (GetParam() == SceneKind::capture) desktop->act("key space");  // Its Play button was among those.
     desktop->act(click_at({370, 400}));
     operate_all(material);
     fold(material);

@@ -253,6 +253,10 @@ private:
             scene.animation.lights.clear();
         }
         inputs_.edited = options_->edits.lights;
+        // The window can scatter lights over the floor that it gives to lights alone, and its setup must open.
+        if (options_->scatter_count && shades_ && scene.instances.empty()) {
+            if (const Bounds lit = lit_bounds(); !lit.is_empty()) add_floor(scene, lit, inputs_.up);
+        }
         scatter_again(inputs_, *options_);
     }
 

@@ -129,6 +129,10 @@ TEST_F(Doubts, EveryCommandGivesTheSameWarnings) {
     expect_failure("build bare.csv camera.json -o bare.npz", 1, "no header row names the columns x, y, z and range");
 }
 
+TEST_F(Doubts, LightsAreScatteredOverTheFloorOfLightsAlone) {
+    EXPECT_THAT(succeed("render lights.csv --lights 20 --size 8x8 -o out.png"), HasSubstr("23 lights"));
+}
+
 TEST_F(Doubts, TextThatIsNotUtf8IsCalledThat) {
     folder.write("a.csv", "x,y,z,range,outer_angle (\xb0)\n0,0,0,1,\n");
     folder.write("b.csv", "x,y,z,range,name\n0,0,0,1,caf\xe9\n");

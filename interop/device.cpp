@@ -134,7 +134,8 @@ void Device::run(const std::function<void(VkCommandBuffer)>& record) {
 }
 
 void Device::drain() const noexcept {
-    while (!checks_.empty() && wait_a_while(last_ticket_) == VK_TIMEOUT) {
+    for (VkResult result = VK_TIMEOUT; !checks_.empty() && result == VK_TIMEOUT;) {
+        result = wait_a_while(last_ticket_);
         for (const auto& check_signal : checks_) {
             try {
                 check_signal();

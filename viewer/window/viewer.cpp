@@ -78,7 +78,7 @@ private:
         const Workspace::Changes changes = state_.workspace.take_changes();
         if (changes.materials) state_.attempt([this] { state_.screen.restyle(state_.workspace.inputs().scene); });
         state_.is_stale |= changes.picture;
-        if (wants_picture()) draw();
+        if (wants_picture() && !gives_way_to_input()) draw();
         draw_overlays(state_);
         ImGui::Render();
         if (!swapchain_.present(state_.screen.picture(), Gui::record)) fitted_ = {};
@@ -130,6 +130,12 @@ private:
     }
 
     [[nodiscard]] bool is_playing() const { return state_.scene.is_playing && state_.moves(); }
+
+    // The panels take one waiting key or click in each step, so a slow scene that plays would lag ever further behind.
+    [[nodiscard]] bool gives_way_to_input() const {
+        return Gui::has_waiting_input() && !state_.is_stale && !state_.wants_screenshot &&
+               state_.question == Question::nothing;
+    }
 
     [[nodiscard]] bool wants_picture() const {
         if (state_.is_stale) return true;

@@ -73,8 +73,10 @@ LightLists start_on_cpu(Contender& contender, const Method& method, const Froxel
 }
 
 LightLists start_on_device(Contender& contender, const BenchBackend& backend, const Method& method,
-                           const FroxelGrid& grid, const LightGeometry& lights) {
-    auto binner = std::make_unique<DeviceBinner>(backend.accelerator, method, BinnerOptions{.exact_buffers = true});
+                           const FroxelGrid& grid, const LightGeometry& lights, const TimingOptions& options) {
+    auto binner = std::make_unique<DeviceBinner>(
+        backend.accelerator, method,
+        BinnerOptions{.exact_buffers = true, .most_shared_bytes = 1024 * options.shared_kib});
     binner->bin_on_device(grid, lights);
     double best_us = HUGE_VAL;
     for (const std::uint32_t tuning : method.traits.tunings) {
@@ -188,7 +190,7 @@ std::vector<Measurement> measure(const FroxelGrid& grid, const Lights& lights, s
             try {
                 check_patience(backend, *method, grid.cell_count(), lights.size(), options.thorough);
                 check(result, grid, lights,
-                      backend.accelerator ? start_on_device(contender, backend, *method, grid, geometry)
+                      backend.accelerator ? start_on_device(contender, backend, *method, grid, geometry, options)
                                           : start_on_cpu(contender, *method, grid, geometry));
             } catch (const Error& error) {
                 result.skipped = error.what();

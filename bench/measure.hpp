@@ -55,7 +55,8 @@ struct Measurement {
 struct TimingOptions {
     int samples = 21;
     bool cold_cache = false;
-    bool thorough = false;  ///< Also runs brute force that is sure to lose, and gives slow methods more samples.
+    bool thorough = false;         ///< Also runs brute force that is sure to lose, and gives slow methods more samples.
+    std::uint32_t shared_kib = 0;  ///< If not 0, a block may use no more shared memory than this, as on a smaller card.
 };
 
 /// Checks each method's lists, warms up, and then times the methods in turn, one sample each a round.

@@ -1,13 +1,14 @@
 // The reports for programs: JSON, and the same results as CSV.
 
 #include "bench/results.hpp"
+#include "bench/workloads.hpp"
 #include "scene/json.hpp"
 
 namespace froxel {
 
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(TimingOptions, samples, cold_cache, thorough)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(BenchSetup, families, counts, sizes, grids, methods, backends, inputs, camera,
-                                   picture, seed, timing, with_shading)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(TimingOptions, samples, cold_cache, thorough, shared_kib)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(BenchSetup, families, counts, sizes, orders, grids, methods, backends, inputs,
+                                   camera, picture, seed, seeds, timing, with_shading)
 
 namespace {
 
@@ -23,8 +24,11 @@ Json result_of(const BenchResults& results, const BenchCase& each, const Measure
     return {{"family", each.family},
             {"lights", each.lights},
             {"size", each.size},
+            {"order", each.order},
             {"grid", each.grid},
+            {"cells", "all"},
             {"frame", each.frame},
+            {"seed", each.seed},
             {"backend", name_of(measurement.route)},
             {"method", measurement.method->name},
             {"kernel_us", measured(time.median)},
@@ -93,6 +97,13 @@ std::string format_csv(const BenchResults& results) {
     return header + rows;
 }
 
-BenchSetup parse_setup(std::string_view json) { return parse_json(json).at("setup"); }
+BenchSetup parse_setup(std::string_view json) {
+    // Reports of earlier versions lack these.
+    nlohmann::json setup{{"orders", {light_orders.front()}}, {"seeds", 1}, {"timing", {{"shared_kib", 0}}}};
+    setup.merge_patch(parse_json(json).at("setup"));
+    BenchSetup parsed = setup;
+    parsed.seeds = std::max<std::size_t>(parsed.seeds, 1);
+    return parsed;
+}
 
 }  // namespace froxel

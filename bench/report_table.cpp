@@ -28,11 +28,11 @@ std::string aligned(const std::vector<Line>& lines) {
 template <class Cell>
 std::vector<Line> lines_of(const BenchResults& results, Route route, const Cell& cell) {
     const auto methods = results.methods_on(route);
-    std::vector<Line> lines{{"family", "grid", "lights", "size"}};
+    std::vector<Line> lines{{"family", "grid", "lights", "size", "order"}};
     for (const Method* method : methods) lines.front().emplace_back(method->name);
     for (const BenchCase& each : results.cases) {
         Line& line = lines.emplace_back(
-            Line{each.family, each.grid, std::to_string(each.lights), std::format("{:g}", each.size)});
+            Line{each.family, each.grid, std::to_string(each.lights), std::format("{:g}", each.size), each.order});
         for (const Method* method : methods) line.push_back(cell(*each.find(route, *method)));
     }
     return lines;
@@ -106,6 +106,7 @@ std::string format_table(const BenchResults& results) {
         "Median microseconds with a {} cache. The last four columns are froxel's: its interquartile spread, the\n"
         "floor, listed over touching pairs, and the best other method that makes lists over it.\n",
         results.setup.timing.cold_cache ? "cold" : "warm");
+    if (results.setup.seeds > 1) text += std::format("Medians and spreads are over {} seeds.\n", results.setup.seeds);
     for (const BackendFacts& backend : results.backends) {
         text += std::format("\n{}: {}{}{}; empty launch {:.1f} us, {:.0f} GB/s\n", name_of(backend.route),
                             backend.device, backend.driver.empty() ? "" : ", ", backend.driver, backend.empty_launch_us,

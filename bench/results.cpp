@@ -6,6 +6,25 @@
 #include "builder/rivals/registry.hpp"
 
 namespace froxel {
+namespace {
+
+// A method that was wrong or skipped for any seed is so for all.
+Measurement merged(const std::vector<const Measurement*>& seeds) {
+    Measurement all = *seeds.front();
+    all.samples_us.clear();
+    std::vector<double> shading_us;
+    for (const Measurement* seed : seeds) {
+        if (seed->is_wrong) return *seed;
+        if (!seed->skipped.empty()) all.skipped = seed->skipped;
+        all.samples_us.push_back(seed->kernel_us().median);
+        all.listed_per_touching = std::max(all.listed_per_touching, seed->listed_per_touching);
+        if (seed->shading_us) shading_us.push_back(*seed->shading_us);
+    }
+    if (!shading_us.empty()) all.shading_us = summarise(shading_us).median;
+    return all;
+}
+
+}  // namespace
 
 const Measurement* BenchCase::find(Route route, const Method& method) const {
     const auto found = std::ranges::find_if(
@@ -24,6 +43,22 @@ std::optional<double> BenchCase::speed_up(Route route) const {
     }
     if (own == nullptr || !own->skipped.empty() || best_us == HUGE_VAL) return std::nullopt;
     return best_us / own->kernel_us().median;
+}
+
+BenchResults BenchResults::over_seeds() const {
+    BenchResults results = *this;
+    if (setup.seeds == 1) return results;
+    const std::size_t count = cases.size() / setup.seeds;
+    results.cases.resize(count);
+    for (std::size_t i = 0; i < count; ++i) {
+        for (std::size_t method = 0; method < cases[i].measurements.size(); ++method) {
+            std::vector<const Measurement*> seeds;
+            for (std::size_t own = i; own < cases.size(); own += count)
+                seeds.push_back(&cases[own].measurements[method]);
+            results.cases[i].measurements[method] = merged(seeds);
+        }
+    }
+    return results;
 }
 
 std::vector<const Method*> BenchResults::methods_on(Route route) const {

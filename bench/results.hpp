@@ -10,6 +10,7 @@ struct BenchSetup {
     std::vector<std::string> families;
     std::vector<std::size_t> counts;
     std::vector<double> sizes{1};
+    std::vector<std::string> orders;
     std::vector<std::string> grids;
     std::vector<std::string> methods;
     std::vector<std::string> backends;
@@ -17,6 +18,7 @@ struct BenchSetup {
     std::string camera;
     std::array<int, 2> picture{1920, 1080};
     std::uint64_t seed = 1;
+    std::size_t seeds = 1;  ///< How many, counting up from `seed`.
     TimingOptions timing;
     bool with_shading = true;
 };
@@ -26,8 +28,10 @@ struct BenchCase {
     std::string family;
     std::size_t lights = 0;
     double size = 1;
+    std::string order;
     std::string grid;
     std::size_t frame = 0;
+    std::uint64_t seed = 0;
     std::vector<Measurement> measurements;
 
     [[nodiscard]] const Measurement* find(Route route, const Method& method) const;
@@ -47,8 +51,10 @@ struct BenchResults {
     BenchSetup setup;
     std::vector<BackendFacts> backends;
     std::vector<Handover> handovers;
-    std::vector<BenchCase> cases;
+    std::vector<BenchCase> cases;  ///< All those of the first seed, and then the same for each other seed.
 
+    /// Each case once. With several seeds, a method's samples are its median for each.
+    [[nodiscard]] BenchResults over_seeds() const;
     /// Those with a measurement on the route, in order.
     [[nodiscard]] std::vector<const Method*> methods_on(Route route) const;
     /// The geometric mean of the cases' speed-ups, in one family or in all.
@@ -57,10 +63,11 @@ struct BenchResults {
     [[nodiscard]] bool any_wrong() const;
 };
 
+/// These two are for people, and take results that have been merged over seeds.
 std::string format_table(const BenchResults& results);
+std::string format_html(const BenchResults& results);
 std::string format_csv(const BenchResults& results);
 std::string format_json(const BenchResults& results);
-std::string format_html(const BenchResults& results);
 
 /// From what format_json wrote.
 BenchSetup parse_setup(std::string_view json);

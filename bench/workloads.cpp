@@ -20,6 +20,40 @@ glm::dvec3 in_view_at(Random& random, double depth, glm::dvec2 half_size) {
     return random.in_box({-half_size, -1}, {half_size, -1}) * depth;
 }
 
+constexpr int morton_bits = 17;  // For each axis, so that a double holds the whole code.
+
+// `place` lies in the unit cube.
+double morton_code(const glm::dvec3& place) {
+    const glm::uvec3 steps(place * double((1 << morton_bits) - 1));
+    std::uint64_t code = 0;
+    for (int bit = morton_bits - 1; bit >= 0; --bit) {
+        for (int axis = 2; axis >= 0; --axis) code = 2 * code + (steps[axis] >> bit & 1U);
+    }
+    return static_cast<double>(code);
+}
+
+template <class Key>
+Lights sorted_by(const Lights& lights, const Key& key_of) {
+    std::vector<std::pair<double, std::size_t>> keys(lights.size());
+    for (std::size_t i = 0; i < lights.size(); ++i) keys[i] = {key_of(lights[i].position), i};
+    std::ranges::sort(keys);
+    Lights sorted(lights.size());
+    std::ranges::transform(keys, sorted.begin(), [&](const auto& key) { return lights[key.second]; });
+    return sorted;
+}
+
+Lights along_morton_curve(const Lights& lights) {
+    glm::dvec3 low(HUGE_VAL);
+    glm::dvec3 high(-HUGE_VAL);
+    for (const Light& light : lights) {
+        low = min(low, light.position);
+        high = max(high, light.position);
+    }
+    const double side = std::max({high.x - low.x, high.y - low.y, high.z - low.z});
+    if (side <= 0) return lights;
+    return sorted_by(lights, [&](const glm::dvec3& position) { return morton_code((position - low) / side); });
+}
+
 }  // namespace
 
 Camera workload_camera() { return look_at({}, Lens::perspective(60), near, far); }
@@ -63,6 +97,15 @@ Lights make_workload(const Workload& workload) {
         }
     }
     return lights;
+}
+
+Lights in_order(const Lights& lights, std::string_view order, const Camera& camera) {
+    if (order == "random") return lights;
+    if (order == "x") return sorted_by(lights, [](const glm::dvec3& position) { return position.x; });
+    if (order == "depth")
+        return sorted_by(lights, [&](const glm::dvec3& position) { return camera.depth_of(position); });
+    if (order == "morton") return along_morton_curve(lights);
+    throw Error(std::format("there is no order of lights '{}'", order));
 }
 
 }  // namespace froxel

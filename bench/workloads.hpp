@@ -12,6 +12,9 @@ namespace froxel {
 inline constexpr std::array<std::string_view, 6> workload_families{"uniform", "clumped", "mixed",
                                                                    "spots",   "city",    "near"};
 
+/// The first leaves lights as they are, which for a family is in no order.
+inline constexpr std::array<std::string_view, 4> light_orders{"random", "x", "depth", "morton"};
+
 struct Workload {
     std::string family = "uniform";
     std::size_t count = 0;
@@ -24,5 +27,9 @@ Camera workload_camera();
 
 /// The same on every machine. Throws Error for an unknown family.
 Lights make_workload(const Workload& workload);
+
+/// The lights from left to right in the world, from near to far for the camera, or along a Morton curve through their
+/// bounding cube. Throws Error for an order that is not among light_orders.
+Lights in_order(const Lights& lights, std::string_view order, const Camera& camera);
 
 }  // namespace froxel

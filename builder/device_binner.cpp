@@ -71,10 +71,12 @@ LightLists expand_zbins(const gpu::BinJob& job, Accelerator::Memory& device_indi
 DeviceBinner::DeviceBinner(std::shared_ptr<Accelerator> accelerator, const Method& method, const BinnerOptions& options)
     : accelerator_(std::move(accelerator)),
       method_(&method),
+      target_(accelerator_->target()),
       job_{.cap = options.cap},
       capacity_{.exact = options.exact_buffers} {
     if (!accelerator_->can_run(method))
         throw Error(std::format("the method {} is not written for this back end", method.name));
+    if (options.most_shared_bytes > 0) target_.shared_bytes = std::min(target_.shared_bytes, options.most_shared_bytes);
     reserve(shortfall_, sizeof(gpu::Shortfall));
     shortfall_->write(std::span(zeros).first(sizeof(gpu::Shortfall)));
     job_.shortfall = shortfall_->address();
@@ -92,7 +94,7 @@ Plan DeviceBinner::plan() {
     job_.indices = indices_->address();
     job_.index_capacity = capacity_.indices;
     job_.entry_capacity = capacity_.entries;
-    Target target = accelerator_->target();
+    Target target = target_;
     if (reserve(scratch_, method_->plan(job_, target).scratch_bytes())) scratch_->write(zeros);
     target.scratch = scratch_->address();
     return method_->plan(job_, target);

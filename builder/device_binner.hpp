@@ -7,8 +7,9 @@
 namespace froxel {
 
 struct BinnerOptions {
-    std::uint32_t cap = 0;       ///< See BinJob::cap.
-    bool exact_buffers = false;  ///< See Capacity::exact.
+    std::uint32_t cap = 0;                ///< See BinJob::cap.
+    bool exact_buffers = false;           ///< See Capacity::exact.
+    std::uint32_t most_shared_bytes = 0;  ///< If not 0, a limit on Target::shared_bytes.
 };
 
 /// Runs a method on an accelerator, and grows its buffers until the lists fit.
@@ -40,6 +41,7 @@ private:
 
     std::shared_ptr<Accelerator> accelerator_;
     const Method* method_;
+    Target target_;
     gpu::BinJob job_{};
     Capacity capacity_;
     Buffer spheres_, cones_, cells_, indices_, shortfall_, scratch_;

@@ -45,6 +45,7 @@ BenchSetup setup_of(const Options& options) {
         by_default(setup.families, {workload_families.begin(), workload_families.end()});
         by_default(setup.counts, {256, 4096, 65536, 1048576});
     }
+    by_default(setup.orders, {std::string(light_orders.front())});
     by_default(setup.grids, {"16x9x24", "60x34x64"});
     if (options.input.size) setup.picture = {options.input.size->x, options.input.size->y};
     return setup;
@@ -75,10 +76,12 @@ public:
 
     BenchResults run() {
         if (results_.setup.with_shading) measure_handovers();
-        if (results_.setup.inputs.empty()) {
-            run_families();
-        } else {
-            run_inputs();
+        for (std::size_t i = 0; i < results_.setup.seeds; ++i) {
+            if (results_.setup.inputs.empty()) {
+                run_families(results_.setup.seed + i);
+            } else {
+                run_inputs(results_.setup.seed + i);
+            }
         }
         return results_;
     }
@@ -116,30 +119,29 @@ private:
         }
     }
 
-    void run_families() {
+    void run_families(std::uint64_t seed) {
         const BenchSetup& setup = results_.setup;
         total_ = setup.families.size() * setup.sizes.size() * setup.grids.size() * setup.counts.size();
         for (const std::string& family : setup.families) {
             for (const double size : setup.sizes) {
                 for (const std::string& grid : setup.grids) {
                     for (const std::size_t count : setup.counts) {
-                        const auto lights =
-                            std::make_shared<const Lights>(make_workload({family, count, size, setup.seed}));
-                        run_case({.family = family, .size = size}, {workload_camera(), lights, GridSpec::parse(grid)},
-                                 nullptr);
+                        const auto lights = std::make_shared<const Lights>(make_workload({family, count, size, seed}));
+                        run_orders({.family = family, .size = size, .seed = seed},
+                                   {workload_camera(), lights, GridSpec::parse(grid)}, nullptr);
                     }
                 }
             }
         }
     }
 
-    void run_inputs() {
+    void run_inputs(std::uint64_t seed) {
         const BenchSetup& setup = results_.setup;
         Settings settings{.input = {.paths = {setup.inputs.begin(), setup.inputs.end()}}};
         if (!setup.camera.empty()) settings.apply({{"camera", setup.camera}});
         take_in_setups(settings);
         InputOptions& files = settings.input;
-        files.seed = setup.seed;
+        files.seed = seed;
         files.size = picture_;
         for (std::size_t i = 0; i < std::max<std::size_t>(setup.counts.size(), 1); ++i) {
             if (!setup.counts.empty()) files.scatter_count = setup.counts[i];
@@ -153,7 +155,7 @@ private:
                 for (std::size_t step = 0; step < frames; ++step) {
                     const std::size_t frame = held.first + step * held.size() / frames;
                     const Shot shot = inputs.shot_at(frame);
-                    run_case({.family = Path(setup.inputs.front()).filename().string(), .frame = frame},
+                    run_orders({.family = Path(setup.inputs.front()).filename().string(), .frame = frame, .seed = seed},
                              {shot.camera, shot.lights, GridSpec::parse(grid)}, &inputs.scene,
                              inputs.scene_end(shot.camera, frame));
                 }
@@ -161,12 +163,22 @@ private:
         }
     }
 
-    void run_case(BenchCase each, const FrameRequest& frame, const Scene* scene, std::optional<double> scene_end = {}) {
+    void run_orders(BenchCase each, FrameRequest frame, const Scene* scene, std::optional<double> scene_end = {}) {
+        const auto given = frame.lights;
+        for (const std::string& order : results_.setup.orders) {
+            each.order = order;
+            frame.lights = std::make_shared<const Lights>(in_order(*given, order, frame.camera));
+            run_case(each, frame, scene, scene_end);
+        }
+    }
+
+    void run_case(BenchCase each, const FrameRequest& frame, const Scene* scene, std::optional<double> scene_end) {
         const FroxelGrid grid = grid_for_lights(frame.camera, picture_, frame.grid, *frame.lights, scene_end);
         each.lights = frame.lights->size();
         each.grid = grid.name();
-        std::cerr << std::format("[{}/{}] {}, {} lights, {}\n", results_.cases.size() + 1, total_, each.family,
-                                 each.lights, each.grid);
+        std::cerr << std::format("[{}/{}] {}, {} lights in {} order, {}\n", results_.cases.size() + 1,
+                                 total_ * results_.setup.orders.size() * results_.setup.seeds, each.family, each.lights,
+                                 each.order, each.grid);
         each.measurements = measure(grid, *frame.lights, backends_, methods_, results_.setup.timing);
         // A method's lists are the same on every back end, so they are shaded once.
         std::vector<const Method*> shaded;
@@ -194,7 +206,7 @@ private:
     std::shared_ptr<vk::Device> device_;
     std::vector<BenchBackend> backends_;
     std::optional<ShadingTimer> shading_;
-    std::size_t total_ = 0;
+    std::size_t total_ = 0;  // Cases for each order and seed.
 };
 
 }  // namespace
@@ -210,13 +222,14 @@ int bench(const Options& options) {
             static_cast<void>(PendingFile(folder / name));
     }
     BenchResults results = Bench(setup, options.binning).run();
-    std::cout << format_table(results);
+    const BenchResults medians = results.over_seeds();
+    std::cout << format_table(medians);
     if (!folder.empty()) {
         results.setup = with_files_renamed(results.setup, [names = StoredNames(folder / "bench.json")](
                                                               const std::string& file) { return names.name_of(file); });
         write_file(folder / "bench.json", format_json(results));
         write_file(folder / "bench.csv", format_csv(results));
-        write_file(folder / "bench.html", format_html(results));
+        write_file(folder / "bench.html", format_html(medians));
     }
     if (results.any_wrong()) throw Error("a method made wrong lists; see the table");
     return 0;

@@ -85,6 +85,7 @@ void add_bench(CLI::App& app, Options& options) {
         setup.sizes.clear();
         for (const std::string& size : split(text, ',')) setup.sizes.push_back(parse_number(size, 1e-3, 1e3));
     });
+    add_list(app, "--order", "Of the lights [random]", setup.orders, {light_orders.begin(), light_orders.end()});
     add(app, "--grid", "GRID", "Give it once for each grid [16x9x24 and 60x34x64]", [&](const auto& text) {
         GridSpec::parse(text);
         setup.grids.push_back(text);
@@ -96,6 +97,10 @@ void add_bench(CLI::App& app, Options& options) {
     app.add_flag("!--no-shading", setup.with_shading, "Time neither shading nor the hand-over");
     app.add_option("--camera", setup.camera, "For your own lights")->type_name("FILE");
     add(app, "--seed", "N", "[1]", [&](const auto& text) { setup.seed = parse_count(text, std::size_t{1} << 53); });
+    add(app, "--seeds", "N", "Run this many seeds, counting up from --seed, and report medians over them [1]",
+        [&](const auto& text) { setup.seeds = std::max<std::size_t>(1, parse_count(text, 1000)); });
+    add(app, "--shared-memory", "KIB", "Let a block use no more than this, as on a smaller card [all there is]",
+        [&](const auto& text) { setup.timing.shared_kib = static_cast<std::uint32_t>(parse_number(text, 32, 1024)); });
     add(app, "--samples", "N", "Timed runs of each method [21]",
         [&](const auto& text) { setup.timing.samples = std::max(1, static_cast<int>(parse_count(text, 100'000))); });
     add_settings(app, options.given, {"size", "device", "validate"});

@@ -107,6 +107,19 @@ TEST_F(Program, BenchWritesItsReportsAndRepeatsARun) {
     EXPECT_THAT(read_file(folder / "first/bench.html"), HasSubstr("<polyline"));
 }
 
+TEST_F(Program, BenchRunsEveryOrderForEverySeed) {
+    const std::string table = succeed(
+        "bench --quick --family near --lights 500 --order random,x,depth,morton --seed 7 --seeds 2 --samples 1 "
+        "--method froxel --backend cpu --no-shading -o out");
+    EXPECT_THAT(table, HasSubstr("over 2 seeds"));
+    const json results = json::parse(read_file(folder / "out/bench.json"))["results"];
+    ASSERT_EQ(results.size(), 8);
+    EXPECT_EQ(results[6]["order"], "depth");
+    EXPECT_EQ(results[6]["seed"], 8);
+    EXPECT_EQ(results[6]["cells"], "all");
+    for (std::size_t i = 1; i < results.size(); ++i) EXPECT_EQ(results[i]["listed"] == results[0]["listed"], i < 4);
+}
+
 TEST_F(Program, BenchGoesOnPastWhatItCannotShade) {
     const std::string table = succeed(
         "bench --quick --family uniform --lights 600000,64 --grid 1x1x1 --samples 1 --method froxel --backend cpu -o "

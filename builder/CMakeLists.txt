@@ -18,12 +18,9 @@ target_link_options(froxel_embedded INTERFACE -static-libstdc++ "LINKER:--versio
 froxel_kernels(froxel_builder check check_kernel.h check)
 froxel_kernels(froxel_builder aabbs aabb_kernel.h build)
 froxel_kernels(froxel_builder motion motion_kernel.h move)
-set(with_lights mark_planes count_rows scatter_rows)
-foreach(threads 128 256 512)
-  list(APPEND with_lights bin_rows.${threads} bin_windows.${threads})
-endforeach()
+set(with_lights bin_rows.128 bin_rows.256 bin_rows.512
+  sort_chunks.cells.few sort_chunks.cells.many sort_chunks.runs.few sort_chunks.runs.many)
 list(TRANSFORM with_lights APPEND .cones OUTPUT_VARIABLE with_cones)
-froxel_method(froxel_builder froxel row_spans/method.h
-  ${with_lights} ${with_cones} place_rows count_cells place_cells fill_cells)
+froxel_method(froxel_builder froxel row_spans/method.h ${with_lights} ${with_cones} make_lists.cells make_lists.runs)
 
 add_subdirectory(rivals)

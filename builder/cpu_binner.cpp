@@ -45,7 +45,7 @@ public:
 private:
     struct Chunk {
         std::size_t first_light = 0;
-        std::vector<gpu::RowBox> boxes;
+        std::vector<gpu::LightBox> boxes;
         std::vector<std::uint32_t> cursors;  // For each row: first a count, and then where the chunk continues it.
     };
 
@@ -59,11 +59,12 @@ private:
             batch.clear();
             for (std::size_t i = first; i < chunk.boxes.size() && !batch.is_full(); ++i)
                 batch.add(chunk.first_light + i);
-            batch.find_rows(&chunk.boxes[first]);
+            batch.find_boxes(&chunk.boxes[first]);
         }
         chunk.cursors.assign(rows_ + 1, 0);
         const int lines = grid_.y.count;
-        for (const gpu::RowBox box : chunk.boxes) {
+        for (const gpu::LightBox box : chunk.boxes) {
+            if (is_empty(box)) continue;
             for (int slice = box.slices.first; slice < box.slices.end; ++slice) {
                 ++chunk.cursors[slice * lines + box.y.first];
                 --chunk.cursors[slice * lines + box.y.end];
@@ -87,9 +88,13 @@ private:
     void scatter_rows(Chunk& chunk) {
         const int lines = grid_.y.count;
         auto light = static_cast<std::uint32_t>(chunk.first_light);
-        for (const gpu::RowBox box : chunk.boxes) {
-            for (int slice = box.slices.first; slice < box.slices.end; ++slice) {
-                for (int y = box.y.first; y < box.y.end; ++y) members_[chunk.cursors[slice * lines + y]++] = light;
+        for (const gpu::LightBox box : chunk.boxes) {
+            for (int slice = box.slices.first; slice < box.slices.end && !is_empty(box); ++slice) {
+                for (int y = box.y.first; y < box.y.end; ++y) {
+                    const std::uint32_t place = chunk.cursors[slice * lines + y]++;
+                    members_[place] = light;
+                    runs_[place] = {static_cast<std::uint16_t>(box.x.first), static_cast<std::uint16_t>(box.x.end)};
+                }
             }
             ++light;
         }
@@ -106,6 +111,7 @@ private:
             batch.clear();
             for (std::size_t i = first; i < end && !batch.is_full(); ++i) batch.add(members_[i]);
             std::array<gpu::Run, LightBatch::capacity> found;
+            for (std::size_t i = 0; i < batch.size(); ++i) found[i] = {runs_[first + i][0], runs_[first + i][1]};
             batch.find_runs(bounds, found.data());
             for (std::size_t i = 0; i < batch.size(); ++i) {
                 const gpu::Run run = found[i];

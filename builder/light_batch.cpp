@@ -29,14 +29,24 @@ inline void LightBatch::for_each(const Visit& visit) const {
     }
 }
 
-FROXEL_VECTORISED void LightBatch::find_rows(gpu::RowBox* boxes) const {
-    for_each(
-        [boxes](std::size_t i, const gpu::Grid& grid, const gpu::Cone& light) { boxes[i] = light_rows(grid, light); });
+// The compiler cannot store a vector of whole boxes, so their runs wait in three arrays.
+FROXEL_VECTORISED void LightBatch::find_boxes(gpu::LightBox* boxes) const {
+    std::array<gpu::Run, capacity> x;
+    std::array<gpu::Run, capacity> y;
+    std::array<gpu::Run, capacity> slices;
+    for_each([&, rulers = make_rulers(*grid_)](std::size_t i, const gpu::Grid& grid, const gpu::Cone& light) {
+        const gpu::LightBox box = overlap(light_box(grid, rulers, light), all_cells(grid));
+        x[i] = {box.x.first, box.x.end};
+        y[i] = {box.y.first, box.y.end};
+        slices[i] = {box.slices.first, box.slices.end};
+    });
+    for (std::size_t i = 0; i < size_; ++i) boxes[i] = {x[i], y[i], slices[i]};
 }
 
 FROXEL_VECTORISED void LightBatch::find_runs(const gpu::Row& row, gpu::Run* runs) const {
-    for_each([row, runs](std::size_t i, const gpu::Grid& grid, const gpu::Cone& light) {
-        runs[i] = light_run(grid, light, row);
+    for_each([rulers = make_rulers(*grid_), row, runs](std::size_t i, const gpu::Grid& grid, const gpu::Cone& light) {
+        const gpu::Run run = light_run(grid, rulers, light, row, runs[i]);
+        runs[i] = {gpu::min(run.first, run.end), run.end};
     });
 }
 

@@ -23,8 +23,8 @@ public:
     [[nodiscard]] bool is_full() const { return size_ == capacity; }
     [[nodiscard]] std::size_t size() const { return size_; }
 
-    /// Each writes one element for each light.
-    void find_rows(gpu::RowBox* boxes) const;
+    /// Each writes one element for each light. `runs` must come in holding the columns of the lights' boxes.
+    void find_boxes(gpu::LightBox* boxes) const;
     void find_runs(const gpu::Row& row, gpu::Run* runs) const;
 
 private:

@@ -5,7 +5,7 @@
 
 namespace froxel {
 
-inline constexpr std::uint32_t max_lights = (1U << 26) - 1;  // An index shares a word with a 6-bit bin number.
+inline constexpr std::uint32_t max_lights = (1U << 26) - 1;  // An index shares a word with its cell's place in a group.
 inline constexpr std::uint32_t max_pairs = 1U << 31;         // (cell, light) pairs in a frame: 8 GiB of indices.
 inline constexpr int max_axis_cells = 4096;
 inline constexpr int max_rows = 1 << 18;  // Y * Z

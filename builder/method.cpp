@@ -25,11 +25,11 @@ Address Plan::zeroed_scratch(std::size_t words) {
     return reserve(bytes);
 }
 
-void Plan::add_launch(std::string_view name, std::uint32_t blocks, std::uint32_t threads,
+void Plan::add_launch(std::string_view name, std::uint32_t blocks, std::uint32_t threads, std::uint32_t pool_bytes,
                       std::span<const std::byte> args) {
     const auto kernel = std::ranges::find(kernels_, name, &Kernel::name);
     if (kernel == kernels_.end()) throw Error(std::format("the kernel '{}' is not registered with its method", name));
-    if (blocks > 0) steps_.emplace_back(Launch{&*kernel, blocks, threads, {args.begin(), args.end()}});
+    if (blocks > 0) steps_.emplace_back(Launch{&*kernel, blocks, threads, pool_bytes, {args.begin(), args.end()}});
 }
 
 Plan Method::plan(const gpu::BinJob& job, const Target& target) const {

@@ -41,6 +41,7 @@ public:
         const Kernel* kernel;
         std::uint32_t blocks;
         std::uint32_t threads;
+        std::uint32_t pool_bytes;
         std::vector<std::byte> args;
     };
     struct Clear {
@@ -50,7 +51,7 @@ public:
     using CudaCall = std::function<void(CUstream_st*)>;
     using Step = std::variant<Launch, Clear, CudaCall>;
 
-    static constexpr std::size_t counter_bytes = 256;
+    static constexpr std::size_t counter_bytes = 4096;
 
     Plan(std::span<const Kernel> kernels, const Target& target) : kernels_(kernels), target_(target) {}
 
@@ -64,10 +65,11 @@ public:
     /// counter_bytes that are 0 when the frame starts. Kernels must leave them so.
     [[nodiscard]] gpu::Counters counters() const { return target_.scratch; }
 
-    /// Each step sees what all the steps before it wrote.
+    /// Each step sees what all the steps before it wrote. `pool_bytes` sizes the array of shaders/shared/pool.h.
     template <class Args>
-    void launch(std::string_view kernel, std::uint32_t blocks, std::uint32_t threads, const Args& args) {
-        add_launch(kernel, blocks, threads, std::as_bytes(std::span(&args, 1)));
+    void launch(std::string_view kernel, std::uint32_t blocks, std::uint32_t threads, const Args& args,
+                std::uint32_t pool_bytes = 0) {
+        add_launch(kernel, blocks, threads, pool_bytes, std::as_bytes(std::span(&args, 1)));
     }
     /// For CUB, Thrust and <<<>>> launches. A plan with such a step runs only on a CUDA stream.
     void call(CudaCall step) { steps_.emplace_back(std::move(step)); }
@@ -78,7 +80,7 @@ public:
 
 private:
     Address reserve(std::size_t bytes);
-    void add_launch(std::string_view name, std::uint32_t blocks, std::uint32_t threads,
+    void add_launch(std::string_view name, std::uint32_t blocks, std::uint32_t threads, std::uint32_t pool_bytes,
                     std::span<const std::byte> args);
 
     std::span<const Kernel> kernels_;

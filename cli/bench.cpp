@@ -156,8 +156,8 @@ private:
                     const std::size_t frame = held.first + step * held.size() / frames;
                     const Shot shot = inputs.shot_at(frame);
                     run_orders({.family = Path(setup.inputs.front()).filename().string(), .frame = frame, .seed = seed},
-                             {shot.camera, shot.lights, GridSpec::parse(grid)}, &inputs.scene,
-                             inputs.scene_end(shot.camera, frame));
+                               {shot.camera, shot.lights, GridSpec::parse(grid)}, &inputs.scene,
+                               inputs.scene_end(shot.camera, frame));
                 }
             }
         }

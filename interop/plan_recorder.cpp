@@ -12,7 +12,11 @@ namespace {
 constexpr std::uint32_t argument_bytes = 512;
 constexpr std::uint32_t launches_per_slot = 32;
 constexpr std::uint32_t widest_dispatch = 65535;  // The least that Vulkan guarantees.
+// Of a block's shared memory, for CUDA's own use. A launch that leaves no room for them never starts.
+constexpr std::uint32_t cuda_reserved_bytes = 1024;
 constexpr std::array one_uniform_buffer{VkDescriptorPoolSize{VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER_DYNAMIC, 1}};
+
+auto key_of(const Plan::Launch& launch) { return std::tuple(launch.kernel, launch.threads, launch.pool_bytes); }
 
 }  // namespace
 
@@ -28,7 +32,8 @@ PlanRecorder::PlanRecorder(const Device& device, KernelForm form, std::uint32_t 
 
 Target PlanRecorder::target() const {
     return {.processors = device_->adapter().processors,
-            .shared_bytes = device_->adapter().limits.maxComputeSharedMemorySize,
+            .shared_bytes = device_->adapter().limits.maxComputeSharedMemorySize -
+                            (form_ == KernelForm::cuda ? cuda_reserved_bytes : 0),
             .warp_size = warp_size_};
 }
 
@@ -41,8 +46,7 @@ void PlanRecorder::compile(std::span<const Plan> plans) {
     for (const Plan& plan : plans) {
         for (const Plan::Step& step : plan.steps()) {
             const auto* launch = std::get_if<Plan::Launch>(&step);
-            if (launch != nullptr && pipelines_[{launch->kernel, launch->threads}] == VK_NULL_HANDLE)
-                missing[{launch->kernel, launch->threads}] = launch;
+            if (launch != nullptr && pipelines_[key_of(*launch)] == VK_NULL_HANDLE) missing[key_of(*launch)] = launch;
         }
     }
     parallel_for(missing.size(), 1, [&](std::size_t i) {
@@ -84,8 +88,9 @@ void PlanRecorder::record(VkCommandBuffer commands, std::span<const Plan> plans,
 
 Owned<VkPipeline> PlanRecorder::make_pipeline(const Plan::Launch& launch) const {
     const Adapter& adapter = device_->adapter();
-    Stage stage(*device_, VK_SHADER_STAGE_COMPUTE_BIT, launch.kernel->spirv,
-                {launch.threads, warp_size_, adapter.subgroup_size, adapter.has_nvidia_driver ? 1U : 0U});
+    Stage stage(
+        *device_, VK_SHADER_STAGE_COMPUTE_BIT, launch.kernel->spirv,
+        {launch.threads, warp_size_, adapter.subgroup_size, adapter.has_nvidia_driver ? 1U : 0U, launch.pool_bytes});
     const VkPipelineShaderStageRequiredSubgroupSizeCreateInfo size{
         .sType = VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_REQUIRED_SUBGROUP_SIZE_CREATE_INFO,
         .requiredSubgroupSize = adapter.subgroup_size};
@@ -97,7 +102,7 @@ Owned<VkPipeline> PlanRecorder::make_pipeline(const Plan::Launch& launch) const 
 void PlanRecorder::dispatch(VkCommandBuffer commands, const Plan::Launch& launch, std::uint32_t place) {
     const std::uint32_t offset = place * argument_bytes;
     arguments_.write(launch.args, offset);
-    vkCmdBindPipeline(commands, VK_PIPELINE_BIND_POINT_COMPUTE, pipelines_.at({launch.kernel, launch.threads}));
+    vkCmdBindPipeline(commands, VK_PIPELINE_BIND_POINT_COMPUTE, pipelines_.at(key_of(launch)));
     vkCmdBindDescriptorSets(commands, VK_PIPELINE_BIND_POINT_COMPUTE, bindings_.layout(), 0, 1, &set_, 1, &offset);
     bindings_.push(commands, launch.blocks);
     const std::uint32_t lines = gpu::divide_up(launch.blocks, widest_dispatch);
@@ -131,6 +136,7 @@ void PlanRecorder::launch_cuda(VkCommandBuffer commands, const Plan::Launch& lau
                                  .blockDimX = launch.threads,
                                  .blockDimY = 1,
                                  .blockDimZ = 1,
+                                 .sharedMemBytes = launch.pool_bytes,
                                  .extraCount = 1,
                                  .pExtras = extras.data()};
     FROXEL_DEVICE_FUNCTION(device, vkCmdCuLaunchKernelNVX)(commands, &info);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <map>
+#include <tuple>
 
 #include "builder/method.hpp"
 #include "interop/buffer.hpp"
@@ -46,7 +47,7 @@ private:
     Bindings bindings_;
     Buffer arguments_;
     VkDescriptorSet set_;
-    std::map<std::pair<const Kernel*, std::uint32_t>, Owned<VkPipeline>> pipelines_;
+    std::map<std::tuple<const Kernel*, std::uint32_t, std::uint32_t>, Owned<VkPipeline>> pipelines_;
     std::map<const Kernel*, CudaFunction> functions_;
 };
 

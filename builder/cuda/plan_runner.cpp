@@ -1,8 +1,10 @@
 #include "builder/cuda/plan_runner.hpp"
 
+#include <format>
+
 namespace froxel::cuda {
 
-const PlanRunner::Loaded& PlanRunner::loaded(const Kernel& kernel) {
+PlanRunner::Loaded& PlanRunner::loaded(const Kernel& kernel) {
     if (const auto found = kernels_.find(&kernel); found != kernels_.end()) return found->second;
     cudaLibrary_t library = nullptr;
     check(cudaLibraryLoadData(&library, kernel.fatbin.data(), nullptr, nullptr, 0, nullptr, nullptr, 0),
@@ -15,9 +17,20 @@ const PlanRunner::Loaded& PlanRunner::loaded(const Kernel& kernel) {
     return kernels_.emplace(&kernel, std::move(loaded)).first->second;
 }
 
+const PlanRunner::Loaded& PlanRunner::ready_for(const Plan::Launch& launch) {
+    Loaded& kernel = loaded(*launch.kernel);
+    if (launch.pool_bytes > kernel.pool_bytes) {
+        check(cudaFuncSetAttribute(kernel.kernel, cudaFuncAttributeMaxDynamicSharedMemorySize,
+                                   static_cast<int>(launch.pool_bytes)),
+              std::format("giving a kernel {} bytes of shared memory", launch.pool_bytes).c_str());
+        kernel.pool_bytes = launch.pool_bytes;
+    }
+    return kernel;
+}
+
 void PlanRunner::load(const Plan& plan) {
     for (const Plan::Step& step : plan.steps()) {
-        if (const auto* launch = std::get_if<Plan::Launch>(&step)) loaded(*launch->kernel);
+        if (const auto* launch = std::get_if<Plan::Launch>(&step)) ready_for(*launch);
     }
 }
 
@@ -25,11 +38,12 @@ void PlanRunner::enqueue(const Plan& plan, cudaStream_t stream) {
     bool follows_launch = false;
     for (const Plan::Step& step : plan.steps()) {
         if (const auto* launch = std::get_if<Plan::Launch>(&step)) {
-            const Loaded& kernel = loaded(*launch->kernel);
+            const Loaded& kernel = ready_for(*launch);
             cudaLaunchAttribute overlap{.id = cudaLaunchAttributeProgrammaticStreamSerialization};
             overlap.val.programmaticStreamSerializationAllowed = 1;
             const cudaLaunchConfig_t config{.gridDim = {launch->blocks},
                                             .blockDim = {launch->threads},
+                                            .dynamicSmemBytes = launch->pool_bytes,
                                             .stream = stream,
                                             .attrs = &overlap,
                                             .numAttrs = follows_launch && kernel.awaits_previous ? 1U : 0U};

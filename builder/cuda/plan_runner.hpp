@@ -7,7 +7,7 @@
 
 namespace froxel::cuda {
 
-inline Target target_of(const Card& card) { return {.processors = card.processors, .shared_bytes = 48 * 1024}; }
+inline Target target_of(const Card& card) { return {.processors = card.processors, .shared_bytes = card.shared_bytes}; }
 
 /// Puts plans on the caller's stream, on the current device.
 class PlanRunner {
@@ -22,9 +22,11 @@ private:
         Handle<cudaLibrary_t, cudaLibraryUnload> library;
         cudaKernel_t kernel = nullptr;
         bool awaits_previous = false;  ///< It may be launched before the previous kernel ends.
+        std::uint32_t pool_bytes = 0;  ///< The largest pool that it has been allowed.
     };
 
-    const Loaded& loaded(const Kernel& kernel);
+    Loaded& loaded(const Kernel& kernel);
+    const Loaded& ready_for(const Plan::Launch& launch);
 
     std::unordered_map<const Kernel*, Loaded> kernels_;
 };

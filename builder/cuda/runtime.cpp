@@ -26,6 +26,11 @@ bool is_fault(cudaError_t result) {
     return std::ranges::count(faults, result) != 0;
 }
 
+// Once the process has a Vulkan device, the driver counts what it reserves for itself against a block's limit.
+std::uint32_t shared_bytes_of(const cudaDeviceProp& properties) {
+    return static_cast<std::uint32_t>(properties.sharedMemPerBlockOptin - properties.reservedSharedMemPerBlock);
+}
+
 Cards find_cards() {
     Cards cards;
     int driver_version = 0;
@@ -44,6 +49,7 @@ Cards find_cards() {
                                .name = properties.name,
                                .uuid = std::bit_cast<Uuid>(properties.uuid),
                                .processors = static_cast<std::uint32_t>(properties.multiProcessorCount),
+                               .shared_bytes = shared_bytes_of(properties),
                                .memory_bytes = properties.totalGlobalMem,
                                .core_mhz = megahertz(cudaDevAttrClockRate, ordinal),
                                .memory_mhz = megahertz(cudaDevAttrMemoryClockRate, ordinal)});

@@ -46,6 +46,7 @@ struct Card {
     std::string name;
     Uuid uuid{};
     std::uint32_t processors = 0;
+    std::uint32_t shared_bytes = 0;  ///< The most that a block may ask for.
     std::size_t memory_bytes = 0;
     int core_mhz = 0;  ///< The highest clocks.
     int memory_mhz = 0;

@@ -45,6 +45,12 @@ FROXEL_FN Aabb view_box(Grid grid, ivec3 cell) {
     return Aabb(vec3(x.low, y.low, depth.low), vec3(x.high, y.high, depth.high));
 }
 
+FROXEL_FN Run tile_run(TileAxis axis, Span span) {
+    bool in_view = span.low <= span.high && span.high >= axis.first_edge &&
+                   span.low <= axis.first_edge + axis.limit * axis.tile_size;
+    return in_view ? Run(tile_of(axis, span.low), tile_of(axis, span.high) + 1) : Run(0, 0);
+}
+
 // The block of cells inside a ball's exact tangents.
 struct Extent {
     ivec3 first;

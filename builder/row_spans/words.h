@@ -1,4 +1,4 @@
-// What the row-span kernels share: loading a light, and ranking a warp's runs in the bins that they cover.
+// What the row-span kernels share: loading a light, ranking a warp's runs in their columns, and claiming room.
 #ifndef FROXEL_ROW_SPANS_WORDS_H
 #define FROXEL_ROW_SPANS_WORDS_H
 
@@ -32,8 +32,7 @@ FROXEL_DEVICE uint bits_of(Run run, int first_bin) {
 FROXEL_DEVICE uint gather_bits(uint bits) {
     bits = rotate_word_right(bits, lane_index());
     FROXEL_UNROLL
-    for (uint step = 1u; step < 32u; step *= 2u) {
-        if (step >= warp_size) break;
+    for (uint step = 1u; step < warp_size; step *= 2u) {
         uint staying = ~0u / ((1u << step) + 1u);  // 0x55555555, 0x33333333, ... 0x0000ffff
         bits = select_bits(staying, bits, warp_read(bits, lane_index() - step));
     }
@@ -46,11 +45,29 @@ FROXEL_DEVICE uint transpose_bits(uint bits) {
     return rotate_word_right(reverse_bits(gather_bits(bits)) >> (32u - warp_size), warp_size - 1u - lane_index());
 }
 
-// A bin's lights in one word, and where the first of them goes.
-struct FROXEL_ALIGN(8) BinWord {
-    uint members;
-    uint first_place;
-};
+// Adds to a counter from one thread. Unable to tell that the offset is 0, the compiler does not sum over the warp
+// first, which would make the warp wait for the result at once.
+FROXEL_DEVICE uint64_t add_to_counter(Args args, uint counter, uint64_t value) {
+    return atomicAdd(args.counters.at[counter + (thread_index() & args.job.unused)], value);
+}
+
+// One thread of every block of a plan's last launch must claim once, after the block's last use of the counters, and
+// then settle. Blocks are counted in the claim's low bits, and the last one clears the counters, which saves the next
+// frame a launch.
+FROXEL_CONST uint block_bits = 24u;
+
+FROXEL_DEVICE uint64_t claim_indices(Args args, uint count) {
+    return add_to_counter(args, indices_counter, (uint64_t(count) << block_bits) + 1u);
+}
+
+// Returns where the claimed indices may go.
+FROXEL_DEVICE uint64_t settle_claim(Args args, uint64_t claim) {
+    if ((uint(claim) & low_bits(block_bits)) + 1u == block_count()) {
+        for (uint counter = indices_counter; counter <= spilled_counter; ++counter)
+            args.counters.at[counter] = uint64_t(0);
+    }
+    return claim >> block_bits;
+}
 
 FROXEL_METHOD_END
 #endif

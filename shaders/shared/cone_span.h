@@ -18,17 +18,37 @@ struct Cone {
     float margin;  // The ball's radius includes it; the cone's side does not.
 };
 
+// How far the cone reaches from its apex along a normal, times the normal's length. `along` is dot(normal, axis).
+FROXEL_FN float reach_along(Cone cone, float along, float size_squared) {
+    const float slack = 1.000002f;  // Covers what cancels when the normal is nearly parallel to the axis.
+    float size = sqrt(size_squared);
+    float to_rim = along * cone.cosine + sqrt(max(slack * size_squared - along * along, 0.0f)) * cone.sine;
+    return cone.ball.radius * (along >= size * cone.cosine ? size : max(to_rim, 0.0f)) + cone.margin * size;
+}
+
 // The largest dot(normal, p) over the cone.
 FROXEL_FN float support(Cone cone, vec3 normal) {
-    float size = length(normal);
-    float along = dot(normal, cone.axis);
-    float to_rim = along * cone.cosine + length(cross(normal, cone.axis)) * cone.sine;
-    float extent = along >= size * cone.cosine ? size : max(to_rim, 0.0f);
-    return dot(normal, cone.ball.centre) + cone.ball.radius * extent + cone.margin * size;
+    return dot(normal, cone.ball.centre) + reach_along(cone, dot(normal, cone.axis), dot(normal, normal));
+}
+
+// A cone's apex and axis, seen along one of the picture's axes: an offset along the other, and a depth.
+struct Profile {
+    vec2 apex;
+    vec2 axis;
+};
+
+FROXEL_FN Profile profile_of(Cone cone, int across) {
+    return Profile(vec2(cone.ball.centre[across], cone.ball.centre.z), vec2(cone.axis[across], cone.axis.z));
+}
+
+// The same for a normal in the profile's plane.
+FROXEL_FN float support(Cone cone, Profile profile, vec2 normal) {
+    return dot(normal, profile.apex) + reach_along(cone, dot(normal, profile.axis), dot(normal, normal));
 }
 
 FROXEL_FN Span cone_depths(Cone cone) {
-    return Span(-support(cone, vec3(0.0f, 0.0f, -1.0f)), support(cone, vec3(0.0f, 0.0f, 1.0f)));
+    return Span(cone.ball.centre.z - reach_along(cone, -cone.axis.z, 1.0f),
+                cone.ball.centre.z + reach_along(cone, cone.axis.z, 1.0f));
 }
 
 // The smallest ball around the cone.
@@ -40,74 +60,86 @@ FROXEL_FN Ball bounding_ball(Cone cone) {
     return Ball(cone.ball.centre + along * cone.axis, radius + cone.margin);
 }
 
-// Keeps the part of `span` where weight * offset <= room(depth) holds at some depth. The room is
-// linear in depth and given at both ends of `depth`.
-FROXEL_FN Span cut(Grid grid, TileAxis axis, Span span, Span depth, float weight, float near_room, float far_room) {
-    float scale = 1.0f / (weight < 0.0f ? min(weight, -1e-12f) : max(weight, 1e-12f));
-    float near_end = lateral_at(grid, axis, near_room * scale, depth.low);
-    float far_end = lateral_at(grid, axis, far_room * scale, depth.high);
-    return weight < 0.0f ? Span(max(span.low, min(near_end, far_end)), span.high)
-                         : Span(span.low, min(span.high, max(near_end, far_end)));
+// The right (side = 1) or left (side = -1) end of the cone between two depths, by a plane that is parallel to the tile
+// edges at `guess`. The better the guess, the tighter the end.
+FROXEL_FN float cone_end(Grid grid, TileAxis axis, Cone cone, Profile profile, Span depth, float guess, float side) {
+    float last_edge = tile_lateral(axis, axis.count);
+    float near_picture = clamp(guess, axis.first_edge - axis.tile_size, last_edge + axis.tile_size);
+    float slope = edge_at(grid, axis, near_picture).slope;
+    float shift = side * support(cone, profile, vec2(side, -side * slope));
+    if (grid.perspective == 0u) return shift;
+    return slope + shift * (side * shift > 0.0f ? 1.0f / depth.low : 1.0f / depth.high);
 }
 
-// Cuts both ends of a span along x or y (`unit`) with planes parallel to the tile edges there.
-FROXEL_FN Span cut_along_edges(Grid grid, TileAxis axis, vec3 unit, Cone cone, Span span, Span depth) {
-    for (int end = 0; end < 2; ++end) {
-        float side = end == 0 ? -1.0f : 1.0f;
-        float tilt = -side * edge_at(grid, axis, end == 0 ? span.low : span.high).slope;
-        float level = support(cone, side * unit + vec3(0.0f, 0.0f, tilt));
-        span = cut(grid, axis, span, depth, side, level - tilt * depth.low, level - tilt * depth.high);
+// The cone's extent along x (across = 0) or y (across = 1). It is guessed from the apex and a ball around the cap.
+FROXEL_FN Span cone_extent(Grid grid, TileAxis axis, int across, Cone cone, Span depth) {
+    Profile profile = profile_of(cone, across);
+    vec2 cap = profile.apex + cone.ball.radius * max(cone.cosine, 0.0f) * profile.axis;
+    Span guess = whole_disc_span(grid, axis, cap.x, cap.y, cone.ball.radius * (cone.cosine > 0.0f ? cone.sine : 1.0f));
+    if (profile.apex.y > grid.near_depth) {
+        float apex = profile.apex.x / profile.apex.y;
+        guess = Span(min(guess.low, apex), max(guess.high, apex));
     }
-    return span;
+    return Span(cone_end(grid, axis, cone, profile, depth, guess.low, -1.0f),
+                cone_end(grid, axis, cone, profile, depth, guess.high, 1.0f));
 }
 
-// The part of the picture's extent along one axis that the cone covers.
-FROXEL_FN Span cone_extent(Grid grid, TileAxis axis, vec3 unit, Cone cone, Span depth) {
-    Ball bound = bounding_ball(cone);
-    Span span = overlap(disc_span(grid, axis, dot(unit, bound.centre), bound.centre.z, bound.radius, depth),
-                        Span(axis.first_edge, axis.first_edge + axis.limit * axis.tile_size));
-    return cut_along_edges(grid, axis, unit, cone, span, depth);
-}
-
-FROXEL_FN float room_in_row(Row row, vec3 normal, float level, float depth) {
-    return level - normal.z * depth - normal.y * offset_at(normal.y > 0.0f ? row.top : row.bottom, depth);
-}
-
+// Keeps the part of a row's span that lies behind the cone's plane with this normal, at some height and depth. There,
+// normal.x * lateral <= room.
 FROXEL_FN Span cut_row(Grid grid, Cone cone, Row row, Span span, vec3 normal) {
     float level = support(cone, normal);
-    return cut(grid, grid.x, span, row.depth, normal.x, room_in_row(row, normal, level, row.depth.low),
-               room_in_row(row, normal, level, row.depth.high));
+    float room = level - min(normal.y * row.top.shift, normal.y * row.bottom.shift);
+    if (grid.perspective != 0u) {
+        room = level * (level > 0.0f ? 1.0f / row.depth.low : 1.0f / row.depth.high) - normal.z -
+               normal.y * (normal.y > 0.0f ? row.top.slope : row.bottom.slope);
+    } else {
+        float tilt = dot(normal, vec3(grid.x.shear, grid.y.shear, 1.0f));
+        room -= tilt * (tilt > 0.0f ? row.depth.low : row.depth.high);
+    }
+    float end = room / max(abs(normal.x), 1e-20f);
+    return normal.x < 0.0f ? Span(max(span.low, -end), span.high) : Span(span.low, min(span.high, end));
 }
 
-// Cuts with the two planes that outline a convex cone as seen along `direction`.
-FROXEL_FN Span cut_by_outline(Grid grid, Cone cone, Row row, Span span, vec3 direction) {
-    vec3 across = cross(direction, cone.axis);
-    float size_squared = dot(direction, direction);
-    float opening_squared = dot(across, across) - size_squared * cone.sine * cone.sine;
-    if (opening_squared <= 1e-6f * size_squared) return span;  // The direction lies inside the cone.
-    vec3 backward = cross(direction, across) * cone.sine;
+// Cuts with the two planes that outline a convex cone in the picture.
+FROXEL_FN Span cut_by_outline(Grid grid, Cone cone, Row row, Span span) {
+    vec3 sight = grid.perspective != 0u ? cone.ball.centre : vec3(grid.x.shear, grid.y.shear, 1.0f);
+    sight *= inversesqrt(max(dot(sight, sight), tiny));
+    vec3 across = cross(sight, cone.axis);
+    float opening_squared = dot(across, across) - cone.sine * cone.sine;
+    if (min(opening_squared, cone.cosine) <= 1e-6f) return span;  // The line of sight lies inside the cone.
+    vec3 backward = cross(sight, across) * cone.sine;
     vec3 sideways = across * sqrt(opening_squared);
-    span = cut_row(grid, cone, row, span, (backward + sideways) / size_squared);
-    return cut_row(grid, cone, row, span, (backward - sideways) / size_squared);
+    return cut_row(grid, cone, row, cut_row(grid, cone, row, span, backward + sideways), backward - sideways);
+}
+
+// The normal of the cone's side where it faces one end of a span. A cone that is wider than a half ball has only its
+// back.
+FROXEL_FN vec3 normal_toward(Grid grid, Cone cone, Row row, float end) {
+    vec3 middle = bounding_ball(cone).centre;
+    float depth = clamp(middle.z, row.depth.low, row.depth.high);
+    vec3 from_apex = vec3(offset_at(edge_at(grid, grid.x, end), depth),
+                          clamp(middle.y, offset_at(row.top, depth), offset_at(row.bottom, depth)), depth) -
+                     cone.ball.centre;
+    vec3 outward = from_apex - dot(from_apex, cone.axis) * cone.axis;
+    return outward * (max(cone.cosine, 0.0f) * inversesqrt(max(dot(outward, outward), tiny))) - cone.sine * cone.axis;
+}
+
+// Whether a ball lies wholly above or below a row.
+FROXEL_FN bool is_clear_of(Ball ball, Row row) {
+    float above = offset_at(row.top, ball.centre.z) - ball.centre.y;
+    float below = ball.centre.y - offset_at(row.bottom, ball.centre.z);
+    return max(above * inversesqrt(1.0f + row.top.slope * row.top.slope),
+               below * inversesqrt(1.0f + row.bottom.slope * row.bottom.slope)) > ball.radius;
 }
 
 FROXEL_FN Span cone_span(Grid grid, Cone cone, Row row) {
-    row.depth = overlap(row.depth, cone_depths(cone));
-    if (row.depth.low > row.depth.high) return Span(1.0f, 0.0f);
-    Span span =
-        overlap(ball_span(grid, cone.ball, row, cone.margin), ball_span(grid, bounding_ball(cone), row, cone.margin));
+    Span span = ball_span(grid, cone.ball, row, cone.margin);
+    if (is_clear_of(bounding_ball(cone), row)) span.low = no_span;
+    if (span.low <= span.high) span = cut_by_outline(grid, cone, row, span);
     if (span.low > span.high) return span;
-    if (cone.cosine <= 1e-3f) {
-        span = cut_row(grid, cone, row, span, -cone.axis);
-    } else {
-        // A cell's edges run along x, along y and along lines of sight.
-        vec3 sight = grid.perspective != 0u ? cone.ball.centre : vec3(grid.x.shear, grid.y.shear, 1.0f);
-        span = cut_by_outline(grid, cone, row, span, sight);
-        span = cut_by_outline(grid, cone, row, span, vec3(0.0f, 1.0f, 0.0f));
-        span = cut_by_outline(grid, cone, row, span, vec3(1.0f, 0.0f, 0.0f));
-    }
-    if (span.low > span.high) return span;
-    return cut_along_edges(grid, grid.x, vec3(1.0f, 0.0f, 0.0f), cone, span, row.depth);
+    vec3 left = normal_toward(grid, cone, row, span.low);
+    vec3 right = normal_toward(grid, cone, row, span.high);
+    return cut_row(grid, cone, row, cut_row(grid, cone, row, span, left), right);
 }
 
 FROXEL_END

@@ -68,10 +68,11 @@ FROXEL_FN Edge edge_at(Grid grid, TileAxis axis, float lateral) {
     return grid.perspective != 0u ? Edge(lateral, 0.0f) : Edge(axis.shear, lateral);
 }
 
-// The plane where tile `tile` begins.
-FROXEL_FN Edge tile_edge(Grid grid, TileAxis axis, int tile) {
-    return edge_at(grid, axis, axis.first_edge + min(float(tile), axis.limit) * axis.tile_size);
+// The lateral coordinate and the plane where tile `tile` begins.
+FROXEL_FN float tile_lateral(TileAxis axis, int tile) {
+    return axis.first_edge + min(float(tile), axis.limit) * axis.tile_size;
 }
+FROXEL_FN Edge tile_edge(Grid grid, TileAxis axis, int tile) { return edge_at(grid, axis, tile_lateral(axis, tile)); }
 
 // The depth where slice `slice` begins.
 FROXEL_FN float slice_edge(Grid grid, int slice) {

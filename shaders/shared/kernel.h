@@ -80,6 +80,8 @@ FROXEL_DEVICE void memory_barrier() { __syncthreads(); }
 FROXEL_DEVICE uint warp_ballot(bool vote) { return __ballot_sync(~0U, vote ? 1 : 0); }
 // The lane wraps round.
 FROXEL_DEVICE uint warp_read(uint value, uint lane) { return __shfl_sync(~0U, value, int(lane)); }
+// For a value on which all lanes agree. Once the compiler knows that, it branches on the value cheaply.
+FROXEL_DEVICE uint warp_uniform(uint value) { return warp_read(value, 0); }
 FROXEL_DEVICE uint warp_read_xor(uint value, uint mask) { return __shfl_xor_sync(~0U, value, int(mask)); }
 FROXEL_DEVICE uint warp_read_below(uint value, uint lanes) { return __shfl_up_sync(~0U, value, lanes); }
 FROXEL_DEVICE uint count_bits(uint bits) { return __popc(bits); }
@@ -96,6 +98,15 @@ FROXEL_DEVICE uint select_bits(uint mask, uint ones, uint zeros) {
 }
 // The lowest `count` bits, for any count from 0 up.
 FROXEL_DEVICE uint low_bits(uint count) { return __funnelshift_lc(~0U, 0, count); }
+// The bit `number`, or none from 32 up.
+FROXEL_DEVICE uint bit_or_none(uint number) { return __funnelshift_lc(0, 1, number); }
+// These two look only at the number's low five bits.
+FROXEL_DEVICE uint bit_at(uint number) { return __funnelshift_l(0, 1, number); }
+FROXEL_DEVICE uint count_bits_below(uint bits, uint number) { return __popc(__funnelshift_r(0, bits, number)); }
+// Starts to bring the light's cache line from device memory.
+FROXEL_DEVICE void prefetch(LightSpheres spheres, uint light) {
+    asm volatile("prefetch.global.L2 [%0];" ::"l"(spheres.at + light));
+}
 // Reaches past 2^32 words, which an index cannot.
 FROXEL_DEVICE Uints advanced(Uints words, uint64_t count) { return {words.at + count}; }
 template <class To, class From>
@@ -108,6 +119,11 @@ FROXEL_DEVICE uint atomicOr(uint& word, uint value) { return ::atomicOr(&word, v
 FROXEL_DEVICE uint64_t atomicAdd(uint64_t& word, uint64_t value) {
     return ::atomicAdd(reinterpret_cast<unsigned long long*>(&word), value);
 }
+FROXEL_DEVICE uint64_t atomicExchange(uint64_t& word, uint64_t value) {
+    return ::atomicExch(reinterpret_cast<unsigned long long*>(&word), value);
+}
+// Sees what other blocks of the same launch have done to the word.
+FROXEL_DEVICE uint64_t atomic_read(const volatile uint64_t& word) { return word; }
 
 }  // namespace froxel::gpu
 
@@ -129,7 +145,7 @@ FROXEL_DEVICE uint64_t atomicAdd(uint64_t& word, uint64_t value) {
 layout(local_size_x_id = 0) in;
 layout(constant_id = 1) const uint warp_size = 32;
 layout(constant_id = 2) const uint subgroup_size = 32;
-// Vulkan does not promise it. Where the driver keeps it, using it makes scatter_rows 1.6 times as fast.
+// Vulkan does not promise it. Where the driver keeps it, a thread's index is much cheaper.
 layout(constant_id = 3) const bool subgroups_are_in_order = false;
 layout(push_constant) uniform Dispatch { uint dispatched_blocks; };
 
@@ -143,12 +159,20 @@ uint highest_bit(uint bits) { return uint(findMSB(bits)); }
 uint lowest_bit(uint bits) { return uint(findLSB(bits)); }
 uint reverse_bits(uint bits) { return bitfieldReverse(bits); }
 uint select_bits(uint mask, uint ones, uint zeros) { return zeros ^ ((zeros ^ ones) & mask); }
-uint low_bits(uint count) { return bitfieldInsert(0u, ~0u, 0, int(min(count, 32u))); }
+uint low_bits(uint count) { return count < 32u ? (1u << count) - 1u : ~0u; }
 uint rotate_word_right(uint bits, uint by) {
     return ((bits >> by) | (bits << ((warp_size - by) % warp_size))) & low_bits(warp_size);
 }
+uint bit_or_none(uint number) { return number < 32u ? 1u << number : 0u; }
+uint bit_at(uint number) { return 1u << (number % 32u); }
+uint count_bits_below(uint bits, uint number) { return count_bits(bits & (bit_at(number) - 1u)); }
+void prefetch(LightSpheres spheres, uint light) {}
 Uints advanced(Uints words, uint64_t count) { return Uints(uint64_t(words) + 4u * count); }
+#define atomic_read(word) atomicLoad(word, gl_ScopeDevice, gl_StorageSemanticsNone, gl_SemanticsRelaxed)
 
+// NVIDIA's compiler tracks which lanes take part in each of these calls. That is cheap inside an `if` or a plain loop,
+// but costs a dozen instructions a call in a loop that has a `break`, a `continue` or a `return`. So hot loops that
+// exchange values between lanes do without those.
 uint warp_start() { return subgroup_size == warp_size ? 0u : gl_SubgroupInvocationID & ~(warp_size - 1u); }
 // A vote brings the lanes together. subgroupBarrier would too, but lavapipe takes it for a barrier of the block.
 void warp_barrier() {
@@ -162,6 +186,7 @@ uint warp_ballot(bool vote) {
     return (subgroupBallot(vote)[warp_start() / 32u] >> (warp_start() % 32u)) & low_bits(warp_size);
 }
 uint warp_read(uint value, uint lane) { return subgroupShuffle(value, warp_start() + lane % warp_size); }
+uint warp_uniform(uint value) { return warp_size == subgroup_size ? subgroupBroadcastFirst(value) : value; }
 uint warp_read_xor(uint value, uint mask) { return subgroupShuffleXor(value, mask); }
 uint warp_read_below(uint value, uint lanes) { return subgroupShuffleUp(value, lanes); }
 
@@ -179,16 +204,23 @@ FROXEL_ARRAY(Counters, uint64_t, 8)
 
 FROXEL_DEVICE uint lane_index() { return thread_index() % warp_size; }
 FROXEL_DEVICE uint warp_index() { return thread_index() / warp_size; }
-FROXEL_DEVICE uint count_bits_below_lane(uint bits) { return count_bits(bits & low_bits(lane_index())); }
+FROXEL_DEVICE uint count_bits_below_lane(uint bits) { return count_bits_below(bits, lane_index()); }
 FROXEL_DEVICE uint warp_last(uint value) { return warp_read(value, warp_size - 1u); }
 
-// The sum over this lane and those before it.
+// The sum over this lane and those before it, by Hillis and Steele's scan: in each step, a lane adds what the lane so
+// far below it has.
 FROXEL_DEVICE uint warp_running_sum(uint value) {
     FROXEL_UNROLL
-    for (uint step = 1u; step < 32u; step *= 2u) {
-        if (step >= warp_size) break;
+    for (uint step = 1u; step < warp_size; step *= 2u) {
+#ifdef __CUDA_ARCH__
+        // The shuffle tells whether there was such a lane, which saves a comparison and a select.
+        asm volatile("{.reg .pred p; .reg .u32 v; shfl.sync.up.b32 v|p, %0, %1, 0, -1; @p add.u32 %0, %0, v;}"
+                     : "+r"(value)
+                     : "r"(step));
+#else
         uint below = warp_read_below(value, step);
         if (lane_index() >= step) value += below;
+#endif
     }
     return value;
 }

@@ -1,7 +1,7 @@
 // From a light to the cells it touches: the two questions that every back end of the binner asks.
 //
-//   light_rows: which rows might the light touch?
-//   light_run:  which cells does it touch in this row?
+//   light_box: which cells might the light touch?
+//   light_run: which of them does it touch in this row?
 #ifndef FROXEL_SHARED_LIGHT_RUNS_H
 #define FROXEL_SHARED_LIGHT_RUNS_H
 
@@ -16,66 +16,119 @@ struct Run {
     int end;
 };
 
-// Both runs are empty or neither is.
-struct RowBox {
+// It is empty if any of the three runs is.
+struct LightBox {
+    Run x;
     Run y;
     Run slices;
 };
 
-FROXEL_FN Run tile_run(TileAxis axis, Span span) {
-    bool in_view = span.low <= span.high && span.high >= axis.first_edge &&
-                   span.low <= axis.first_edge + axis.limit * axis.tile_size;
-    return in_view ? Run(tile_of(axis, span.low), tile_of(axis, span.high) + 1) : Run(0, 0);
+// Finds the cells of a span along one axis, with three instructions for each end. It maps the cells, and one more
+// before them, to the range from 0 to 1.
+struct Ruler {
+    float scale;
+    float low_shift;  // These two lie a little apart, which covers the ruler's own rounding.
+    float high_shift;
+    float places;
+    float end;  // Of the last cell, which may be cut short.
+};
+
+struct Rulers {
+    Ruler x;
+    Ruler y;
+    Ruler depth;  // In perspective, of log2(depth / near).
+    float per_near;
+};
+
+FROXEL_FN Ruler make_ruler(float first_edge, float cell_size, float limit, int count) {
+    const float rounding = 2.5e-7f;
+    float places = float(count) + 1.0f;
+    float scale = 1.0f / (cell_size * places);
+    float shift = (cell_size - first_edge) * scale;
+    float slack = rounding * max(abs(shift), 1.0f);
+    return Ruler(scale, shift - slack, shift + slack, places, first_edge + limit * cell_size);
+}
+
+FROXEL_FN Rulers make_rulers(Grid grid) {
+    return Rulers(
+        make_ruler(grid.x.first_edge, grid.x.tile_size, grid.x.limit, grid.x.count),
+        make_ruler(grid.y.first_edge, grid.y.tile_size, grid.y.limit, grid.y.count),
+        make_ruler(grid.perspective != 0u ? 0.0f : grid.near_depth, grid.slice_size, float(grid.slices), grid.slices),
+        grid.perspective != 0u ? 1.0f / grid.near_depth : 0.0f);
+}
+
+// What lies before the grid counts as the cell -1, and what lies beyond it as one more cell.
+FROXEL_FN Run cells_in(Ruler ruler, Span span) {
+    return Run(int(to_unit_range(span.low, ruler.scale, ruler.low_shift) * ruler.places) - 1,
+               int(to_unit_range(span.high, ruler.scale, ruler.high_shift) * ruler.places));
+}
+
+FROXEL_FN int size_of(Run run) { return run.end - run.first; }
+FROXEL_FN Run overlap(Run a, Run b) { return Run(max(a.first, b.first), min(a.end, b.end)); }
+FROXEL_FN LightBox overlap(LightBox a, LightBox b) {
+    return LightBox(overlap(a.x, b.x), overlap(a.y, b.y), overlap(a.slices, b.slices));
+}
+FROXEL_FN LightBox all_cells(Grid grid) {
+    return LightBox(Run(0, grid.x.count), Run(0, grid.y.count), Run(0, grid.slices));
+}
+FROXEL_FN bool is_empty(LightBox box) { return min(size_of(box.x), min(size_of(box.y), size_of(box.slices))) <= 0; }
+
+// No less than the offset's length.
+FROXEL_FN float rough_length(vec3 offset) { return abs(offset.x) + abs(offset.y) + abs(offset.z); }
+
+FROXEL_FN float margin_of(Grid grid, vec3 centre, float range) {
+    return grid.margin_floor + grid.margin_per_distance * rough_length(centre) + grid.margin_per_range * range;
 }
 
 // A light in grid space, grown by the grid's margin. A light of range 0 gets a negative radius.
 FROXEL_FN Cone light_volume(Grid grid, LightSphere sphere, LightCone cone) {
     vec3 centre = to_grid_space(grid, sphere.position - grid.eye);
-    float distance = abs(centre.x) + abs(centre.y) + abs(centre.z);
-    float range = min(sphere.range, distance + grid.reach);
-    float margin = grid.margin_floor + grid.margin_per_distance * distance + grid.margin_per_range * range;
+    float range = min(sphere.range, rough_length(centre) + grid.reach);
+    float margin = margin_of(grid, centre, range);
     float cosine = max(cone.cos_outer - 1e-6f, -1.0f);  // Covers the rounding of the shader's dot product.
-    return Cone(Ball(centre, range > 0.0f ? range + margin : -1.0f), to_grid_space(grid, cone.direction), cosine,
-                sqrt((1.0f - cosine) * (1.0f + cosine)), margin);
+    vec3 axis = to_grid_space(grid, cone.direction);
+    return Cone(Ball(centre, range > 0.0f ? range + margin : -1.0f), axis * inversesqrt(max(dot(axis, axis), tiny)),
+                cosine, sqrt((1.0f - cosine) * (1.0f + cosine)), margin);
 }
 
 FROXEL_FN bool is_point(Cone light) { return light.cosine <= -1.0f; }
 
-// Whether a ball lies wholly to the left or to the right of the picture.
-FROXEL_FN bool is_beside(Grid grid, Ball ball) {
-    float left = offset_at(tile_edge(grid, grid.x, 0), ball.centre.z) - ball.centre.x;
-    float right = ball.centre.x - offset_at(tile_edge(grid, grid.x, grid.x.count), ball.centre.z);
-    return max(left * grid.left_cosine, right * grid.right_cosine) > ball.radius;
+// The point light whose volume has this ball.
+FROXEL_FN Cone point_volume(Grid grid, Ball ball) {
+    return Cone(ball, vec3(0.0f), -1.0f, 0.0f, margin_of(grid, ball.centre, ball.radius));
 }
 
-// Of the light, within the grid.
-FROXEL_FN Span light_depths(Grid grid, Cone light) {
+// Not yet cut to the grid; see cells_in.
+FROXEL_FN LightBox light_box(Grid grid, Rulers rulers, Cone light) {
     Ball ball = light.ball;
-    Span depth = is_point(light) ? Span(ball.centre.z - ball.radius, ball.centre.z + ball.radius) : cone_depths(light);
-    return overlap(depth, Span(grid.near_depth, grid.far_depth));
+    Span depth = Span(ball.centre.z - ball.radius, ball.centre.z + ball.radius);
+    Span x;
+    Span y;
+    if (is_point(light)) {
+        x = whole_disc_span(grid, grid.x, ball.centre.x, ball.centre.z, ball.radius);
+        y = whole_disc_span(grid, grid.y, ball.centre.y, ball.centre.z, ball.radius);
+    } else {
+        depth = cone_depths(light);
+        Span inside = Span(max(depth.low, grid.near_depth), max(depth.high, grid.near_depth));
+        x = cone_extent(grid, grid.x, 0, light, inside);
+        y = cone_extent(grid, grid.y, 1, light, inside);
+    }
+    if (grid.perspective != 0u)
+        depth = Span(log2(max(depth.low * rulers.per_near, tiny)), log2(max(depth.high * rulers.per_near, tiny)));
+    Run slices = cells_in(rulers.depth, depth);
+    bool is_out = ball.radius < 0.0f || x.low > rulers.x.end || y.low > rulers.y.end;
+    return LightBox(cells_in(rulers.x, x), cells_in(rulers.y, y), Run(slices.first, is_out ? 0 : slices.end));
 }
 
-FROXEL_FN RowBox light_rows(Grid grid, Cone light) {
-    Ball ball = light.ball;
-    Span depth = light_depths(grid, light);
-    Run y = tile_run(grid.y, is_point(light) ? disc_span(grid, grid.y, ball.centre.y, ball.centre.z, ball.radius, depth)
-                                             : cone_extent(grid, grid.y, vec3(0.0f, 1.0f, 0.0f), light, depth));
-    bool is_aside = is_beside(grid, bounding_ball(light));
-    bool is_out = ball.radius < 0.0f || depth.low > depth.high || y.end == 0 || is_aside;
-    return is_out ? RowBox(Run(0, 0), Run(0, 0))
-                  : RowBox(y, Run(slice_of(grid, depth.low), slice_of(grid, depth.high) + 1));
-}
+// A light is *plain* if its uncut box crosses at most one wall. It then touches the box's one or two cells.
+FROXEL_FN bool is_plain(LightBox box) { return size_of(box.x) + size_of(box.y) + size_of(box.slices) <= 4; }
 
-// Columns that hold all of the light's runs, for a light that has rows.
-FROXEL_FN Run light_columns(Grid grid, Cone light) {
-    Ball ball = bounding_ball(light);
-    return tile_run(grid.x,
-                    disc_span(grid, grid.x, ball.centre.x, ball.centre.z, ball.radius, light_depths(grid, light)));
-}
-
-FROXEL_FN Run light_run(Grid grid, Cone light, Row row) {
+// The run among `columns`, which may end before it starts. A cone's is an upper bound, so every back end asks only
+// within the light's box, and they agree.
+FROXEL_FN Run light_run(Grid grid, Rulers rulers, Cone light, Row row, Run columns) {
     Span span = is_point(light) ? ball_span(grid, light.ball, row, light.margin) : cone_span(grid, light, row);
-    return tile_run(grid.x, Span(light.ball.radius > 0.0f ? span.low : 3e38f, span.high));
+    Run run = overlap(cells_in(rulers.x, span), columns);
+    return Run(run.first, span.low <= min(span.high, rulers.x.end) ? run.end : 0);
 }
 
 FROXEL_END

@@ -40,7 +40,7 @@ struct BinJob {
     uint entry_capacity;  // How many intermediate items the method should make room for, if it needs any.
     uint cap;     // For methods with a fixed stride: if not 0, keep only this many lights a cell, and the true count.
     uint tuning;  // One of the method's own tunings, or 0 to let it choose.
-    uint unused;  // GLSL does not pad the end of a struct as C++ does.
+    uint unused;  // Always 0. GLSL does not pad the end of a struct as C++ does.
 };
 
 // How a shader finds a point's lights.

@@ -21,6 +21,7 @@
 #define FROXEL_BEGIN namespace froxel::gpu {
 #define FROXEL_END }
 #define FROXEL_ALIGN(bytes) alignas(bytes)
+#define FROXEL_INOUT(Type) Type&  // NOLINT(bugprone-macro-parentheses): a type cannot be in them.
 // Declares `Name` as a pointer to device memory, whose elements are `name.at[i]`.
 #define FROXEL_ARRAY(Name, Element, alignment) using Name = Array<Element>;
 #define FROXEL_INPUT_ARRAY(Name, Element, alignment) using Name = Array<const Element>;
@@ -64,6 +65,18 @@ FROXEL_FN uint min(uint a, uint b) { return a < b ? a : b; }
 FROXEL_FN uint max(uint a, uint b) { return a > b ? a : b; }
 FROXEL_FN int clamp(int x, int low, int high) { return min(max(x, low), high); }
 FROXEL_FN float clamp(float x, float low, float high) { return min(max(x, low), high); }
+#ifdef __CUDA_ARCH__
+FROXEL_FN float inversesqrt(float x) { return rsqrtf(x); }
+// x * scale + shift, clamped to the range from 0 to 1. Written as C++, the compiler makes two instructions of it.
+FROXEL_FN float to_unit_range(float x, float scale, float shift) {
+    float unit = 0;
+    asm("fma.rn.ftz.sat.f32 %0, %1, %2, %3;" : "=f"(unit) : "f"(x), "f"(scale), "f"(shift));
+    return unit;
+}
+#else
+FROXEL_FN float inversesqrt(float x) { return 1.0f / sqrt(x); }
+FROXEL_FN float to_unit_range(float x, float scale, float shift) { return clamp(x * scale + shift, 0.0f, 1.0f); }
+#endif
 
 }  // namespace froxel::gpu
 
@@ -78,12 +91,15 @@ FROXEL_FN float clamp(float x, float low, float high) { return min(max(x, low), 
 #define FROXEL_BEGIN
 #define FROXEL_END
 #define FROXEL_ALIGN(bytes)
+#define FROXEL_INOUT(Type) inout Type
 #define FROXEL_ARRAY(Name, Element, alignment) \
     layout(buffer_reference, scalar, buffer_reference_align = alignment) buffer Name { Element at[]; };
 #define FROXEL_INPUT_ARRAY(Name, Element, alignment)                                                     \
     layout(buffer_reference, scalar, buffer_reference_align = alignment) restrict readonly buffer Name { \
         Element at[];                                                                                    \
     };
+
+float to_unit_range(float x, float scale, float shift) { return clamp(x * scale + shift, 0.0, 1.0); }
 
 #endif
 

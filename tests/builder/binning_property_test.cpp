@@ -24,6 +24,25 @@ void check_seeds(const std::vector<std::unique_ptr<Binner>>& binners, std::uint6
     EXPECT_GT(touching, 100 * count) << "the random lights must be in view";
 }
 
+// For jobs too large for brute force. The CPU's lists are checked against that elsewhere.
+void expect_like_cpu(const std::vector<std::unique_ptr<Binner>>& binners, const FroxelGrid& grid,
+                     const Lights& lights) {
+    const LightLists cpu = bin(*make_cpu_binner(), grid, lights);
+    for (const auto& binner : binners) {
+        const LightLists own = bin(*binner, grid, lights);
+        std::vector<std::uint32_t> differing;
+        int unordered = 0;
+        for (int cell = 0; cell < grid.cell_count(); ++cell) {
+            const auto list = own.of(cell);
+            unordered += std::ranges::adjacent_find(list, std::greater_equal()) == list.end() ? 0 : 1;
+            std::ranges::set_symmetric_difference(list, cpu.of(cell), std::back_inserter(differing));
+        }
+        EXPECT_EQ(unordered, 0);
+        EXPECT_LT(differing.size(), cpu.indices.size() / 5000);
+        EXPECT_TRUE(bin(*binner, grid, lights) == own) << "a second run must give the same lists";
+    }
+}
+
 class Binning : public EveryRoute {};
 FROXEL_ON_EVERY_ROUTE(Binning);
 
@@ -66,16 +85,38 @@ TEST_P(Binning, AFrameDoesNotDependOnEarlierOnes) {
 }
 
 TEST_P(Binning, EveryFormAgreesWithTheCpuButForGrazingContacts) {
-    const FroxelGrid grid = grid_of(workload_camera(), "32x18x24");
-    const Lights lights = make_workload({.family = "spots", .count = 2000});
-    const LightLists cpu = bin(*make_cpu_binner(), grid, lights);
-    for (const auto& binner : make_every_form(GetParam())) {
-        const LightLists own = bin(*binner, grid, lights);
-        std::vector<std::uint32_t> differing;
-        for (int cell = 0; cell < grid.cell_count(); ++cell) {
-            std::ranges::set_symmetric_difference(own.of(cell), cpu.of(cell), std::back_inserter(differing));
+    expect_like_cpu(make_every_form(GetParam()), grid_of(workload_camera(), "32x18x24"),
+                    make_workload({.family = "spots", .count = 2000}));
+}
+
+TEST_P(Binning, SortedLightsLoseNothing) {
+    const auto binners = make_every_form(GetParam());
+    const Lights lights = make_workload({.count = 40000});
+    for (const std::string_view order : light_orders) {
+        for (const char* spec : {"16x9x24", "40x23x32"}) {
+            SCOPED_TRACE(std::format("{} order on {}", order, spec));
+            expect_like_cpu(binners, grid_of(workload_camera(), spec), in_order(lights, order, workload_camera()));
         }
-        EXPECT_LT(differing.size(), cpu.indices.size() / 5000);
+    }
+}
+
+// Their chunks have more parts than can be offered, and their groups take many windows and rounds.
+TEST_P(Binning, ThousandsOfUnboundedLightsAmongSmallOnes) {
+    Lights lights = make_workload({.count = 6000, .size = 0.3});
+    for (std::size_t i = 1000; i < 4000; i += 2) lights[i].range = HUGE_VAL;
+    for (const char* spec : {"16x9x24", "8x30x30"}) {
+        SCOPED_TRACE(spec);
+        expect_like_cpu(make_every_form(GetParam()), grid_of(workload_camera(), spec), lights);
+    }
+}
+
+TEST_P(Binning, MoreLightsThanAnEntryCanNumber) {
+    std::vector<std::unique_ptr<Binner>> binners;
+    binners.push_back(make_binner(GetParam()));
+    const Lights lights = make_workload({.family = "city", .count = 1'200'000});
+    for (const char* spec : {"16x9x24", "70x40x70"}) {
+        SCOPED_TRACE(spec);
+        expect_like_cpu(binners, grid_of(workload_camera(), spec), lights);
     }
 }
 

@@ -98,9 +98,16 @@ std::vector<std::unique_ptr<Binner>> make_every_form(Route route) {
 
 std::vector<std::unique_ptr<Binner>> make_every_form(const std::shared_ptr<Accelerator>& accelerator) {
     std::vector<std::unique_ptr<Binner>> binners;
-    for (const std::uint32_t launches : {1, 2, 6}) {
+    for (const std::uint32_t launches : {1, 2}) {
         auto binner = std::make_unique<DeviceBinner>(accelerator, froxel_method());
         binner->set_tuning(launches);
+        binners.push_back(std::move(binner));
+    }
+    for (const std::uint32_t kib : {32, 64}) {
+        if (1024 * kib >= accelerator->target().shared_bytes) break;
+        auto binner = std::make_unique<DeviceBinner>(accelerator, froxel_method(),
+                                                     BinnerOptions{.most_shared_bytes = 1024 * kib});
+        binner->set_tuning(2);
         binners.push_back(std::move(binner));
     }
     return binners;

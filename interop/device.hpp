@@ -66,8 +66,8 @@ public:
     /// Records, submits and waits.
     void run(const std::function<void(VkCommandBuffer)>& record);
     /// For destructors: waits for all work, and ignores a lost device. Work whose signal is lost never ends, even if
-    /// the host gives that signal, and nothing that it uses can be destroyed. Then this calls std::terminate while it
-    /// handles the Watch's exception.
+    /// the host gives that signal, and nothing that it uses can be destroyed. After any such fault, this calls
+    /// std::terminate while it handles the Watch's exception.
     void drain() const noexcept;
 
 private:

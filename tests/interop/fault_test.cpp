@@ -82,6 +82,8 @@ class CudaFault : public Program {
 protected:
     void SetUp() override {
         if (const std::string why = why_unavailable(Route::cuda); !why.empty()) GTEST_SKIP() << why;
+        if (std::getenv("FROXEL_FAULT_CARD") == nullptr)
+            GTEST_SKIP() << "needs FROXEL_FAULT_CARD, since a fault can stall other programs on the card";
         GTEST_FLAG_SET(death_test_style, "threadsafe");
         Program::SetUp();
     }

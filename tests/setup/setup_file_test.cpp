@@ -36,7 +36,7 @@ TEST(SetupFile, KeepsEverythingAndMovesWithItsFolder) {
 
     const Settings opened = reopened(folder / "second/setup.json", {{"exposure", "7"}});
     EXPECT_EQ(opened.look.sun.value().lux, 5);
-    EXPECT_EQ(opened.look.environment, (folder / "second/maps/sky.hdr").string());
+    EXPECT_EQ(absolute(Path(opened.look.environment.value())), folder / "second/maps/sky.hdr");
     EXPECT_EQ(opened.look.ev100, 7) << "the command line comes first";
     EXPECT_TRUE(opened.look.moves_lights);
     EXPECT_FALSE(opened.binning.backend) << "another machine may lack it";

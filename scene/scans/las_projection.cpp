@@ -22,7 +22,7 @@ enum class Key : std::uint16_t {
     vertical_system = 4096,
     vertical_unit = 4099
 };
-constexpr std::uint16_t user_defined = 32767;
+constexpr int user_defined = 32767;
 constexpr std::uint16_t in_the_doubles = 34736;
 
 std::optional<double> if_plausible(double metres) {
@@ -71,10 +71,17 @@ std::map<Key, double> numbers_of(const ProjectionRecords& records) {
     return numbers;
 }
 
+Kind kind_of(int model_type, int projected_system, int geographic_system) {
+    if (model_type >= 1 && model_type <= 3) return static_cast<Kind>(model_type);
+    if (projected_system != 0) return Kind::projected;
+    return geographic_system != 0 ? Kind::geographic : Kind::unknown;
+}
+
 Projection from_keys(const ProjectionRecords& records) {
     const std::map<Key, double> numbers = numbers_of(records);
     const auto code = [&](Key key) { return numbers.contains(key) ? static_cast<int>(numbers.at(key)) : 0; };
-    Projection projection;
+    Projection projection{
+        .kind = kind_of(code(Key::model_type), code(Key::projected_system), code(Key::geographic_system))};
     // A unit that is given outright comes before the one that the system implies.
     const auto metres_in = [&](Key unit, Key system, std::string_view what) {
         std::optional<double> metres = epsg::metres_in_unit(code(unit));
@@ -90,11 +97,6 @@ Projection from_keys(const ProjectionRecords& records) {
         }
         return metres;
     };
-    if (const int model = code(Key::model_type); model >= 1 && model <= 3) {
-        projection.kind = static_cast<Kind>(model);
-    } else if (code(Key::projected_system) != 0 || code(Key::geographic_system) != 0) {
-        projection.kind = code(Key::projected_system) != 0 ? Kind::projected : Kind::geographic;
-    }
     projection.metres_per_unit = metres_in(Key::linear_unit, Key::projected_system, "coordinates");
     projection.metres_per_height = metres_in(Key::vertical_unit, Key::vertical_system, "heights");
     return projection;

@@ -64,9 +64,8 @@ std::string difference_between(const Shard& first, const Shard& second) {
     if (differ(a.grid, b.grid) || (first.cells != second.cells && !(first.could_be_auto && second.could_be_auto)))
         return "grid";
     if (a.lights_move != b.lights_move || differ(a.lights_fingerprint, b.lights_fingerprint)) return "lights";
-    const bool are_flights = !a.look.scene_seconds.empty();
-    return differ(a.path_fingerprint, b.path_fingerprint) || are_flights == b.look.scene_seconds.empty() ? "camera path"
-                                                                                                         : "";
+    const bool only_one_is_a_flight = a.look.scene_seconds.empty() != b.look.scene_seconds.empty();
+    return differ(a.path_fingerprint, b.path_fingerprint) || only_one_is_a_flight ? "camera path" : "";
 }
 
 std::vector<Shard> in_order(std::span<const Path> paths, const Path& merged) {

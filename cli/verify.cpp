@@ -32,8 +32,7 @@ std::string likely_mistake(CaptureReader& capture, const ListReport& report) {
     };
     if (is_explained_by(with_view_inverted(camera, picture)))
         return "the lists fit the inverse of its 'view', which must take the world to the camera";
-    if (is_mostly_surplus && frame.edges.depths.back() <= 1 && report.surplus > 0.9 * double(report.listed))
-        return depths_are_normalised;
+    if (frame.edges.depths.back() <= 1 && report.surplus > 0.9 * double(report.listed)) return depths_are_normalised;
     Camera upside_down = camera;
     upside_down.view_from_world = glm::dmat3(1, 0, 0, 0, -1, 0, 0, 0, 1) * camera.view_from_world;
     return is_explained_by(upside_down)

@@ -55,7 +55,7 @@ public:
                 throw Error(std::string(points_are_in_degrees) + ", or give --units if they are not");
             if (const std::optional<glm::dvec3> up = up_by_position(sample)) file.scene.up = up;
             file.keeps_to_gltf = format == FileFormat::gltf && !file.scene.up;
-            if (!file.keeps_to_gltf) settle_scan(file);
+            if (!file.keeps_to_gltf) settle_scan(file, format);
         });
     }
 
@@ -92,11 +92,11 @@ public:
 
 private:
     // The first scan that says sets the unit and the up axis. Those that do not say are taken to share them.
-    void settle_scan(SceneFile& file) {
+    void settle_scan(SceneFile& file, FileFormat format) {
         if (!up_) up_ = file.scene.up;
         if (!metres_per_unit_) metres_per_unit_ = file.scene.metres_per_unit;
         if (const std::optional<double> own = file.scene.metres_per_unit) {
-            const bool is_named = format_of(file.path) == FileFormat::text_cloud;
+            const bool is_named = format == FileFormat::text_cloud;
             if (!is_named || !is_same_unit(*own, *metres_per_unit_)) convert(file, *own / *metres_per_unit_, y_up);
         }
         clip(file);

@@ -70,11 +70,10 @@ private:
     char line_end_ = '\n';
 };
 
-/// The words of a line. Blanks and semicolons separate them, and so do commas unless they are decimal.
+/// The words of a line. Blanks and semicolons separate them. Commas do not, as they may be decimal.
 class Words {
 public:
-    explicit Words(std::string_view line, bool has_decimal_commas = true)
-        : rest_(line), has_decimal_commas_(has_decimal_commas) {}
+    explicit Words(std::string_view line) : rest_(line) {}
 
     /// Empty at the line's end.
     std::string_view next() {
@@ -104,17 +103,13 @@ public:
     std::string_view rest();
 
 private:
-    [[nodiscard]] bool separates(char letter) const {
-        return letter == ' ' || letter == '\t' || letter == ';' || letter == '\r' ||
-               (letter == ',' && !has_decimal_commas_);
-    }
+    static bool separates(char letter) { return letter == ' ' || letter == '\t' || letter == ';' || letter == '\r'; }
     void skip() {
         while (!rest_.empty() && separates(rest_.front())) rest_.remove_prefix(1);
     }
     std::optional<double> respelt_number();
 
     std::string_view rest_;
-    bool has_decimal_commas_;
 };
 
 }  // namespace froxel

@@ -115,8 +115,8 @@ Setup read_setup(const Path& path) {
 void give_way_to_capture(Setup& setup, const Path& capture) {
     if (!setup.edits.lights.empty()) {
         CaptureReader reader(capture);
-        const Lights last = *reader.lights(reader.cameras().size() - 1);
-        if (std::ranges::search(last, setup.edits.lights).empty())
+        const auto last = reader.lights(reader.cameras().size() - 1);
+        if (std::ranges::search(*last, setup.edits.lights).empty())
             setup.warnings.push_back("leaving out its lights, which are not those that " + capture.string() +
                                      " ends with");
     }

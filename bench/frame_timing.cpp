@@ -3,8 +3,8 @@
 #include <chrono>
 #include <format>
 
+#include "bench/sheet.hpp"
 #include "bench/workloads.hpp"
-#include "scene/shapes.hpp"
 
 namespace froxel {
 namespace {
@@ -12,23 +12,6 @@ namespace {
 constexpr int handover_rounds = 101;
 constexpr std::uint32_t most_shares = 16;
 constexpr double slow_shading_us = 10e3;  // One sample of so long a pass is steady enough.
-
-// From 20 m away at the bottom of the picture to 180 m at its top.
-Scene make_sheet() {
-    constexpr std::uint32_t side = 64;
-    const glm::dvec2 half_size = 1.02 * workload_camera().lens.half_size({16, 9});
-    Mesh mesh;
-    for (std::uint32_t i = 0; i < side * side; ++i) {
-        const glm::dvec2 place = glm::dvec2(i % side, i / side) / (side - 1.0) * 2.0 - 1.0;
-        const double depth = 60 * std::pow(3.0, place.y) * (1 + 0.08 * std::sin(9 * place.x));
-        mesh.positions.emplace_back(glm::dvec3(place * half_size, -1) * depth);
-        if (i % side > 0 && i >= side)
-            mesh.indices.insert(mesh.indices.end(), {i - side - 1, i - side, i, i - side - 1, i, i - 1});
-    }
-    Scene scene;
-    place(scene, add_mesh(scene, std::move(mesh), default_material()), glm::dvec3(0), glm::dvec3(1));
-    return scene;
-}
 
 constexpr FeedOptions one_slot{.slots = 1};
 
@@ -74,16 +57,24 @@ ShadingTimer::ShadingTimer(vk::Device& device, const Scene* scene, glm::ivec2 si
       renderer_(device, scene != nullptr ? *scene : make_sheet(), make_feed(device, Route::cpu, nullptr, one_slot),
                 {.size = size, .output = gpu::output_rgba, .for_host = false}) {}
 
+CellDepths ShadingTimer::find_depths(const FrameRequest& request) {
+    renderer_.set_feed(make_feed(*device_, Route::vulkan, &froxel_method(), one_slot));
+    return renderer_.find_depths(request);
+}
+
 double ShadingTimer::measure(const FrameRequest& request, const Measurement& binning) {
     renderer_.set_feed(make_feed(*device_, binning.route, binning.method, one_slot));
     if (binning.longest_list > most_shares * renderer_.light_budget())
         throw Error(std::format("a list of {} lights would take too long", binning.longest_list));
     FrameRequest timed = request;
     timed.measure = Measure::times;
+    timed.look.has_visible_cells = false;  // It has its depths, if any.
     std::vector<double> samples;
     while (samples.empty() || (samples.size() < 3 && samples.back() < slow_shading_us)) {
         renderer_.submit({&timed, 1});
-        PassTimes times = renderer_.take().pass_us;
+        Picture picture = renderer_.take();
+        if (request.depths && !picture.has_visible_cells) throw Error("a pixel lay outside the depths of its cell");
+        PassTimes& times = picture.pass_us;
         samples.push_back(times["forward"] + times["resolve"] + times["see_through"]);
     }
     return summarise(samples).median;

@@ -25,6 +25,9 @@ public:
     /// Throws Error if the lists are too long to time, or do not fit. The timer is then of no further use.
     double measure(const FrameRequest& request, const Measurement& binning);
 
+    /// The depths of the cells that the frame shows.
+    CellDepths find_depths(const FrameRequest& request);
+
 private:
     vk::Device* device_;
     Renderer renderer_;

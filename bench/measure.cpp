@@ -20,6 +20,7 @@ constexpr std::size_t sweep_bytes = std::size_t{256} << 20;  // Several times th
 constexpr double warm_up_limit_us = 2000;                    // A longer run warms the caches itself.
 
 using Clock = std::function<double()>;
+using Depths = std::span<const gpu::DepthRange>;
 
 // Writes so much memory that nothing else stays in the caches.
 class Sweep {
@@ -32,7 +33,7 @@ public:
         memory_ = accelerator->allocate(Plan::counter_bytes + sweep_bytes);
         Plan plan({}, {.scratch = memory_->address()});
         plan.zeroed_scratch(sweep_bytes / sizeof(std::uint32_t));
-        stopwatch_ = accelerator->stopwatch(plan, memory_.get());
+        stopwatch_ = accelerator->stopwatch({plan}, memory_.get());
     }
 
     double run_microseconds() {
@@ -59,25 +60,29 @@ struct Contender {
     double usual_us = 0;
 };
 
-LightLists start_on_cpu(Contender& contender, const Method& method, const FroxelGrid& grid,
-                        const LightGeometry& lights) {
+LightLists start_on_cpu(Contender& contender, const Method& method, const FroxelGrid& grid, const LightGeometry& lights,
+                        Depths depths) {
     contender.binner = make_cpu_binner(method);
-    contender.clock = [binner = contender.binner.get(), &grid, &lights] {
+    const auto bin = [binner = contender.binner.get(), &grid, &lights, depths] {
+        return depths.empty() ? binner->bin(grid, lights) : binner->bin_visible(grid, lights, depths);
+    };
+    contender.clock = [bin] {
         const auto start = std::chrono::steady_clock::now();
-        const LightLists lists = binner->bin(grid, lights);
+        const LightLists lists = bin();
         return microseconds_since(start);
     };
-    LightLists lists = contender.binner->bin(grid, lights);
+    LightLists lists = bin();
     contender.result.memory_bytes = std::span(lists.offsets).size_bytes() + std::span(lists.indices).size_bytes();
     return lists;
 }
 
 LightLists start_on_device(Contender& contender, const BenchBackend& backend, const Method& method,
-                           const FroxelGrid& grid, const LightGeometry& lights, const TimingOptions& options) {
+                           const FroxelGrid& grid, const LightGeometry& lights, Depths depths,
+                           const TimingOptions& options) {
     auto binner = std::make_unique<DeviceBinner>(
         backend.accelerator, method,
         BinnerOptions{.exact_buffers = true, .most_shared_bytes = 1024 * options.shared_kib});
-    binner->bin_on_device(grid, lights);
+    binner->bin_on_device(grid, lights, depths);
     double best_us = HUGE_VAL;
     for (const std::uint32_t tuning : method.traits.tunings) {
         if (tuning == 0) break;
@@ -96,14 +101,14 @@ LightLists start_on_device(Contender& contender, const BenchBackend& backend, co
     contender.clock = [stopwatch = contender.stopwatch.get()] { return stopwatch->run_microseconds(); };
     contender.clock();  // So that what is checked is what is timed.
     contender.result.memory_bytes = binner->memory_bytes();
-    LightLists lists = binner->read_lists();
+    LightLists lists = std::move(binner->read_lists().front());
     contender.binner = std::move(binner);
     return lists;
 }
 
-void check(Measurement& result, const FroxelGrid& grid, const Lights& lights, const LightLists& lists) {
+void check(Measurement& result, const FroxelGrid& grid, const Lights& lights, Depths depths, const LightLists& lists) {
     const auto stride = static_cast<std::uint32_t>(lights.size() / checked_lights) | 1U;
-    const ListReport report = check_lists({grid.camera(), grid.picture(), grid.edges()}, lights, lists, stride);
+    const ListReport report = check_lists({grid.camera(), grid.picture(), grid.edges()}, lights, lists, stride, depths);
     result.listed = lists.indices.size();
     for (int cell = 0; cell < grid.cell_count(); ++cell)
         result.longest_list = std::max<std::uint32_t>(result.longest_list, lists.of(cell).size());
@@ -147,7 +152,7 @@ void BenchBackend::calibrate() {
     if (accelerator) {
         const auto box = accelerator->allocate(sizeof(gpu::Aabb));
         const FroxelGrid one_cell(Camera{.far = 1}, {1, 1}, {.tiles = {1, 1}, .slices = 1});
-        const auto stopwatch = accelerator->stopwatch(plan_aabbs(one_cell, AabbFrame::view, box->address()), nullptr);
+        const auto stopwatch = accelerator->stopwatch({plan_aabbs(one_cell, AabbFrame::view, box->address())}, nullptr);
         empty_launch_us = median_of(101, [&] { return stopwatch->run_microseconds(); });
     }
     bytes_per_us = (accelerator ? 1.0 : 2.0) * sweep_bytes / std::max(sweep_us - empty_launch_us, 1.0);
@@ -175,7 +180,9 @@ Summary summarise(std::vector<double> samples) {
 }
 
 std::vector<Measurement> measure(const FroxelGrid& grid, const Lights& lights, std::span<BenchBackend> backends,
-                                 std::span<const Method* const> methods, const TimingOptions& options) {
+                                 std::span<const Method* const> methods, const TimingOptions& options, Depths depths) {
+    const int cells =
+        depths.empty() ? grid.cell_count() : static_cast<int>(std::ranges::count_if(depths, gpu::holds_geometry));
     const LightGeometry geometry = pack_geometry(lights, grid.origin());
     std::vector<std::unique_ptr<Sweep>> sweeps;
     std::vector<Contender> contenders;
@@ -188,17 +195,17 @@ std::vector<Measurement> measure(const FroxelGrid& grid, const Lights& lights, s
             result = {.route = backend.route, .method = method};
             contender.sweep = sweeps.back().get();
             try {
-                check_patience(backend, *method, grid.cell_count(), lights.size(), options.thorough);
-                check(result, grid, lights,
-                      backend.accelerator ? start_on_device(contender, backend, *method, grid, geometry, options)
-                                          : start_on_cpu(contender, *method, grid, geometry));
+                check_patience(backend, *method, cells, lights.size(), options.thorough);
+                check(result, grid, lights, depths,
+                      backend.accelerator
+                          ? start_on_device(contender, backend, *method, grid, geometry, depths, options)
+                          : start_on_cpu(contender, *method, grid, geometry, depths));
             } catch (const Error& error) {
                 result.skipped = error.what();
                 contender.clock = nullptr;
                 continue;
             }
-            contender.us_per_pair =
-                &backend.us_per_pair.try_emplace({method->name, grid.cell_count()}, HUGE_VAL).first->second;
+            contender.us_per_pair = &backend.us_per_pair.try_emplace({method->name, cells}, HUGE_VAL).first->second;
             // The least that any method must move: the lights in, and the cells and the touching pairs out.
             const double bytes =
                 double(std::span(geometry.spheres).size_bytes() + std::span(geometry.cones).size_bytes()) +
@@ -210,7 +217,7 @@ std::vector<Measurement> measure(const FroxelGrid& grid, const Lights& lights, s
     std::vector<Measurement> results;
     results.reserve(contenders.size());
     for (Contender& contender : contenders) {
-        const double pairs = double(grid.cell_count()) * double(std::max<std::size_t>(lights.size(), 1));
+        const double pairs = double(std::max(cells, 1)) * double(std::max<std::size_t>(lights.size(), 1));
         if (contender.clock) *contender.us_per_pair = std::min(*contender.us_per_pair, contender.usual_us / pairs);
         results.push_back(std::move(contender.result));
     }

@@ -59,8 +59,10 @@ struct TimingOptions {
     std::uint32_t shared_kib = 0;  ///< If not 0, a block may use no more shared memory than this, as on a smaller card.
 };
 
-/// Checks each method's lists, warms up, and then times the methods in turn, one sample each a round.
+/// Checks each method's lists, warms up, and then times the methods in turn, one sample each a round. With `depths`,
+/// those that can skip cells do.
 std::vector<Measurement> measure(const FroxelGrid& grid, const Lights& lights, std::span<BenchBackend> backends,
-                                 std::span<const Method* const> methods, const TimingOptions& options);
+                                 std::span<const Method* const> methods, const TimingOptions& options,
+                                 std::span<const gpu::DepthRange> depths = {});
 
 }  // namespace froxel

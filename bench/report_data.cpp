@@ -7,8 +7,8 @@
 namespace froxel {
 
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(TimingOptions, samples, cold_cache, thorough, shared_kib)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(BenchSetup, families, counts, sizes, orders, grids, methods, backends, inputs,
-                                   camera, picture, seed, seeds, timing, with_shading)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(BenchSetup, families, counts, sizes, orders, cells, grids, methods, backends, inputs,
+                                   camera, picture, seed, seeds, cameras, timing, with_shading)
 
 namespace {
 
@@ -21,12 +21,14 @@ Json result_of(const BenchResults& results, const BenchCase& each, const Measure
     for (const Handover& handover : results.handovers) {
         if (handover.route == measurement.route && handover.batch == 1) handover_us = handover.us_per_frame;
     }
+    const auto cameras = std::ranges::find(each.camera_timings, measurement.route, &CameraTiming::route);
+    const bool has_cameras = cameras != each.camera_timings.end() && measurement.method == &froxel_method();
     return {{"family", each.family},
             {"lights", each.lights},
             {"size", each.size},
             {"order", each.order},
             {"grid", each.grid},
-            {"cells", "all"},
+            {"cells", each.cells},
             {"frame", each.frame},
             {"seed", each.seed},
             {"backend", name_of(measurement.route)},
@@ -37,6 +39,8 @@ Json result_of(const BenchResults& results, const BenchCase& each, const Measure
             {"floor_us", measured(measurement.floor_us)},
             {"handover_us", handover_us},
             {"shading_us", measurement.shading_us ? Json(*measurement.shading_us) : Json()},
+            {"cameras_in_one_call_us", has_cameras ? Json(cameras->one_call_us) : Json()},
+            {"cameras_in_calls_us", has_cameras ? Json(cameras->calls_us) : Json()},
             {"listed", measured(measurement.listed)},
             {"listed_per_touching", measured(measurement.listed_per_touching)},
             {"memory_bytes", measured(measurement.memory_bytes)},
@@ -99,7 +103,11 @@ std::string format_csv(const BenchResults& results) {
 
 BenchSetup parse_setup(std::string_view json) {
     // Reports of earlier versions lack these.
-    nlohmann::json setup{{"orders", {light_orders.front()}}, {"seeds", 1}, {"timing", {{"shared_kib", 0}}}};
+    nlohmann::json setup{{"orders", {light_orders.front()}},
+                         {"cells", {cell_choices.front()}},
+                         {"seeds", 1},
+                         {"cameras", 0},
+                         {"timing", {{"shared_kib", 0}}}};
     setup.merge_patch(parse_json(json).at("setup"));
     BenchSetup parsed = setup;
     parsed.seeds = std::max<std::size_t>(parsed.seeds, 1);

@@ -143,7 +143,8 @@ std::string format_html(const BenchResults& results) {
     std::vector<std::string> captions;
     std::map<std::string, std::vector<const BenchCase*>> groups;
     for (const BenchCase& each : results.cases) {
-        const std::string caption = std::format("{} in {} order on {}{}", each.family, each.order, each.grid,
+        const std::string caption = std::format("{} in {} order on {}{}{}", each.family, each.order, each.grid,
+                                                each.cells == "all" ? "" : ", visible cells",
                                                 each.size == 1 ? "" : std::format(", size {:g}", each.size));
         if (!groups.contains(caption)) captions.push_back(caption);
         groups[caption].push_back(&each);

@@ -24,15 +24,21 @@ std::string aligned(const std::vector<Line>& lines) {
     return text;
 }
 
+Line case_headings() { return {"family", "grid", "lights", "size", "order", "cells"}; }
+
+Line line_of(const BenchCase& each) {
+    return {each.family, each.grid, std::to_string(each.lights), std::format("{:g}", each.size),
+            each.order,  each.cells};
+}
+
 // `cell` gives a measurement's entry.
 template <class Cell>
 std::vector<Line> lines_of(const BenchResults& results, Route route, const Cell& cell) {
     const auto methods = results.methods_on(route);
-    std::vector<Line> lines{{"family", "grid", "lights", "size", "order"}};
+    std::vector<Line> lines{case_headings()};
     for (const Method* method : methods) lines.front().emplace_back(method->name);
     for (const BenchCase& each : results.cases) {
-        Line& line = lines.emplace_back(
-            Line{each.family, each.grid, std::to_string(each.lights), std::format("{:g}", each.size), each.order});
+        Line& line = lines.emplace_back(line_of(each));
         for (const Method* method : methods) line.push_back(cell(*each.find(route, *method)));
     }
     return lines;
@@ -78,6 +84,21 @@ std::string shading_table(const BenchResults& results, Route route) {
                : "";
 }
 
+std::string cameras_table(const BenchResults& results, Route route) {
+    std::vector<Line> lines{case_headings()};
+    lines.front().insert(lines.front().end(), {"in one call", "a call each", "speed-up"});
+    for (const BenchCase& each : results.cases) {
+        const auto timing = std::ranges::find(each.camera_timings, route, &CameraTiming::route);
+        if (timing == each.camera_timings.end()) continue;
+        Line& line = lines.emplace_back(line_of(each));
+        line.insert(line.end(), {format_figure(timing->one_call_us), format_figure(timing->calls_us),
+                                 std::format("{:.2f}x", timing->calls_us / timing->one_call_us)});
+    }
+    return lines.size() > 1 ? std::format("\nfroxel with {} cameras, in microseconds for all\n{}",
+                                          results.setup.cameras, aligned(lines))
+                            : "";
+}
+
 std::string skipped_notes(const BenchResults& results) {
     std::map<std::string, std::pair<int, std::string>> notes;
     for (const BenchCase& each : results.cases) {
@@ -111,7 +132,8 @@ std::string format_table(const BenchResults& results) {
         text += std::format("\n{}: {}{}{}; empty launch {:.1f} us, {:.0f} GB/s\n", name_of(backend.route),
                             backend.device, backend.driver.empty() ? "" : ", ", backend.driver, backend.empty_launch_us,
                             backend.gigabytes_per_second);
-        text += kernel_table(results, backend.route) + shading_table(results, backend.route);
+        text += kernel_table(results, backend.route) + shading_table(results, backend.route) +
+                cameras_table(results, backend.route);
     }
     if (!results.handovers.empty()) text += "\nHand-over to Vulkan, in microseconds a frame\n";
     for (const Handover& each : results.handovers) {

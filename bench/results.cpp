@@ -57,6 +57,14 @@ BenchResults BenchResults::over_seeds() const {
                 seeds.push_back(&cases[own].measurements[method]);
             results.cases[i].measurements[method] = merged(seeds);
         }
+        for (std::size_t route = 0; route < cases[i].camera_timings.size(); ++route) {
+            for (double CameraTiming::* time : {&CameraTiming::one_call_us, &CameraTiming::calls_us}) {
+                std::vector<double> seeds;
+                for (std::size_t own = i; own < cases.size(); own += count)
+                    seeds.push_back(cases[own].camera_timings[route].*time);
+                results.cases[i].camera_timings[route].*time = summarise(seeds).median;
+            }
+        }
     }
     return results;
 }

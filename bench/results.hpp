@@ -1,6 +1,7 @@
 // What a benchmark run was asked for, and what it found.
 #pragma once
 
+#include "bench/camera_timing.hpp"
 #include "bench/frame_timing.hpp"
 
 namespace froxel {
@@ -11,6 +12,7 @@ struct BenchSetup {
     std::vector<std::size_t> counts;
     std::vector<double> sizes{1};
     std::vector<std::string> orders;
+    std::vector<std::string> cells;
     std::vector<std::string> grids;
     std::vector<std::string> methods;
     std::vector<std::string> backends;
@@ -18,7 +20,8 @@ struct BenchSetup {
     std::string camera;
     std::array<int, 2> picture{1920, 1080};
     std::uint64_t seed = 1;
-    std::size_t seeds = 1;  ///< How many, counting up from `seed`.
+    std::size_t seeds = 1;    ///< How many, counting up from `seed`.
+    std::size_t cameras = 0;  ///< If not 0, so many are also timed in one call.
     TimingOptions timing;
     bool with_shading = true;
 };
@@ -29,10 +32,12 @@ struct BenchCase {
     std::size_t lights = 0;
     double size = 1;
     std::string order;
+    std::string cells;
     std::string grid;
     std::size_t frame = 0;
     std::uint64_t seed = 0;
     std::vector<Measurement> measurements;
+    std::vector<CameraTiming> camera_timings;  ///< One for each back end that is a device.
 
     [[nodiscard]] const Measurement* find(Route route, const Method& method) const;
     /// The time of the fastest other method on the route that makes lists, over the project's own.

@@ -15,6 +15,8 @@ inline constexpr std::array<std::string_view, 6> workload_families{"uniform", "c
 /// The first leaves lights as they are, which for a family is in no order.
 inline constexpr std::array<std::string_view, 4> light_orders{"random", "x", "depth", "morton"};
 
+inline constexpr std::array<std::string_view, 2> cell_choices{"all", "visible"};
+
 struct Workload {
     std::string family = "uniform";
     std::size_t count = 0;

@@ -20,7 +20,7 @@ public:
         virtual void read(std::span<std::byte> bytes) = 0;
     };
 
-    /// A plan made ready for replay, between two timestamps on the device.
+    /// Plans made ready for replay, one after another, between two timestamps on the device.
     class Stopwatch {
     public:
         virtual ~Stopwatch() = default;
@@ -38,7 +38,7 @@ public:
     virtual std::unique_ptr<Memory> allocate(std::size_t bytes) = 0;
     /// `scratch` is the memory that the plan was made for, or null if it needs none.
     virtual void run(const Plan& plan, Memory* scratch) = 0;
-    virtual std::unique_ptr<Stopwatch> stopwatch(const Plan& plan, Memory* scratch) = 0;
+    virtual std::unique_ptr<Stopwatch> stopwatch(std::vector<Plan> plans, Memory* scratch) = 0;
 };
 
 }  // namespace froxel

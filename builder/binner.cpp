@@ -24,6 +24,13 @@ LightLists concatenate(std::span<const std::vector<std::uint32_t>> cells) {
     return lists;
 }
 
+std::vector<LightLists> Binner::bin_cameras(std::span<const FroxelGrid> grids, const LightGeometry& lights) {
+    std::vector<LightLists> lists;
+    lists.reserve(grids.size());
+    for (const FroxelGrid& grid : grids) lists.push_back(bin(grid, lights));
+    return lists;
+}
+
 std::vector<gpu::Aabb> Binner::aabbs(const FroxelGrid& grid, AabbFrame frame) {
     const gpu::AabbSpace space = grid.aabb_space(frame);
     std::vector<gpu::Aabb> boxes(grid.cell_count());

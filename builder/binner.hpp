@@ -7,7 +7,7 @@
 #include <string>
 #include <vector>
 
-#include "builder/grid.hpp"
+#include "builder/cell_depths.hpp"
 #include "builder/lights.hpp"
 
 namespace froxel {
@@ -34,7 +34,12 @@ public:
     /// Lists each light in every cell that it reaches. `lights` are measured from `grid.origin()`.
     /// Throws Error when the lists would hold more than max_pairs.
     virtual LightLists bin(const FroxelGrid& grid, const LightGeometry& lights) = 0;
-    /// These two are the CPU's unless a back end has its own.
+    /// The rest are the CPU's unless a back end has its own. This one lists in each cell only the lights that reach
+    /// its depths.
+    virtual LightLists bin_visible(const FroxelGrid& grid, const LightGeometry& lights,
+                                   std::span<const gpu::DepthRange> depths);
+    /// For one or more grids of one size and origin. A grid's lists do not depend on which others there are.
+    virtual std::vector<LightLists> bin_cameras(std::span<const FroxelGrid> grids, const LightGeometry& lights);
     virtual std::vector<gpu::Aabb> aabbs(const FroxelGrid& grid, AabbFrame frame);
     [[nodiscard]] virtual std::string device_name() const;
 };

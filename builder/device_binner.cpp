@@ -22,17 +22,11 @@ std::vector<Element> read_elements(Accelerator::Memory& memory, std::size_t coun
     return elements;
 }
 
-LightLists pack_lists(std::span<const gpu::Cell> cells, Accelerator::Memory& device_indices, bool ascending) {
+LightLists pack_lists(std::span<const gpu::Cell> cells, std::span<const std::uint32_t> indices, bool ascending) {
     LightLists lists;
     lists.offsets.reserve(cells.size() + 1);
     lists.offsets.push_back(0);
-    std::size_t end = 0;
-    for (const gpu::Cell& cell : cells) {
-        lists.offsets.push_back(lists.offsets.back() + cell.count);
-        end = std::max(end, std::size_t{cell.offset} + cell.count);
-    }
-    if (end * sizeof(std::uint32_t) > device_indices.size()) throw Error("the method wrote a list past its buffer");
-    const auto indices = read_elements<std::uint32_t>(device_indices, end);
+    for (const gpu::Cell& cell : cells) lists.offsets.push_back(lists.offsets.back() + cell.count);
     lists.indices.resize(lists.offsets.back());
     parallel_for(cells.size(), 1024, [&](std::size_t cell) {
         const auto first = lists.indices.begin() + lists.offsets[cell];
@@ -95,23 +89,47 @@ Plan DeviceBinner::plan() {
     job_.index_capacity = capacity_.indices;
     job_.entry_capacity = capacity_.entries;
     Target target = target_;
-    if (reserve(scratch_, method_->plan(job_, target).scratch_bytes())) scratch_->write(zeros);
+    const Cameras cameras{grids_, is_repeatable_};
+    if (reserve(scratch_, method_->plan(job_, target, cameras).scratch_bytes())) scratch_->write(zeros);
     target.scratch = scratch_->address();
-    return method_->plan(job_, target);
+    return method_->plan(job_, target, cameras);
 }
 
-void DeviceBinner::bin_on_device(const FroxelGrid& grid, const LightGeometry& lights) {
-    if (method_->traits.layout != ListLayout::zbin && job_.cap == 0) refuse_too_many_pairs(grid, lights);
-    const auto upload = [this](Buffer& buffer, std::span<const std::byte> bytes) {
-        reserve(buffer, bytes.size());
-        buffer->write(bytes);
-        return bytes.empty() ? Address{} : buffer->address();
-    };
+Address DeviceBinner::upload(Buffer& buffer, std::span<const std::byte> bytes) {
+    if (bytes.empty()) return {};
+    reserve(buffer, bytes.size());
+    buffer->write(bytes);
+    return buffer->address();
+}
+
+std::size_t DeviceBinner::all_cells() const { return std::max<std::size_t>(grids_.size(), 1) * cell_count(job_.grid); }
+
+void DeviceBinner::bin_on_device(const FroxelGrid& grid, const LightGeometry& lights,
+                                 std::span<const gpu::DepthRange> depths) {
+    if (!method_->traits.skips_cells) depths = {};
+    if (method_->traits.layout != ListLayout::zbin && job_.cap == 0 && depths.empty())
+        refuse_too_many_pairs(grid, lights);
+    grids_.clear();
+    run(grid, lights, depths);
+}
+
+void DeviceBinner::bin_on_device(std::span<const FroxelGrid> grids, const LightGeometry& lights, bool is_repeatable) {
+    grids_.clear();
+    for (const FroxelGrid& grid : grids) {
+        refuse_too_many_pairs(grid, lights);
+        grids_.push_back(grid.device());
+    }
+    is_repeatable_ = is_repeatable;
+    run(grids.front(), lights, {});
+}
+
+void DeviceBinner::run(const FroxelGrid& grid, const LightGeometry& lights, std::span<const gpu::DepthRange> depths) {
     job_.spheres = upload(spheres_, std::as_bytes(std::span(lights.spheres)));
     job_.cones = upload(cones_, std::as_bytes(std::span(lights.cones)));
-    reserve(cells_, grid.cell_count() * sizeof(gpu::Cell));
-    job_.cells = cells_->address();
+    job_.depths = upload(depths_, std::as_bytes(depths));
     job_.grid = grid.device();
+    reserve(cells_, all_cells() * sizeof(gpu::Cell));
+    job_.cells = cells_->address();
     job_.light_count = static_cast<std::uint32_t>(lights.spheres.size());
     capacity_.expect(grid.cell_count(), job_.light_count);
     while (true) {
@@ -124,18 +142,45 @@ void DeviceBinner::bin_on_device(const FroxelGrid& grid, const LightGeometry& li
     }
 }
 
-LightLists DeviceBinner::read_lists() {
-    if (method_->traits.layout == ListLayout::zbin) return expand_zbins(job_, *indices_);
-    auto cells = read_elements<gpu::Cell>(*cells_, cell_count(job_.grid));
-    if (job_.cap > 0) {
-        for (gpu::Cell& cell : cells) cell.count = std::min(cell.count, job_.cap);
+std::vector<LightLists> DeviceBinner::read_lists() {
+    if (method_->traits.layout == ListLayout::zbin) return {expand_zbins(job_, *indices_)};
+    auto cells = read_elements<gpu::Cell>(*cells_, all_cells());
+    std::size_t end = 0;
+    for (gpu::Cell& cell : cells) {
+        if (job_.cap > 0) cell.count = std::min(cell.count, job_.cap);
+        end = std::max(end, std::size_t{cell.offset} + cell.count);
     }
-    return pack_lists(cells, *indices_, method_->traits.ascending);
+    if (end * sizeof(std::uint32_t) > indices_->size()) throw Error("the method wrote a list past its buffer");
+    const auto indices = read_elements<std::uint32_t>(*indices_, end);
+    const std::size_t each = cell_count(job_.grid);
+    std::vector<LightLists> lists(cells.size() / each);
+    parallel_for(lists.size(), 1, [&](std::size_t camera) {
+        lists[camera] = pack_lists(std::span(cells).subspan(camera * each, each), indices, method_->traits.ascending);
+    });
+    return lists;
 }
 
 LightLists DeviceBinner::bin(const FroxelGrid& grid, const LightGeometry& lights) {
-    bin_on_device(grid, lights);
-    return read_lists();
+    return bin_visible(grid, lights, {});
+}
+
+LightLists DeviceBinner::bin_visible(const FroxelGrid& grid, const LightGeometry& lights,
+                                     std::span<const gpu::DepthRange> depths) {
+    bin_on_device(grid, lights, depths);
+    return std::move(read_lists().front());
+}
+
+std::vector<LightLists> DeviceBinner::bin_cameras(std::span<const FroxelGrid> grids, const LightGeometry& lights) {
+    if (method_->traits.add_camera_steps == nullptr) return Binner::bin_cameras(grids, lights);
+    std::vector<LightLists> lists;
+    // The cameras of a call share the limit on pairs, which must not stop what would fit alone.
+    const std::size_t most_pairs = (lights.spheres.size() + 1) * grids.front().cell_count();
+    const std::size_t at_once = std::clamp<std::size_t>(max_pairs / most_pairs, 1, most_cameras);
+    for (std::size_t first = 0; first < grids.size(); first += at_once) {
+        bin_on_device(grids.subspan(first, std::min(at_once, grids.size() - first)), lights, true);
+        std::ranges::move(read_lists(), std::back_inserter(lists));
+    }
+    return lists;
 }
 
 std::vector<gpu::Aabb> DeviceBinner::aabbs(const FroxelGrid& grid, AabbFrame frame) {
@@ -145,8 +190,19 @@ std::vector<gpu::Aabb> DeviceBinner::aabbs(const FroxelGrid& grid, AabbFrame fra
 }
 
 std::unique_ptr<Accelerator::Stopwatch> DeviceBinner::stopwatch() {
-    const Plan steps = plan();
-    return accelerator_->stopwatch(steps, scratch_.get());
+    std::vector plans{plan()};
+    return accelerator_->stopwatch(std::move(plans), scratch_.get());
+}
+
+std::unique_ptr<Accelerator::Stopwatch> DeviceBinner::stopwatch(std::span<const FroxelGrid> grids) {
+    Target target = target_;
+    target.scratch = scratch_->address();
+    std::vector<Plan> plans;
+    for (const FroxelGrid& grid : grids) {
+        job_.grid = grid.device();
+        plans.push_back(method_->plan(job_, target));
+    }
+    return accelerator_->stopwatch(std::move(plans), scratch_.get());
 }
 
 std::size_t DeviceBinner::memory_bytes() const { return cells_->size() + indices_->size() + scratch_->size(); }

@@ -15,19 +15,30 @@ struct BinnerOptions {
 /// Runs a method on an accelerator, and grows its buffers until the lists fit.
 class DeviceBinner final : public Binner {
 public:
+    static constexpr std::size_t most_cameras = 64;
+
     /// Throws Error if the accelerator cannot run the method.
     DeviceBinner(std::shared_ptr<Accelerator> accelerator, const Method& method, const BinnerOptions& options = {});
 
     LightLists bin(const FroxelGrid& grid, const LightGeometry& lights) override;
+    LightLists bin_visible(const FroxelGrid& grid, const LightGeometry& lights,
+                           std::span<const gpu::DepthRange> depths) override;
+    std::vector<LightLists> bin_cameras(std::span<const FroxelGrid> grids, const LightGeometry& lights) override;
     std::vector<gpu::Aabb> aabbs(const FroxelGrid& grid, AabbFrame frame) override;
     [[nodiscard]] std::string device_name() const override { return accelerator_->name(); }
 
-    /// The first half of bin(): leaves the result on the device.
-    void bin_on_device(const FroxelGrid& grid, const LightGeometry& lights);
-    /// The second half: packs and, if need be, sorts the last result. For zbin, lists what a shader would visit.
-    LightLists read_lists();
+    /// The first half of bin(), or with depths of bin_visible(): leaves the result on the device.
+    void bin_on_device(const FroxelGrid& grid, const LightGeometry& lights,
+                       std::span<const gpu::DepthRange> depths = {});
+    /// The same for up to most_cameras, with a method that has MethodTraits::add_camera_steps.
+    void bin_on_device(std::span<const FroxelGrid> grids, const LightGeometry& lights, bool is_repeatable);
+    /// The second half: packs and, if need be, sorts the last result of each camera. For zbin, lists what a shader
+    /// would visit.
+    std::vector<LightLists> read_lists();
     /// Replays the last frame. It is valid until the next one.
     std::unique_ptr<Accelerator::Stopwatch> stopwatch();
+    /// Replays the last frame for each of these grids in turn, as separate calls would. Each must have been binned.
+    std::unique_ptr<Accelerator::Stopwatch> stopwatch(std::span<const FroxelGrid> grids);
     void set_tuning(std::uint32_t tuning) { job_.tuning = tuning; }
     /// What the lists and the scratch take on the device.
     [[nodiscard]] std::size_t memory_bytes() const;
@@ -37,14 +48,19 @@ private:
 
     /// Returns whether the buffer is new.
     bool reserve(Buffer& buffer, std::size_t bytes);
+    Address upload(Buffer& buffer, std::span<const std::byte> bytes);
+    [[nodiscard]] std::size_t all_cells() const;
     Plan plan();
+    void run(const FroxelGrid& grid, const LightGeometry& lights, std::span<const gpu::DepthRange> depths);
 
     std::shared_ptr<Accelerator> accelerator_;
     const Method* method_;
     Target target_;
     gpu::BinJob job_{};
+    std::vector<gpu::Grid> grids_;  ///< Of a job for many cameras.
+    bool is_repeatable_ = false;
     Capacity capacity_;
-    Buffer spheres_, cones_, cells_, indices_, shortfall_, scratch_;
+    Buffer spheres_, cones_, depths_, cells_, indices_, shortfall_, scratch_;
 };
 
 }  // namespace froxel

@@ -156,6 +156,30 @@ gpu::AabbSpace FroxelGrid::aabb_space(AabbFrame frame) const {
             .eye = glm::vec3(camera_.lens.shift, 0)};
 }
 
+void check_cameras(std::span<const FroxelGrid* const> grids) {
+    if (grids.empty()) throw Error("there must be at least one camera");
+    if (grids.size() > max_cameras)
+        throw Error(std::format("{} cameras are past the limit of {} in one call", grids.size(), max_cameras));
+    for (std::size_t i = 1; i < grids.size(); ++i) {
+        if (grids[i]->size() == grids.front()->size()) continue;
+        throw Error(
+            std::format("cameras in one call must have grids of one size, but camera 0 has {} and camera {} has {}",
+                        grids.front()->name(), i, grids[i]->name()));
+    }
+}
+
+std::vector<std::span<const FroxelGrid>> runs_of_alike(std::span<const FroxelGrid> grids) {
+    std::vector<std::span<const FroxelGrid>> runs;
+    for (auto first = grids.begin(); first != grids.end();) {
+        const auto end = std::find_if(first, grids.end(), [&](const FroxelGrid& grid) {
+            return grid.size() != first->size() || grid.origin() != first->origin();
+        });
+        runs.emplace_back(first, end);
+        first = end;
+    }
+    return runs;
+}
+
 std::optional<FroxelGrid> grid_with_edges(Camera camera, glm::ivec2 picture, const GridEdges& edges) {
     camera.near = edges.depths.front();
     camera.far = edges.depths.back();

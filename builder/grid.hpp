@@ -67,6 +67,12 @@ private:
     gpu::Grid device_{};
 };
 
+/// Throws Error unless the grids can be binned in one call: there are some, not too many, and all of one size.
+void check_cameras(std::span<const FroxelGrid* const> grids);
+
+/// Cuts grids into the longest runs that have one size and one origin.
+std::vector<std::span<const FroxelGrid>> runs_of_alike(std::span<const FroxelGrid> grids);
+
 /// The grid that has these borders, if a GridSpec can give them.
 std::optional<FroxelGrid> grid_with_edges(Camera camera, glm::ivec2 picture, const GridEdges& edges);
 

@@ -5,6 +5,7 @@
 #include <cstddef>
 #include <functional>
 #include <span>
+#include <string>
 #include <string_view>
 #include <variant>
 #include <vector>
@@ -62,6 +63,8 @@ public:
     }
     /// Room for 32-bit words, with a step that sets them to 0.
     Address zeroed_scratch(std::size_t words);
+    /// Lets later steps have the room that earlier ones had.
+    void reuse_scratch() { used_bytes_ = counter_bytes; }
     /// counter_bytes that are 0 when the frame starts. Kernels must leave them so.
     [[nodiscard]] gpu::Counters counters() const { return target_.scratch; }
 
@@ -86,6 +89,7 @@ private:
     std::span<const Kernel> kernels_;
     Target target_;
     std::vector<Step> steps_;
+    std::size_t used_bytes_ = counter_bytes;
     std::size_t scratch_bytes_ = counter_bytes;
 };
 
@@ -95,13 +99,24 @@ enum class ListLayout : std::uint8_t {
     zbin,     ///< No lists; see shaders/shared/zbin.h.
 };
 
+/// Many views of the same lights, with grids of one size. Each camera's cells, and its depths, follow those of the one
+/// before it. All share the indices.
+struct Cameras {
+    std::span<const gpu::Grid> grids;
+    /// Whether a camera's lists must be the same bit for bit in any company. Few cameras then take longer.
+    bool is_repeatable = false;
+};
+
 /// What a method's file says of itself.
 struct MethodTraits {
     std::string_view summary;
     ListLayout layout = ListLayout::packed;
     bool ascending = true;
-    bool tests_every_pair = false;           ///< Its time grows with cells times lights, so huge jobs are refused.
+    bool tests_every_pair = false;  ///< Its time grows with cells times lights, so huge jobs are refused.
+    bool skips_cells = false;  ///< It honours BinJob::depths. Any other method bins all cells, which is never wrong.
     std::array<std::uint32_t, 5> tunings{};  ///< Values of BinJob::tuning, of which the benchmark takes the fastest.
+    /// Only for a method that can bin for many cameras at once.
+    void (*add_camera_steps)(Plan& plan, const gpu::BinJob& job, const Cameras& cameras) = nullptr;
 };
 
 struct Method {
@@ -114,7 +129,8 @@ struct Method {
 
     /// Planning touches no memory, so a first plan with no scratch tells how much a second one needs.
     /// Throws Error if the job would hold the GPU for seconds.
-    [[nodiscard]] Plan plan(const gpu::BinJob& job, const Target& target) const;
+    /// With any `cameras`, the job's own grid gives only their size.
+    [[nodiscard]] Plan plan(const gpu::BinJob& job, const Target& target, const Cameras& cameras = {}) const;
     /// Whether its CUDA kernels can be recorded into a Vulkan command buffer.
     [[nodiscard]] bool runs_in_queue() const { return has_cuda && !kernels.empty(); }
 };

@@ -205,7 +205,7 @@ double ListReport::listed_per_touching() const {
 }
 
 ListReport check_lists(const ReferenceGrid& grid, std::span<const Light> lights, const LightLists& lists,
-                       std::uint32_t stride) {
+                       std::uint32_t stride, std::span<const gpu::DepthRange> depths) {
     const std::uint64_t listed =
         std::ranges::count_if(lists.indices, [stride](std::uint32_t light) { return light % stride == 0; });
     ListReport report{.listed = listed, .surplus = listed, .unordered = count_unordered(lists)};
@@ -225,9 +225,17 @@ ListReport check_lists(const ReferenceGrid& grid, std::span<const Light> lights,
         const Reach reach(grid, lights[light], grid_radius);
         ListReport own;
         for_cells_near(grid, reach, [&](glm::ivec3 cell) {
-            const Contact found = contact(grid, reach, grid.places_of(cell));
+            const int index = cell.x + size.x * (cell.y + size.y * cell.z);
+            Places places = grid.places_of(cell);
+            if (!depths.empty()) {
+                if (!(depths[index].nearest <= depths[index].farthest)) return;
+                const std::pair slice(places[0].z, places[1].z);
+                places[0].z = std::clamp<double>(depths[index].nearest, slice.first, slice.second);
+                places[1].z = std::clamp<double>(depths[index].farthest, slice.first, slice.second);
+            }
+            const Contact found = contact(grid, reach, places);
             if (found == Contact::apart) return;
-            if (std::ranges::binary_search(ascending.of(cell.x + size.x * (cell.y + size.y * cell.z)), light)) {
+            if (std::ranges::binary_search(ascending.of(index), light)) {
                 ++own.listed;
             } else if (found == Contact::touching && own.missed++ == 0) {
                 own.first_missed = {cell, light};

@@ -49,8 +49,8 @@ struct ListReport {
 };
 
 /// Tests lights against every cell near them: all of them, or only every `stride`th.
-/// `lists` must have the grid's number of cells.
+/// `lists` must have the grid's number of cells. With `depths`, a cell is only what lies between its own.
 ListReport check_lists(const ReferenceGrid& grid, std::span<const Light> lights, const LightLists& lists,
-                       std::uint32_t stride = 1);
+                       std::uint32_t stride = 1, std::span<const gpu::DepthRange> depths = {});
 
 }  // namespace froxel

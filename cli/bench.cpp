@@ -2,6 +2,7 @@
 #include <format>
 #include <iostream>
 
+#include "bench/sheet.hpp"
 #include "bench/workloads.hpp"
 #include "builder/rivals/registry.hpp"
 #include "cli/options.hpp"
@@ -46,6 +47,7 @@ BenchSetup setup_of(const Options& options) {
         by_default(setup.counts, {256, 4096, 65536, 1048576});
     }
     by_default(setup.orders, {std::string(light_orders.front())});
+    by_default(setup.cells, {std::string(cell_choices.front())});
     by_default(setup.grids, {"16x9x24", "60x34x64"});
     if (options.input.size) setup.picture = {options.input.size->x, options.input.size->y};
     return setup;
@@ -72,6 +74,9 @@ public:
                 add_backend(route);
         }
         if (backends_.empty()) throw Error("none of these methods is written for a back end that can run here");
+        if (setup.cameras > 0 &&
+            std::ranges::none_of(backends_, [](const BenchBackend& each) { return each.accelerator != nullptr; }))
+            throw Error("--cameras needs a back end other than cpu");
     }
 
     BenchResults run() {
@@ -168,18 +173,47 @@ private:
         for (const std::string& order : results_.setup.orders) {
             each.order = order;
             frame.lights = std::make_shared<const Lights>(in_order(*given, order, frame.camera));
-            run_case(each, frame, scene, scene_end);
+            for (const std::string& cells : results_.setup.cells) {
+                each.cells = cells;
+                run_case(each, frame, scene, scene_end);
+            }
         }
     }
 
-    void run_case(BenchCase each, const FrameRequest& frame, const Scene* scene, std::optional<double> scene_end) {
+    ShadingTimer& shading(const Scene* scene) {
+        if (!shading_) shading_.emplace(*device_, scene, picture_);
+        return *shading_;
+    }
+
+    CellDepths depths_of(const FrameRequest& frame, const FroxelGrid& grid, const Scene* scene) {
+        if (scene == nullptr) return sheet_depths(grid);
+        if (const std::string why_not = obstacle(Route::vulkan, true); !why_not.empty())
+            throw Error("cannot find the scene's visible cells: " + why_not);
+        return shading(scene).find_depths(frame);
+    }
+
+    void run_case(BenchCase each, FrameRequest frame, const Scene* scene, std::optional<double> scene_end) {
+        const BenchSetup& setup = results_.setup;
         const FroxelGrid grid = grid_for_lights(frame.camera, picture_, frame.grid, *frame.lights, scene_end);
+        const GridSpec spec = frame.grid.resolved(picture_, frame.lights->size());
         each.lights = frame.lights->size();
         each.grid = grid.name();
-        std::cerr << std::format("[{}/{}] {}, {} lights in {} order, {}\n", results_.cases.size() + 1,
-                                 total_ * results_.setup.orders.size() * results_.setup.seeds, each.family, each.lights,
-                                 each.order, each.grid);
-        each.measurements = measure(grid, *frame.lights, backends_, methods_, results_.setup.timing);
+        std::cerr << std::format("[{}/{}] {}, {} lights in {} order, {} cells of {}\n", results_.cases.size() + 1,
+                                 total_ * setup.orders.size() * setup.cells.size() * setup.seeds, each.family,
+                                 each.lights, each.order, each.cells, each.grid);
+        if (each.cells == "visible") {
+            // The picture must be shaded on the very grid that the depths are for.
+            frame.camera = grid.camera();
+            frame.grid = spec;
+            frame.depths = std::make_shared<const CellDepths>(depths_of(frame, grid, scene));
+        }
+        each.measurements = measure(grid, *frame.lights, backends_, methods_, setup.timing,
+                                    frame.depths ? std::span(*frame.depths) : std::span<const gpu::DepthRange>());
+        for (const BenchBackend& backend : backends_) {
+            if (setup.cameras > 0 && backend.accelerator && !frame.depths)
+                each.camera_timings.push_back(
+                    measure_cameras(grid, spec, *frame.lights, setup.cameras, backend, setup.timing));
+        }
         // A method's lists are the same on every back end, so they are shaded once.
         std::vector<const Method*> shaded;
         for (Measurement& measurement : each.measurements) {
@@ -187,9 +221,9 @@ private:
                 !obstacle(measurement.route, true).empty() || std::ranges::count(shaded, measurement.method) > 0) {
                 continue;
             }
-            if (!shading_) shading_.emplace(*device_, scene, picture_);
+            ShadingTimer& timer = shading(scene);
             try {
-                measurement.shading_us = shading_->measure(frame, measurement);
+                measurement.shading_us = timer.measure(frame, measurement);
             } catch (const Error& error) {
                 measurement.shading_skipped = error.what();
                 shading_.reset();
@@ -206,7 +240,7 @@ private:
     std::shared_ptr<vk::Device> device_;
     std::vector<BenchBackend> backends_;
     std::optional<ShadingTimer> shading_;
-    std::size_t total_ = 0;  // Cases for each order and seed.
+    std::size_t total_ = 0;  // Cases for each order, choice of cells and seed.
 };
 
 }  // namespace

@@ -2,6 +2,7 @@
 #include <format>
 
 #include "bench/workloads.hpp"
+#include "builder/device_binner.hpp"
 #include "builder/limits.hpp"
 #include "builder/rivals/registry.hpp"
 #include "cli/options.hpp"
@@ -86,6 +87,9 @@ void add_bench(CLI::App& app, Options& options) {
         for (const std::string& size : split(text, ',')) setup.sizes.push_back(parse_number(size, 1e-3, 1e3));
     });
     add_list(app, "--order", "Of the lights [random]", setup.orders, {light_orders.begin(), light_orders.end()});
+    add_list(app, "--cells", "Which to bin [all]", setup.cells, {cell_choices.begin(), cell_choices.end()});
+    add(app, "--cameras", "N", "Also time this many cameras in one call, against a call for each",
+        [&](const auto& text) { setup.cameras = parse_count(text, DeviceBinner::most_cameras); });
     add(app, "--grid", "GRID", "Give it once for each grid [16x9x24 and 60x34x64]", [&](const auto& text) {
         GridSpec::parse(text);
         setup.grids.push_back(text);

@@ -22,7 +22,7 @@ Json in_milliseconds(const PassTimes& pass_us, double divisor = 1) {
 
 void Stats::add(const Picture& picture) {
     frames_.push_back({std::chrono::steady_clock::now(), picture.pass_us, picture.feedback, picture.shadowed_lamps,
-                       picture.attempts});
+                       picture.attempts, picture.has_visible_cells});
 }
 
 std::string Stats::json(const Hardware& hardware, const Look& look, glm::ivec2 size, std::size_t lights) const {
@@ -38,6 +38,7 @@ std::string Stats::json(const Hardware& hardware, const Look& look, glm::ivec2 s
         each.back().update(in_milliseconds(frame.pass_us));
         each.back().update({{"lights_reaching_a_pixel", rounded(frame.feedback.lights_reaching)},
                             {"shadowed_lamps", frame.shadowed_lamps},
+                            {"cells", frame.has_visible_cells ? "visible" : "all"},
                             {"attempts", frame.attempts}});
         if (i > 0)
             each.back()["wall_ms"] =

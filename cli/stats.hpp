@@ -25,6 +25,7 @@ private:
         gpu::Feedback feedback;
         std::uint32_t shadowed_lamps;
         int attempts;
+        bool has_visible_cells;
     };
 
     std::size_t slots_;

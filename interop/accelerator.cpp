@@ -23,15 +23,15 @@ private:
 
 class TimestampStopwatch final : public Accelerator::Stopwatch {
 public:
-    TimestampStopwatch(Device& device, PlanRecorder& recorder, Plan plan, VkBuffer scratch)
-        : device_(&device), recorder_(&recorder), plan_(std::move(plan)), scratch_(scratch), timestamps_(device, 2) {}
+    TimestampStopwatch(Device& device, PlanRecorder& recorder, std::vector<Plan> plans, VkBuffer scratch)
+        : device_(&device), recorder_(&recorder), plans_(std::move(plans)), scratch_(scratch), timestamps_(device, 2) {}
 
     double run_microseconds() override {
         device_->run([this](VkCommandBuffer commands) {
             timestamps_.reset(commands);
             barrier(commands);
             timestamps_.mark(commands, 0);
-            recorder_->record(commands, {&plan_, 1}, scratch_, 0);
+            recorder_->record(commands, plans_, scratch_, 0);
             timestamps_.mark(commands, 1);
         });
         return timestamps_.microseconds_between(0, 1);
@@ -40,7 +40,7 @@ public:
 private:
     Device* device_;
     PlanRecorder* recorder_;
-    Plan plan_;
+    std::vector<Plan> plans_;
     VkBuffer scratch_;
     Timestamps timestamps_;
 };
@@ -65,8 +65,9 @@ public:
         });
     }
 
-    std::unique_ptr<Stopwatch> stopwatch(const Plan& plan, Memory* scratch) override {
-        return std::make_unique<TimestampStopwatch>(*device_, recorder_, plan, VulkanMemory::buffer_of(scratch));
+    std::unique_ptr<Stopwatch> stopwatch(std::vector<Plan> plans, Memory* scratch) override {
+        return std::make_unique<TimestampStopwatch>(*device_, recorder_, std::move(plans),
+                                                    VulkanMemory::buffer_of(scratch));
     }
 
 private:

@@ -105,11 +105,11 @@ void upload(Device& device, std::span<const std::byte> bytes, const Buffer& to, 
     }
 }
 
-void download(Device& device, const Buffer& from, std::span<std::byte> bytes) {
+void download(Device& device, const Buffer& from, std::span<std::byte> bytes, std::size_t offset) {
     const Buffer staging(device, std::min(bytes.size(), staging_bytes), Placement::download);
     for (std::size_t done = 0; done < bytes.size(); done += staging_bytes) {
         const std::size_t size = std::min(bytes.size() - done, staging_bytes);
-        device.run([&](VkCommandBuffer commands) { copy(commands, from, staging, {done, 0, size}); });
+        device.run([&](VkCommandBuffer commands) { copy(commands, from, staging, {offset + done, 0, size}); });
         std::ranges::copy(staging.mapped<std::byte>(size), bytes.data() + done);
     }
 }

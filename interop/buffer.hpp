@@ -66,6 +66,6 @@ void copy(VkCommandBuffer commands, VkBuffer from, VkBuffer to, const VkBufferCo
 
 /// Both wait, and go through a staging buffer of bounded size.
 void upload(Device& device, std::span<const std::byte> bytes, const Buffer& to, std::size_t offset = 0);
-void download(Device& device, const Buffer& from, std::span<std::byte> bytes);
+void download(Device& device, const Buffer& from, std::span<std::byte> bytes, std::size_t offset = 0);
 
 }  // namespace froxel::vk

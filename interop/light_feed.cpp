@@ -20,6 +20,7 @@ LightFeed::Slot& LightFeed::take_request(std::uint32_t slot, const LightRequest&
         own.geometry = pack_geometry(*request.lights, request.grid.origin());
         own.must_upload = true;
     }
+    own.must_upload |= held && held->depths != request.depths;
     own.request = request;
     if (on_device != nullptr && on_device->traits.layout != ListLayout::zbin && cap_ == 0)
         refuse_too_many_pairs(request.grid, own.geometry);
@@ -39,7 +40,9 @@ void LightFeed::lay_out(Slot& slot) const {
     slot.layout = {.spheres = take(std::span(slot.geometry.spheres).size_bytes()),
                    .cones = take(std::span(slot.geometry.cones).size_bytes()),
                    .emissions = take(request.lights->size() * sizeof(gpu::LightEmission)),
+                   .given_depths = take(request.depths ? cells * sizeof(gpu::DepthRange) : 0),
                    .cells = take(cells * sizeof(gpu::Cell)),
+                   .found_depths = take(request.awaits_depths ? cells * sizeof(gpu::DepthRange) : 0),
                    .moved = take(request.motion ? std::span(slot.geometry.spheres).size_bytes() : 0),
                    .aabbs = take(request.with_aabbs ? cells * sizeof(gpu::Aabb) : 0),
                    .indices = take(capacity_.indices * sizeof(std::uint32_t)),
@@ -51,17 +54,22 @@ void LightFeed::write_lights(const Slot& slot, std::span<std::byte> to) {
     std::ranges::fill(to.first(slot.layout.spheres), std::byte{0});
     std::ranges::copy(std::as_bytes(std::span(slot.geometry.spheres)), to.data() + slot.layout.spheres);
     std::ranges::copy(std::as_bytes(std::span(slot.geometry.cones)), to.data() + slot.layout.cones);
+    if (request.depths)
+        std::ranges::copy(std::as_bytes(std::span(*request.depths)), to.data() + slot.layout.given_depths);
     auto* emissions = reinterpret_cast<gpu::LightEmission*>(to.data() + slot.layout.emissions);
     pack_emission(*request.lights, request.metres_per_unit, {emissions, request.lights->size()});
 }
 
 gpu::BinJob LightFeed::job(const Slot& slot, Address buffer) const {
-    return {.spheres = buffer + (slot.request.value().motion ? slot.layout.moved : slot.layout.spheres),
+    const LightRequest& request = slot.request.value();
+    const Address given_depths = request.depths ? buffer + slot.layout.given_depths : Address{};
+    return {.spheres = buffer + (request.motion ? slot.layout.moved : slot.layout.spheres),
             .cones = slot.geometry.cones.empty() ? Address{} : buffer + slot.layout.cones,
+            .depths = request.awaits_depths ? buffer + slot.layout.found_depths : given_depths,
             .cells = buffer + slot.layout.cells,
             .indices = buffer + slot.layout.indices,
             .shortfall = buffer,
-            .grid = slot.request.value().grid.device(),
+            .grid = request.grid.device(),
             .light_count = static_cast<std::uint32_t>(slot.geometry.spheres.size()),
             .index_capacity = slot.capacity.indices,
             .entry_capacity = slot.capacity.entries,
@@ -75,7 +83,7 @@ std::vector<Plan> LightFeed::plans(const Method& method, const Slot& slot, Addre
         plans.push_back(plan_motion(buffer + slot.layout.spheres, buffer + slot.layout.moved, request.lights->size(),
                                     request.grid.origin(), *request.motion));
     }
-    plans.push_back(method.plan(job(slot, buffer), target));
+    if (!request.awaits_depths) plans.push_back(method.plan(job(slot, buffer), target));
     if (request.with_aabbs) plans.push_back(plan_aabbs(request.grid, AabbFrame::view, buffer + slot.layout.aabbs));
     return plans;
 }
@@ -90,6 +98,13 @@ gpu::LitView LightFeed::view(std::uint32_t slot) const {
     return {.job = job(own, buffer),
             .emissions = buffer + own.layout.emissions,
             .aabbs = own.request.value().with_aabbs ? buffer + own.layout.aabbs : Address{}};
+}
+
+CellDepths LightFeed::read_depths(std::uint32_t slot) const {
+    const Slot& own = slots_[slot];
+    CellDepths depths(own.request.value().grid.cell_count());
+    vk::download(*device_, own.buffer, std::as_writable_bytes(std::span(depths)), own.layout.found_depths);
+    return depths;
 }
 
 vk::SyncPoint LightFeed::release(VkCommandBuffer commands, std::uint32_t slot) {

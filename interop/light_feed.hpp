@@ -19,6 +19,9 @@ struct LightRequest {
     bool with_aabbs = false;
     std::optional<Motion> motion;
     const LightLists* stored = nullptr;  ///< A host feed uploads these, and does not bin.
+    /// With these, only the lights that reach them are binned.
+    std::shared_ptr<const CellDepths> depths;
+    bool awaits_depths = false;  ///< The frame's own shaders find them, and it then calls bin_visible.
 };
 
 struct FeedOptions {
@@ -47,6 +50,12 @@ public:
     virtual void hand_over() {}
     /// Records what must precede the first read of the slot. The submission must wait for the result.
     virtual vk::SyncPoint acquire(VkCommandBuffer commands, std::uint32_t slot) = 0;
+    /// Whether a request may await depths. That takes a method that skips cells, in the frame's own command buffer.
+    [[nodiscard]] virtual bool can_await_depths() const { return false; }
+    /// Records the binning of a frame that awaited depths, and a barrier after it.
+    virtual void bin_visible(VkCommandBuffer /*commands*/, std::uint32_t /*slot*/) {}
+    /// Those that a settled frame found.
+    [[nodiscard]] CellDepths read_depths(std::uint32_t slot) const;
     [[nodiscard]] gpu::LitView view(std::uint32_t slot) const;
     /// Records what must follow the last read. The submission must signal the result.
     virtual vk::SyncPoint release(VkCommandBuffer commands, std::uint32_t slot);
@@ -58,7 +67,8 @@ public:
 protected:
     /// Byte offsets in a slot's buffer, which starts with a gpu::Shortfall.
     struct Layout {
-        std::size_t spheres = 0, cones = 0, emissions = 0, cells = 0, moved = 0, aabbs = 0, indices = 0, end = 0;
+        std::size_t spheres = 0, cones = 0, emissions = 0, given_depths = 0, cells = 0, found_depths = 0, moved = 0,
+                    aabbs = 0, indices = 0, end = 0;
     };
 
     struct Slot {
@@ -81,7 +91,8 @@ protected:
     /// Writes all that lies before layout.cells.
     static void write_lights(const Slot& slot, std::span<std::byte> to);
     [[nodiscard]] gpu::BinJob job(const Slot& slot, Address buffer) const;
-    /// The frame's binning, with the lights' motion before it and the AABBs after it if they were asked for.
+    /// The frame's binning, unless it awaits depths, with the lights' motion before it and the AABBs after it if they
+    /// were asked for.
     [[nodiscard]] std::vector<Plan> plans(const Method& method, const Slot& slot, Address buffer,
                                           const Target& target) const;
     static std::uint32_t lookup_of(const Method& method);

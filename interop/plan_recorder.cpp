@@ -9,9 +9,10 @@
 namespace froxel::vk {
 namespace {
 
-constexpr std::uint32_t argument_bytes = 512;
-constexpr std::uint32_t launches_per_slot = 32;
-constexpr std::uint32_t widest_dispatch = 65535;  // The least that Vulkan guarantees.
+constexpr std::uint32_t most_argument_bytes = 16384;  // The least that Vulkan guarantees for a uniform buffer.
+constexpr std::uint32_t argument_alignment = 256;     // The most that it may ask for.
+constexpr std::uint32_t slot_bytes = 128 * 1024;      // For the arguments of all launches.
+constexpr std::uint32_t widest_dispatch = 65535;      // The least that Vulkan guarantees.
 // Of a block's shared memory, for CUDA's own use. A launch that leaves no room for them never starts.
 constexpr std::uint32_t cuda_reserved_bytes = 1024;
 constexpr std::array one_uniform_buffer{VkDescriptorPoolSize{VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER_DYNAMIC, 1}};
@@ -25,9 +26,9 @@ PlanRecorder::PlanRecorder(const Device& device, KernelForm form, std::uint32_t 
       form_(form),
       warp_size_(std::min(warp_size, device.adapter().subgroup_size)),
       bindings_(device, one_uniform_buffer, sizeof(std::uint32_t), 1),
-      arguments_(device, std::size_t{slots} * launches_per_slot * argument_bytes, Placement::constants),
+      arguments_(device, std::size_t{slots} * slot_bytes + most_argument_bytes, Placement::constants),
       set_(bindings_.make_set()) {
-    bindings_.set(set_, 0, {arguments_, 0, argument_bytes});
+    bindings_.set(set_, 0, {arguments_, 0, most_argument_bytes});
 }
 
 Target PlanRecorder::target() const {
@@ -59,7 +60,7 @@ void PlanRecorder::record(VkCommandBuffer commands, std::span<const Plan> plans,
     if (form_ == KernelForm::compute_shader) compile(plans);
     // A barrier that names only compute shaders is cheaper, but says nothing of fills or CUDA launches.
     VkPipelineStageFlags2 previous = VK_PIPELINE_STAGE_2_NONE;
-    std::uint32_t launches = 0;
+    std::uint32_t used_bytes = 0;
     for (const Plan& plan : plans) {
         for (const Plan::Step& step : plan.steps()) {
             const auto* launch = std::get_if<Plan::Launch>(&step);
@@ -70,11 +71,13 @@ void PlanRecorder::record(VkCommandBuffer commands, std::span<const Plan> plans,
             previous = stage;
 
             if (is_shader) {
-                if (launches == launches_per_slot || launch->args.size() > argument_bytes) {
-                    throw Error(std::format("a plan may have {} launches of {} bytes of arguments", launches_per_slot,
-                                            argument_bytes));
+                const std::size_t bytes = launch->args.size();
+                if (bytes > most_argument_bytes || used_bytes + bytes > slot_bytes) {
+                    throw Error(std::format("a launch may have {} bytes of arguments, and a frame {}",
+                                            most_argument_bytes, slot_bytes));
                 }
-                dispatch(commands, *launch, slot * launches_per_slot + launches++);
+                dispatch(commands, *launch, slot * slot_bytes + used_bytes);
+                used_bytes += gpu::divide_up(bytes, argument_alignment) * argument_alignment;
             } else if (launch != nullptr) {
                 launch_cuda(commands, *launch);
             } else if (const auto* clear = std::get_if<Plan::Clear>(&step)) {
@@ -99,8 +102,7 @@ Owned<VkPipeline> PlanRecorder::make_pipeline(const Plan::Launch& launch) const 
     return make_compute_pipeline(*device_, bindings_.layout(), stage);
 }
 
-void PlanRecorder::dispatch(VkCommandBuffer commands, const Plan::Launch& launch, std::uint32_t place) {
-    const std::uint32_t offset = place * argument_bytes;
+void PlanRecorder::dispatch(VkCommandBuffer commands, const Plan::Launch& launch, std::uint32_t offset) {
     arguments_.write(launch.args, offset);
     vkCmdBindPipeline(commands, VK_PIPELINE_BIND_POINT_COMPUTE, pipelines_.at(key_of(launch)));
     vkCmdBindDescriptorSets(commands, VK_PIPELINE_BIND_POINT_COMPUTE, bindings_.layout(), 0, 1, &set_, 1, &offset);

@@ -38,7 +38,7 @@ private:
     };
 
     [[nodiscard]] Owned<VkPipeline> make_pipeline(const Plan::Launch& launch) const;
-    void dispatch(VkCommandBuffer commands, const Plan::Launch& launch, std::uint32_t place);
+    void dispatch(VkCommandBuffer commands, const Plan::Launch& launch, std::uint32_t offset);
     void launch_cuda(VkCommandBuffer commands, const Plan::Launch& launch);
 
     const Device* device_;

@@ -8,7 +8,7 @@ public:
     QueueFeed(vk::Device& device, const Method& method, vk::KernelForm form, const FeedOptions& options)
         : LightFeed(device, options),
           method_(&method),
-          recorder_(device, form, options.slots),
+          recorder_(device, form, 2 * options.slots),
           staging_(options.slots) {}
     ~QueueFeed() override { device_->drain(); }
 
@@ -39,16 +39,29 @@ public:
             vk::copy(commands, staging_[slot], own.buffer, {0, 0, own.layout.cells});
             vk::barrier(commands);
         }
-        Target target = recorder_.target();
-        target.scratch = scratch_.address();
-        recorder_.record(commands, plans(*method_, own, own.buffer.address(), target), scratch_, slot);
+        recorder_.record(commands, plans(*method_, own, own.buffer.address(), target()), scratch_, 2 * slot);
         vk::barrier(commands);
         return {};
     }
 
+    [[nodiscard]] bool can_await_depths() const override { return method_->traits.skips_cells; }
+
+    void bin_visible(VkCommandBuffer commands, std::uint32_t slot) override {
+        const Slot& own = slots_[slot];
+        recorder_.record(commands, std::array{method_->plan(job(own, own.buffer.address()), target())}, scratch_,
+                         2 * slot + 1);
+        vk::barrier(commands);
+    }
+
 private:
+    [[nodiscard]] Target target() const {
+        Target target = recorder_.target();
+        target.scratch = scratch_.address();
+        return target;
+    }
+
     const Method* method_;
-    vk::PlanRecorder recorder_;
+    vk::PlanRecorder recorder_;  // With a slot for `acquire` and one for `bin_visible` for each of the feed's.
     std::vector<vk::Buffer> staging_;
     vk::Buffer scratch_;
 };

@@ -9,7 +9,9 @@ target_link_libraries(froxel_library PRIVATE froxel_builder froxel_embedded)
 # In a folder of its own, so that a program's search path does not take in the libraries that the viewer brings.
 install(TARGETS froxel_library EXPORT froxel LIBRARY DESTINATION lib/froxel)
 install(DIRECTORY include/ DESTINATION include)
-install(FILES ../shaders/shared/grid.h ../shaders/shared/portable.h DESTINATION share/froxel/shaders/shared)
+install(FILES ../shaders/shared/cell_depths.h ../shaders/shared/grid.h ../shaders/shared/portable.h
+  DESTINATION share/froxel/shaders/shared)
+install(FILES ../shaders/add_surface.glsl DESTINATION share/froxel/shaders)
 install(DIRECTORY ../examples DESTINATION share/froxel)
 install(EXPORT froxel NAMESPACE froxel:: FILE froxel-targets.cmake DESTINATION lib/cmake/froxel)
 include(CMakePackageConfigHelpers)

@@ -5,6 +5,7 @@
 
 #include "builder/binner.hpp"
 #include "builder/cuda/stream_binner.hpp"
+#include "builder/error.hpp"
 #include "builder/light_check.hpp"
 
 namespace froxel {
@@ -28,10 +29,22 @@ FroxelGrid grid_of(const View& view, const std::string& grid, std::size_t light_
             GridSpec::parse(grid).resolved(picture, light_count), glm::dvec3(0)};
 }
 
+Address address_of(const void* pointer) { return {std::bit_cast<std::uint64_t>(pointer)}; }
+
 cuda::StreamJob stream_job(const DeviceJob& job) {
-    const auto address = [](const void* pointer) { return Address{std::bit_cast<std::uint64_t>(pointer)}; };
-    return {address(job.spheres), address(job.cones),   job.light_count,   job.checks_lights,
-            address(job.cells),   address(job.indices), job.index_capacity};
+    return {address_of(job.spheres), address_of(job.cones),   job.light_count,    job.checks_lights,
+            address_of(job.cells),   address_of(job.indices), job.index_capacity, address_of(job.depths)};
+}
+
+std::vector<const FroxelGrid*> grids_of(std::span<const Froxels> cameras) {
+    std::vector<const FroxelGrid*> grids;
+    for (const Froxels& camera : cameras) grids.push_back(&camera.state().grid);
+    return grids;
+}
+
+std::span<gpu::DepthRange> cell_depths(const FroxelGrid& grid, DepthRange* depths) {
+    if (depths == nullptr) throw Error("the depths are null");
+    return {reinterpret_cast<gpu::DepthRange*>(depths), static_cast<std::size_t>(grid.cell_count())};
 }
 
 }  // namespace
@@ -58,21 +71,58 @@ std::size_t Froxels::cell_of(const std::array<float, 3>& point) const {
     return cell_index(grid, gpu::cell_of(grid, glm::make_vec3(point.data()) - grid.eye));
 }
 
+void Froxels::add_surface(const std::array<float, 3>& point, DepthRange* depths) const {
+    const gpu::Grid& grid = state_->grid.device();
+    const glm::vec3 place = to_grid_space(grid, glm::make_vec3(point.data()) - grid.eye);
+    if (!std::isfinite(place.x + place.y + place.z)) throw Error("a point of a surface is not finite");
+    add_point(grid, place, cell_depths(state_->grid, depths));
+}
+
+void Froxels::add_picture(const float* view_depths, DepthRange* depths) const {
+    if (view_depths == nullptr) throw Error("the picture is null");
+    const glm::ivec2 size = state_->grid.picture();
+    froxel::add_picture(state_->grid, {view_depths, std::size_t(size.x) * size.y}, cell_depths(state_->grid, depths));
+}
+
 std::vector<std::byte> Froxels::shader_constants() const {
     const auto bytes = std::as_bytes(std::span(&state_->grid.device(), 1));
     return {bytes.begin(), bytes.end()};
 }
 
-HostLists bin_on_cpu(const Froxels& froxels, const Sphere* spheres, const Cone* cones, std::size_t light_count) {
+HostLists bin_on_cpu(const Froxels& froxels, const Sphere* spheres, const Cone* cones, std::size_t light_count,
+                     const DepthRange* depths) {
+    return bin_on_cpu(std::vector{froxels}, spheres, cones, light_count, depths);
+}
+
+HostLists bin_on_cpu(const std::vector<Froxels>& cameras, const Sphere* spheres, const Cone* cones,
+                     std::size_t light_count, const DepthRange* depths) {
+    const std::vector<const FroxelGrid*> grids = grids_of(cameras);
+    check_cameras(grids);
     const auto floats = [&](const void* rows) {
         return std::span(static_cast<const float*>(rows), rows == nullptr ? 0 : 4 * light_count);
     };
-    LightLists lists =
-        make_cpu_binner()->bin(froxels.state().grid, checked_geometry(floats(spheres), floats(cones), glm::dvec3(0)));
-    HostLists result{std::vector<CellList>(froxels.cell_count()), std::move(lists.indices)};
-    for (std::size_t cell = 0; cell < result.cells.size(); ++cell)
-        result.cells[cell] = {lists.offsets[cell], lists.offsets[cell + 1] - lists.offsets[cell]};
-    return result;
+    const LightGeometry lights = checked_geometry(floats(spheres), floats(cones), glm::dvec3(0));
+    const std::size_t cells = cameras.front().cell_count();
+    const auto binner = make_cpu_binner();
+    HostLists all;
+    all.cells.reserve(cells * grids.size());
+    for (const FroxelGrid* grid : grids) {
+        LightLists lists =
+            depths == nullptr
+                ? binner->bin(*grid, lights)
+                : binner->bin_visible(*grid, lights,
+                                      {reinterpret_cast<const gpu::DepthRange*>(depths + all.cells.size()), cells});
+        check_pair_count(all.indices.size() + lists.indices.size());
+        const auto first = static_cast<std::uint32_t>(all.indices.size());
+        for (std::size_t cell = 0; cell < cells; ++cell)
+            all.cells.push_back({first + lists.offsets[cell], lists.offsets[cell + 1] - lists.offsets[cell]});
+        if (first == 0) {
+            all.indices = std::move(lists.indices);
+        } else {
+            all.indices.insert(all.indices.end(), lists.indices.begin(), lists.indices.end());
+        }
+    }
+    return all;
 }
 
 CudaBinner::CudaBinner(int device) : state_(std::make_unique<State>(cuda::StreamBinner(device))) {}
@@ -80,11 +130,24 @@ CudaBinner::CudaBinner(int device) : state_(std::make_unique<State>(cuda::Stream
 CudaBinner::~CudaBinner() = default;
 
 void CudaBinner::reserve(const Froxels& froxels, const DeviceJob& job) {
-    state_->binner.reserve(froxels.state().grid, stream_job(job));
+    state_->binner.reserve(grids_of({&froxels, 1}), stream_job(job));
 }
 
 void CudaBinner::enqueue(const Froxels& froxels, const DeviceJob& job, CUstream_st* stream) {
-    state_->binner.enqueue(froxels.state().grid, stream_job(job), stream);
+    state_->binner.enqueue(grids_of({&froxels, 1}), stream_job(job), stream);
+}
+
+void CudaBinner::reserve(const std::vector<Froxels>& cameras, const DeviceJob& job) {
+    state_->binner.reserve(grids_of(cameras), stream_job(job));
+}
+
+void CudaBinner::enqueue(const std::vector<Froxels>& cameras, const DeviceJob& job, CUstream_st* stream) {
+    state_->binner.enqueue(grids_of(cameras), stream_job(job), stream);
+}
+
+void CudaBinner::find_depths(const Froxels& froxels, const float* view_depths, std::uint32_t count, DepthRange* depths,
+                             CUstream_st* stream) {
+    state_->binner.find_depths(froxels.state().grid, address_of(view_depths), count, address_of(depths), stream);
 }
 
 std::uint32_t CudaBinner::wait(CUstream_st* stream) { return state_->binner.wait(stream); }

@@ -19,23 +19,43 @@ class Device {
 public:
     explicit Device(int ordinal) : ordinal_(ordinal), binner_(ordinal) {}
 
-    DeviceLists bin(cudaStream_t stream, const FroxelGrid& grid, cuda::StreamJob job) {
+    DeviceLists bin(cudaStream_t stream, std::span<const FroxelGrid> grids, cuda::StreamJob job,
+                    const DevicePictures& pictures) {
+        std::vector<const FroxelGrid*> cameras;
+        for (const FroxelGrid& grid : grids) cameras.push_back(&grid);
+        check_cameras(cameras);
         const std::scoped_lock lock(binning_);
-        const std::size_t cell_bytes = (grid.cell_count() * sizeof(gpu::Cell) + 255) / 256 * 256;
-        capacity_.expect(grid.cell_count(), job.light_count);
+        const std::size_t cells = grids.front().cell_count();
+        const std::size_t cell_bytes = (grids.size() * cells * sizeof(gpu::Cell) + 255) / 256 * 256;
+        const std::size_t depth_bytes = pictures.layers > 0 ? cell_bytes : 0;
+        Capacity& capacity = grids.size() == 1 ? for_one_ : for_many_;
+        capacity.expect(cells, job.light_count);
         while (true) {
-            const std::shared_ptr<Block> block = take(cell_bytes + capacity_.indices * sizeof(std::uint32_t), stream);
+            const std::shared_ptr<Block> block =
+                take(cell_bytes + depth_bytes + capacity.indices * sizeof(std::uint32_t), stream);
             job.cells = {std::bit_cast<std::uint64_t>(block->memory.get())};
-            job.indices = job.cells + cell_bytes;
-            job.index_capacity = capacity_.indices;
-            binner_.enqueue(grid, job, stream);
+            job.indices = job.cells + cell_bytes + depth_bytes;
+            job.index_capacity = capacity.indices;
+            if (pictures.layers > 0) {
+                job.depths = job.cells + cell_bytes;
+                find_depths(stream, grids, pictures, job.depths);
+            }
+            binner_.enqueue(cameras, job, stream);
             const std::uint32_t needed = binner_.wait(stream);
             if (needed == 0) return {block, job.cells.pointer(), job.indices.pointer(), job.index_capacity};
-            capacity_.indices = needed;
+            capacity.indices = needed;
         }
     }
 
 private:
+    void find_depths(cudaStream_t stream, std::span<const FroxelGrid> grids, DevicePictures pictures, Address depths) {
+        for (const FroxelGrid& grid : grids) {
+            binner_.find_depths(grid, pictures.first, pictures.layers, depths, stream);
+            pictures.first = pictures.first + sizeof(float) * pictures.layers * grid.picture().x * grid.picture().y;
+            depths = depths + grid.cell_count() * sizeof(gpu::DepthRange);
+        }
+    }
+
     std::shared_ptr<Block> take(std::size_t bytes, cudaStream_t stream) {
         const std::scoped_lock lock(pooling_);
         const auto fitting = std::ranges::find_if(
@@ -59,7 +79,7 @@ private:
 
     int ordinal_;
     cuda::StreamBinner binner_;
-    Capacity capacity_;
+    Capacity for_one_, for_many_;  // Or each result for one camera would be as large as that for many.
     std::mutex binning_, pooling_;
     std::vector<Block> spare_;
 };
@@ -73,8 +93,9 @@ Device& device_at(int ordinal) {
 
 }  // namespace
 
-DeviceLists bin_on_device(int device, cudaStream_t stream, const FroxelGrid& grid, cuda::StreamJob lights) {
-    return device_at(device).bin(stream, grid, lights);
+DeviceLists bin_on_device(int device, cudaStream_t stream, std::span<const FroxelGrid> grids, cuda::StreamJob lights,
+                          const DevicePictures& pictures) {
+    return device_at(device).bin(stream, grids, lights, pictures);
 }
 
 }  // namespace froxel::python

@@ -15,7 +15,14 @@ struct DeviceLists {
     std::size_t index_capacity;
 };
 
+/// So many pictures of view depths for each camera, or none.
+struct DevicePictures {
+    Address first;
+    std::uint32_t layers = 0;
+};
+
 /// Waits for the stream, so the lists are complete. Any thread may call it.
-DeviceLists bin_on_device(int device, cudaStream_t stream, const FroxelGrid& grid, cuda::StreamJob lights);
+DeviceLists bin_on_device(int device, cudaStream_t stream, std::span<const FroxelGrid> grids, cuda::StreamJob lights,
+                          const DevicePictures& pictures);
 
 }  // namespace froxel::python

@@ -39,18 +39,18 @@ bool has_cuda() {
     return !cuda::cards().found.empty();
 }
 
-LightLists bin_from_host(bool uses_cuda, const FroxelGrid& grid, const LightGeometry& lights) {
+void with_binner(bool uses_cuda, const std::function<void(Binner&)>& work) {
     const std::scoped_lock lock(binners->mutex);
     if (!uses_cuda) {
         if (!binners->cpu) binners->cpu = make_cpu_binner();
-        return binners->cpu->bin(grid, lights);
+        return work(*binners->cpu);
     }
     if (has_lost_cuda) throw Error("cannot use cuda after a fork; start processes with the 'spawn' method");
     if (!has_cuda()) throw Error("cannot use cuda: " + cuda::cards().why_none);
     const auto& card = cuda::cards().found.front();
     const cuda::DeviceScope scope(card.ordinal);
     if (!binners->cuda) binners->cuda = std::make_unique<DeviceBinner>(cuda::make_accelerator(card), froxel_method());
-    return binners->cuda->bin(grid, lights);
+    work(*binners->cuda);
 }
 
 }  // namespace froxel::python

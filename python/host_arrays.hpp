@@ -1,6 +1,8 @@
 // Binning for arrays on the host. It goes on working in a child that was forked at any moment.
 #pragma once
 
+#include <functional>
+
 #include "builder/binner.hpp"
 
 namespace froxel::python {
@@ -8,7 +10,7 @@ namespace froxel::python {
 /// False too in a child of a process that had started CUDA, which does not survive a fork.
 bool has_cuda();
 
-/// Any thread may call it.
-LightLists bin_from_host(bool uses_cuda, const FroxelGrid& grid, const LightGeometry& lights);
+/// Calls `work` with the back end's binner. Any thread may call it.
+void with_binner(bool uses_cuda, const std::function<void(Binner&)>& work);
 
 }  // namespace froxel::python

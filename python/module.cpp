@@ -26,6 +26,9 @@ using namespace nb::literals;
 using Size = std::array<int, 2>;
 template <class Number>
 using HostRows = nb::ndarray<const Number, nb::shape<-1, 4>, nb::c_contig, nb::device::cpu>;
+// Cameras x layers x height x width.
+template <class Device>
+using Pictures = std::optional<nb::ndarray<const float, nb::ndim<4>, nb::c_contig, Device>>;
 using DeviceRows = nb::ndarray<const float, nb::shape<-1, 4>, nb::c_contig, nb::device::cuda>;
 
 template <class Held>
@@ -50,15 +53,24 @@ struct ParsedCamera : Camera {
     }
 };
 
+// What every kind of call says of its views.
+struct Views {
+    std::vector<const ParsedCamera*> cameras;
+    glm::ivec2 size;
+    GridSpec spec;
+
+    Views(std::vector<const ParsedCamera*> given, Size picture, std::string_view grid)
+        : cameras(std::move(given)), size(picture[0], picture[1]), spec(GridSpec::parse(grid)) {}
+};
+
 struct Job {
-    FroxelGrid grid;
-    LightGeometry lights;
+    std::vector<FroxelGrid> grids;
+    std::function<LightGeometry(const glm::dvec3& origin)> lights_from;
     Warnings warnings;
 };
 
 template <class Number>
-Job job_of_rows(std::span<const Number> spheres, std::span<const Number> cones, const Camera& camera, Size size,
-                std::string_view grid_text) {
+LitDepths lit_depths_of(std::span<const Number> spheres, const Camera& camera) {
     const glm::dvec3 forward = camera.forward();
     LitDepths lit;
     for (std::size_t i = 0; i < spheres.size(); i += 4) {
@@ -66,94 +78,154 @@ Job job_of_rows(std::span<const Number> spheres, std::span<const Number> cones, 
         if (!(std::abs(depth) < 1e12)) refuse_light(i / 4);
         lit.add(depth, spheres[i + 3]);
     }
-    const FroxelGrid grid = grid_for_depths(camera, {size[0], size[1]}, GridSpec::parse(grid_text), lit);
-    return {grid, checked_geometry(spheres, cones, grid.origin())};
-}
-
-Job job_of_table(std::string_view npy, const Camera& camera, Size size, std::string_view grid_text) {
-    LightTable table = parse_light_npy(npy);
-    table.convert_to(table.metres_per_position().value_or(1));
-    if (table.frames.size() > 1) throw Error("the lights are of several frames; give one at a time");
-    const FroxelGrid grid =
-        grid_for_lights(camera, {size[0], size[1]}, GridSpec::parse(grid_text), *table.frames.front());
-    return {grid, pack_geometry(*table.frames.front(), grid.origin()), table.warnings};
-}
-
-auto bin_host(const std::function<Job()>& prepare, bool uses_cuda) {
-    auto [grid, lists, warnings] = [&] {
-        const nb::gil_scoped_release unlocked;
-        Job job = prepare();
-        LightLists made = bin_from_host(uses_cuda, job.grid, job.lights);
-        if (made.indices.empty() && !job.lights.spheres.empty()) job.warnings.emplace_back(camera_sees_no_light);
-        return std::tuple(job.grid, std::move(made), std::move(job.warnings));
-    }();
-    return std::tuple(grid, as_array(std::move(lists.offsets)), as_array(std::move(lists.indices)), warnings);
+    return lit;
 }
 
 template <class Number>
-auto bin_rows(const HostRows<Number>& spheres, const HostRows<Number>& cones, const ParsedCamera& camera, Size size,
-              std::string_view grid, bool uses_cuda) {
-    return bin_host(
-        [&] {
-            return job_of_rows<Number>({spheres.data(), spheres.size()}, {cones.data(), cones.size()}, camera, size,
-                                       grid);
-        },
-        uses_cuda);
+Job job_of_rows(std::span<const Number> spheres, std::span<const Number> cones, const Views& views) {
+    Job job{.lights_from = [=](const glm::dvec3& origin) { return checked_geometry(spheres, cones, origin); }};
+    for (const Camera* camera : views.cameras) {
+        const bool is_whole = camera->far && !views.spec.is_auto();  // Then the lights do not shape the grid.
+        job.grids.push_back(is_whole
+                                ? FroxelGrid(*camera, views.size, views.spec)
+                                : grid_for_depths(*camera, views.size, views.spec, lit_depths_of(spheres, *camera)));
+    }
+    return job;
 }
 
-auto bin_table(const nb::bytes& npy, const ParsedCamera& camera, Size size, std::string_view grid, bool uses_cuda) {
-    return bin_host(
-        [&, file = std::string_view(npy.c_str(), npy.size())] { return job_of_table(file, camera, size, grid); },
-        uses_cuda);
+Job job_of_table(std::string_view npy, const Views& views) {
+    LightTable table = parse_light_npy(npy);
+    table.convert_to(table.metres_per_position().value_or(1));
+    if (table.frames.size() > 1) throw Error("the lights are of several frames; give one at a time");
+    const auto lights = table.frames.front();
+    Job job{.lights_from = [lights](const glm::dvec3& origin) { return pack_geometry(*lights, origin); },
+            .warnings = table.warnings};
+    for (const Camera* camera : views.cameras)
+        job.grids.push_back(grid_for_lights(*camera, views.size, views.spec, *lights));
+    return job;
 }
 
-// The arrays are DLPack capsules.
-auto bin_device(const DeviceRows& spheres, const std::optional<DeviceRows>& cones, const ParsedCamera& camera,
-                Size size, std::string_view grid_text, std::uintptr_t stream) {
-    if (!camera.far) throw Error("the camera needs a 'far' for lights that stay on the device");
+CellDepths depths_of(const FroxelGrid& grid, const Pictures<nb::device::cpu>::value_type& pictures,
+                     std::size_t camera) {
+    CellDepths depths(grid.cell_count(), no_geometry);
+    const std::size_t pixels = pictures.shape(2) * pictures.shape(3);
+    for (std::size_t layer = 0; layer < pictures.shape(1); ++layer)
+        add_picture(grid, {pictures.data() + (camera * pictures.shape(1) + layer) * pixels, pixels}, depths);
+    return depths;
+}
+
+std::vector<LightLists> lists_of(Job& job, const Pictures<nb::device::cpu>& pictures, bool uses_cuda) {
+    std::vector<LightLists> lists;
+    bool has_lights = false;
+    for (const std::span<const FroxelGrid> alike : runs_of_alike(job.grids)) {
+        const LightGeometry lights = job.lights_from(alike.front().origin());
+        has_lights = !lights.spheres.empty();
+        with_binner(uses_cuda, [&](Binner& binner) {
+            if (pictures) {
+                for (const FroxelGrid& grid : alike)
+                    lists.push_back(binner.bin_visible(grid, lights, depths_of(grid, *pictures, lists.size())));
+            } else if (alike.size() == 1) {
+                lists.push_back(binner.bin(alike.front(), lights));
+            } else {
+                std::ranges::move(binner.bin_cameras(alike, lights), std::back_inserter(lists));
+            }
+        });
+    }
+    if (has_lights && !pictures &&
+        std::ranges::all_of(lists, [](const LightLists& each) { return each.indices.empty(); }))
+        job.warnings.emplace_back(camera_sees_no_light);
+    return lists;
+}
+
+auto bin_host(const std::function<Job()>& prepare, const Pictures<nb::device::cpu>& pictures, bool uses_cuda) {
+    Job job;
+    std::vector<LightLists> lists;
+    {
+        const nb::gil_scoped_release unlocked;
+        job = prepare();
+        lists = lists_of(job, pictures, uses_cuda);
+    }
+    using Words = nb::ndarray<nb::numpy, std::uint32_t>;
+    std::vector<std::tuple<FroxelGrid, Words, Words>> results;
+    results.reserve(lists.size());
+    for (std::size_t i = 0; i < lists.size(); ++i)
+        results.emplace_back(job.grids[i], as_array(std::move(lists[i].offsets)),
+                             as_array(std::move(lists[i].indices)));
+    return std::tuple(results, job.warnings);
+}
+
+template <class Number>
+auto bin_rows(const HostRows<Number>& spheres, const HostRows<Number>& cones, const Views& views,
+              const Pictures<nb::device::cpu>& pictures, bool uses_cuda) {
+    return bin_host(
+        [&] { return job_of_rows<Number>({spheres.data(), spheres.size()}, {cones.data(), cones.size()}, views); },
+        pictures, uses_cuda);
+}
+
+auto bin_table(const nb::bytes& npy, const Views& views, const Pictures<nb::device::cpu>& pictures, bool uses_cuda) {
+    return bin_host([&, file = std::string_view(npy.c_str(), npy.size())] { return job_of_table(file, views); },
+                    pictures, uses_cuda);
+}
+
+// The arrays are DLPack capsules. The cells have an axis for the cameras if `has_many`.
+auto bin_device(const DeviceRows& spheres, const std::optional<DeviceRows>& cones, const Views& views,
+                const Pictures<nb::device::cuda>& pictures, bool has_many, std::uintptr_t stream) {
     if (cones && cones->device_id() != spheres.device_id()) throw Error("the cones must be on the lights' device");
+    if (pictures && pictures->device_id() != spheres.device_id())
+        throw Error("the depths must be on the lights' device");
     check_light_count(spheres.shape(0));
-    const glm::ivec2 picture(size[0], size[1]);
-    const FroxelGrid grid(camera, picture, GridSpec::parse(grid_text).resolved(picture, spheres.shape(0)),
-                          glm::vec3(camera.eye()));
-    const cuda::StreamJob job{.spheres = {std::bit_cast<std::uint64_t>(spheres.data())},
-                              .cones = {cones ? std::bit_cast<std::uint64_t>(cones->data()) : 0},
+    std::vector<FroxelGrid> grids;
+    for (const Camera* camera : views.cameras) {
+        if (!camera->far) throw Error("a camera needs a 'far' for lights that stay on the device");
+        grids.emplace_back(*camera, views.size, views.spec.resolved(views.size, spheres.shape(0)),
+                           glm::vec3(views.cameras.front()->eye()));
+    }
+    const auto address_of = [](const float* data) { return Address{std::bit_cast<std::uint64_t>(data)}; };
+    const cuda::StreamJob job{.spheres = address_of(spheres.data()),
+                              .cones = cones ? address_of(cones->data()) : Address{},
                               .light_count = static_cast<std::uint32_t>(spheres.shape(0)),
                               .checks_lights = true};
+    const DevicePictures depths =
+        pictures ? DevicePictures{address_of(pictures->data()), static_cast<std::uint32_t>(pictures->shape(1))}
+                 : DevicePictures{};
     const DeviceLists lists = [&] {
         const nb::gil_scoped_release unlocked;
-        return bin_on_device(spheres.device_id(), std::bit_cast<cudaStream_t>(stream), grid, job);
+        return bin_on_device(spheres.device_id(), std::bit_cast<cudaStream_t>(stream), grids, job, depths);
     }();
     const nb::capsule owner = capsule_of(new std::shared_ptr<void>(lists.owner));
-    const auto array = [&](void* data, std::initializer_list<std::size_t> shape) {
-        return nb::ndarray<std::int32_t>(data, shape, owner, {}, nb::dtype<std::int32_t>(), nb::device::cuda::value,
-                                         spheres.device_id());
+    const auto array = [&](void* data, std::span<const std::size_t> shape) {
+        return nb::ndarray<std::int32_t>(data, shape.size(), shape.data(), owner, nullptr, nb::dtype<std::int32_t>(),
+                                         nb::device::cuda::value, spheres.device_id());
     };
-    const glm::vec<3, std::size_t> cells = grid.size();
-    return std::tuple(grid, array(lists.cells, {cells.z, cells.y, cells.x, 2}),
-                      array(lists.indices, {lists.index_capacity}));
+    const glm::vec<3, std::size_t> cells = grids.front().size();
+    const std::array<std::size_t, 5> shape{grids.size(), cells.z, cells.y, cells.x, 2};
+    return std::tuple(grids, array(lists.cells, std::span(shape).subspan(has_many ? 0 : 1)),
+                      array(lists.indices, {&lists.index_capacity, 1}));
 }
 
 }  // namespace
 
 NB_MODULE(_native, module) {  // NOLINT(performance-unnecessary-value-param)
     module.attr("version") = FROXEL_VERSION;
+    module.attr("most_cameras") = max_cameras;
     module.attr("capture_version") = capture_version;
     const nb::exception<Error> error(module, "Error", PyExc_ValueError);
     nb::class_<ParsedCamera>(module, "Camera")
         .def(nb::init<std::string_view>())
         .def_ro("warnings", &ParsedCamera::warnings);
+    nb::class_<Views>(module, "Views")
+        .def(nb::init<std::vector<const ParsedCamera*>, Size, std::string_view>(), nb::keep_alive<1, 2>());
     nb::class_<FroxelGrid>(module, "Grid").def("edges", [](const FroxelGrid& grid) {
         GridEdges edges = grid.edges();
         return std::tuple(as_array(std::move(edges.x)), as_array(std::move(edges.y)),
                           as_array(std::move(edges.depths)));
     });
     module.def("has_cuda", has_cuda);
-    module.def("bin_rows", bin_rows<float>);
-    module.def("bin_rows", bin_rows<double>);
-    module.def("bin_table", bin_table);
-    module.def("bin_device", bin_device, "spheres"_a.noconvert(), "cones"_a.noconvert().none(), "camera"_a, "size"_a,
-               "grid"_a, "stream"_a);
+    module.def("bin_rows", bin_rows<float>, "spheres"_a, "cones"_a, "views"_a, "depths"_a.none(), "uses_cuda"_a);
+    module.def("bin_rows", bin_rows<double>, "spheres"_a, "cones"_a, "views"_a, "depths"_a.none(), "uses_cuda"_a);
+    module.def("bin_table", bin_table, "npy"_a, "views"_a, "depths"_a.none(), "uses_cuda"_a);
+    module.def("bin_device", bin_device, "spheres"_a.noconvert(), "cones"_a.noconvert().none(), "views"_a,
+               "depths"_a.noconvert().none(), "has_many"_a, "stream"_a);
 }
 
 }  // namespace froxel::python

@@ -80,6 +80,7 @@ struct LookOptions {
     bool moves_lights = false;
     Occlusion occlusion = Occlusion::screen;
     std::optional<ShadingPath> path;
+    std::optional<bool> has_visible_cells;
     std::uint32_t debug_view = gpu::debug_none;
     std::optional<double> ev100;
     std::optional<std::uint32_t> tone_map;

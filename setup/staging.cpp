@@ -93,6 +93,7 @@ Look look_of(const Settings& options, const Inputs& inputs, const Hardware& hard
               .metres_per_unit = inputs.metres_per_unit,
               .occlusion = wished.occlusion,
               .path = wished.path,
+              .has_visible_cells = wished.has_visible_cells,
               .debug_view = wished.debug_view,
               .samples = wished.samples.value_or(samples_for(inputs.scene, hardware)),
               .is_temporal = wished.is_temporal.value_or(for_window && !wished.samples),

@@ -45,8 +45,17 @@ vec3 local_light(Surface surface, vec3 position, uint index, Shadowed shadowed, 
     return emission.intensity * (strength * falloff * illuminance) * reflected(surface, light);
 }
 
+// Two passes may differ on where a grazing ray meets its triangle. The host then does the frame again, with all cells.
+void check_depths(vec3 from_eye) {
+    BinJob job = frame.lit.job;
+    if (FROXEL_IS_NULL(job.depths)) return;
+    DepthRange range = job.depths.at[cell_index(job.grid, cell_of(job.grid, from_eye))];
+    if (!covers(job.grid, range, to_grid_space(job.grid, from_eye))) frame.feedback.at[0].missed_depths = 1u;
+}
+
 // This pass's share of the point's lights.
 vec3 local_lights(Surface surface, Shadowed point, ivec2 pixel) {
+    if (lookup == lookup_lists) check_depths(point.from_eye);
     vec3 sum = vec3(0.0);
     LightWalk walk = start_walk(point.from_eye, pass.first_light, pass.light_budget);
     while (next_window(walk, pass.first_light, pass.light_budget)) {

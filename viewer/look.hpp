@@ -48,7 +48,8 @@ struct Look {
     std::optional<double> lamp_radius;  ///< Of points and spots, in scene units.
     double metres_per_unit = 1;
     Occlusion occlusion = Occlusion::screen;
-    std::optional<ShadingPath> path;  ///< Without it, the one that suits the card.
+    std::optional<ShadingPath> path;        ///< Without it, the one that suits the card.
+    std::optional<bool> has_visible_cells;  ///< Without it, whichever is faster.
     std::uint32_t debug_view = gpu::debug_none;
     int samples = 1;           ///< Positions within each pixel.
     bool is_temporal = false;  ///< One position a frame instead, blended with the frames before.

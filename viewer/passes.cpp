@@ -50,6 +50,7 @@ std::vector<Recipe> FramePlan::recipes(const DeviceScene& scene) const {
     std::vector<Recipe> all{
         {spirv::surfaces_comp(), {.has_lamps = lights.has_lamps}}, {spirv::background_comp()}, {spirv::develop_comp()}};
     for (std::uint32_t shader = 0; shader < scene.shaders().size(); ++shader) all.push_back(shading(scene, shader));
+    if (bin_visible) all.push_back({spirv::reset_depths_comp()});
     if (occlusion != Occlusion::off)
         all.push_back({occlusion == Occlusion::screen ? spirv::gtao_comp() : spirv::height_ao_comp()});
     return all;
@@ -175,7 +176,16 @@ void Passes::see_through() {
 
 void Passes::shade(const gpu::Pass& pass) {
     triangles(pass, false);
-    if (pass.first_light == 0) surfaces();
+    if (pass.first_light == 0 && plan_->bin_visible) {
+        pipelines_->dispatch_groups(commands_, {spirv::reset_depths_comp()},
+                                    gpu::divide_up(plan_->cell_count, gpu::tile_threads * gpu::tile_threads));
+        surfaces();
+        plan_->bin_visible(commands_);
+        pipelines_->push(commands_, pass);
+        timer_->end(commands_, "binning");
+    } else if (pass.first_light == 0) {
+        surfaces();
+    }
     over_picture({spirv::background_comp()});
     timer_->end(commands_, "background");
     if (plan_->path == ShadingPath::forward) {

@@ -1,7 +1,8 @@
 // Records one frame's passes:
 //
 //     for each sample, and each share of the lights:
-//         dense -> triangles -> surfaces -> ao -> background -> forward | resolve -> see_through -> accumulate
+//         dense -> triangles -> surfaces -> ao -> (binning of visible cells) ->
+//         background -> forward | resolve -> see_through -> accumulate
 //     temporal -> meter -> glow -> bloom -> develop
 #pragma once
 
@@ -24,6 +25,9 @@ struct FramePlan {
     bool meters = false;
     bool blooms = false;
     std::uint32_t glowing_lights = 0;
+    /// For a frame that bins once it knows which of so many cells are visible. It leaves the frame's pipelines bound.
+    std::function<void(VkCommandBuffer)> bin_visible;
+    std::uint32_t cell_count = 0;
 
     /// For one of the scene's shaders.
     [[nodiscard]] Recipe shading(const DeviceScene& scene, std::uint32_t shader) const;

@@ -6,6 +6,7 @@
 
 #include "builder/error.hpp"
 #include "viewer/frame_setup.hpp"
+#include "viewer/visible_cells.hpp"
 
 namespace froxel {
 namespace {
@@ -103,6 +104,11 @@ std::uint32_t Renderer::light_budget() const {
 void Renderer::submit(std::span<const FrameRequest> requests) {
     if (queue_.size() + requests.size() > slots_.size())
         throw Error("more frames were submitted than there are free slots");
+    for (const FrameRequest& request : requests) {
+        if (request.look.has_visible_cells == true && !feed_->can_await_depths())
+            throw Error(
+                "--cells visible needs --handover in-queue or --backend vulkan, and a method that can skip cells");
+    }
     std::vector<std::uint32_t> taken;
     for (const FrameRequest& request : requests) {
         taken.push_back(std::exchange(next_slot_, (next_slot_ + 1) % slots_.size()));
@@ -111,6 +117,9 @@ void Renderer::submit(std::span<const FrameRequest> requests) {
         slot.stored_grid =
             request.stored ? grid_with_edges(request.camera, format_.size, request.stored->edges) : std::nullopt;
         slot.feed = slot.stored_grid ? replay_feed_.get() : feed_.get();
+        // A probe shows all that its cell holds.
+        slot.awaits_depths = slot.feed->can_await_depths() && !request.probe && !request.depths &&
+                             wants_visible_cells(request.look, request.lights->size());
         pose(request);
         slot.grid = grid_for_scene(request.camera, format_.size, request.grid, request.lights->size(), scene_.bounds());
         bin(taken.back());
@@ -134,7 +143,9 @@ void Renderer::bin(std::uint32_t slot) {
                           .metres_per_unit = request.look.metres_per_unit,
                           .with_aabbs = request.look.debug_view == gpu::debug_aabbs,
                           .motion = request.motion,
-                          .stored = own.stored_grid ? &request.stored->lists : nullptr});
+                          .stored = own.stored_grid ? &request.stored->lists : nullptr,
+                          .depths = request.depths,
+                          .awaits_depths = own.awaits_depths});
 }
 
 FramePlan Renderer::plan(const Slot& slot, const glm::dmat4& clip) const {
@@ -213,6 +224,15 @@ FramePlan Renderer::prepare(std::uint32_t slot, const glm::dmat4& clip) {
                             .temporal = frame_plan.is_temporal,
                             .glow = frame_plan.glowing_lights > 0});
     attach_slot(frame, slot);
+    if (own.awaits_depths) {
+        frame.finds_depths = 1;
+        add_see_through_boxes(frame, own.grid.value(), scene_, frame_plan.draws.see_through);
+        frame_plan.cell_count = own.grid.value().cell_count();
+        frame_plan.bin_visible = [this, slot](VkCommandBuffer commands) {
+            slots_[slot].feed->bin_visible(commands, slot);
+            pipelines_.bind(commands, slot);
+        };
+    }
     if (frame_plan.is_temporal) {
         attach_history(frame, own, clip);
     } else {
@@ -306,13 +326,14 @@ void Renderer::shade(std::uint32_t slot) {
 Picture Renderer::take() {
     const std::uint32_t slot = queue_.front();
     queue_.pop_front();
-    const Slot& own = slots_[slot];
+    Slot& own = slots_[slot];
     for (int attempts = 1;; ++attempts) {
         device_->wait(own.ticket);
         const gpu::Feedback feedback = own.report.mapped<gpu::Feedback>(1).front();
         const bool had_lists = own.feed->settle(slot);
         if (had_lists) longest_list_ = feedback.longest_list;
-        const bool is_whole = had_lists && feedback.longest_list <= own.shares * light_budget();
+        const bool is_whole =
+            had_lists && feedback.missed_depths == 0 && feedback.longest_list <= own.shares * light_budget();
         if (is_whole && !own.has_bad_history) {
             Picture picture{format_.size,
                             &own.pixels,
@@ -321,9 +342,14 @@ Picture Renderer::take() {
                             own.lamp_count,
                             attempts,
                             own.stored_grid.has_value(),
-                            own.stored_grid ? &*own.stored_grid : &own.grid.value()};
+                            own.stored_grid ? &*own.stored_grid : &own.grid.value(),
+                            own.awaits_depths || own.request.depths};
             if (!picture.pass_us.empty()) picture.pass_us["binning"] += own.feed->binning_us(slot);
             return picture;
+        }
+        if (feedback.missed_depths != 0) {
+            own.awaits_depths = false;
+            own.request.depths = nullptr;
         }
         if (!is_whole) {
             history_.reset();
@@ -334,6 +360,15 @@ Picture Renderer::take() {
         feed_->hand_over();
         shade(slot);
     }
+}
+
+CellDepths Renderer::find_depths(FrameRequest request) {
+    request.lights = std::make_shared<const Lights>();
+    request.look.has_visible_cells = true;
+    const std::uint32_t slot = next_slot_;
+    submit({&request, 1});
+    if (!take().has_visible_cells) throw Error("the depths of this frame's cells could not be found");
+    return feed_->read_depths(slot);
 }
 
 void Renderer::stream(std::size_t count, const std::function<FrameRequest(std::size_t)>& request,

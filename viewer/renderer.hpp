@@ -25,6 +25,7 @@ struct FrameRequest {
     std::optional<glm::ivec2> probe;  ///< The pixel that the picture's feedback describes.
     /// Lists for this camera and these lights. They are used as they are, if their grid is one that fits the picture.
     std::shared_ptr<const CapturedFrame> stored;
+    std::shared_ptr<const CellDepths> depths;  ///< Of the frame's visible cells, where they are known beforehand.
 };
 
 struct PictureFormat {
@@ -44,6 +45,7 @@ struct Picture {
     int attempts = 1;          ///< More than one if buffers had to grow, or lists needed more passes.
     bool is_replayed = false;  ///< From stored lists.
     const FroxelGrid* grid = nullptr;
+    bool has_visible_cells = false;  ///< Only those were binned.
 
     [[nodiscard]] std::size_t pixel_count() const { return std::size_t(size.x) * size.y; }
     [[nodiscard]] std::span<const glm::vec4> nits() const { return pixels->mapped<glm::vec4>(pixel_count()); }
@@ -85,6 +87,9 @@ public:
     /// Waits for the oldest frame, and does it again for as long as it lacks a light.
     Picture take();
 
+    /// The depths of the cells that a frame shows. The feed must be able to await them, and no frame may be in flight.
+    CellDepths find_depths(FrameRequest request);
+
     /// Renders frames 0 to `count` in order, keeping the device busy while `consume` runs.
     void stream(std::size_t count, const std::function<FrameRequest(std::size_t)>& request,
                 const std::function<void(std::size_t, const Picture&)>& consume);
@@ -101,6 +106,7 @@ private:
         PassTimer timer;
         std::uint32_t shares = 1;
         std::uint32_t lamp_count = 0;
+        bool awaits_depths = false;
         bool has_bad_history = false;  ///< It was blended with a frame that had to be done again.
         vk::Device::Ticket ticket = 0;
     };

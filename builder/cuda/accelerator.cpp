@@ -49,11 +49,11 @@ private:
 // The timestamps are nodes of the graph, so they span the device's work and none of the host's.
 class GraphStopwatch final : public Accelerator::Stopwatch {
 public:
-    GraphStopwatch(PlanRunner& runner, const Plan& plan, cudaStream_t stream) : stream_(stream) {
-        runner.load(plan);
+    GraphStopwatch(PlanRunner& runner, std::span<const Plan> plans, cudaStream_t stream) : stream_(stream) {
+        for (const Plan& plan : plans) runner.load(plan);
         check(cudaStreamBeginCapture(stream, cudaStreamCaptureModeRelaxed), "capturing a graph");
         check(cudaEventRecordWithFlags(start_.get(), stream, cudaEventRecordExternal), "capturing a graph");
-        runner.enqueue(plan, stream);
+        for (const Plan& plan : plans) runner.enqueue(plan, stream);
         check(cudaEventRecordWithFlags(end_.get(), stream, cudaEventRecordExternal), "capturing a graph");
         cudaGraph_t captured = nullptr;
         check(cudaStreamEndCapture(stream, &captured), "capturing a graph");
@@ -101,8 +101,8 @@ public:
         check(cudaStreamSynchronize(stream_.get()), "binning");
     }
 
-    std::unique_ptr<Stopwatch> stopwatch(const Plan& plan, Memory* /*scratch*/) override {
-        return std::make_unique<GraphStopwatch>(runner_, plan, stream_.get());
+    std::unique_ptr<Stopwatch> stopwatch(std::vector<Plan> plans, Memory* /*scratch*/) override {
+        return std::make_unique<GraphStopwatch>(runner_, plans, stream_.get());
     }
 
 private:

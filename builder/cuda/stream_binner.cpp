@@ -4,6 +4,7 @@
 #include <format>
 #include <utility>
 
+#include "builder/cell_depths.hpp"
 #include "builder/error.hpp"
 #include "builder/light_check.hpp"
 
@@ -30,14 +31,16 @@ Address StreamBinner::at_least(Buffer& buffer, std::size_t bytes) {
     return {std::bit_cast<std::uint64_t>(buffer.memory.get())};
 }
 
-std::vector<Plan> StreamBinner::prepare(const FroxelGrid& grid, const StreamJob& job) {
+std::vector<Plan> StreamBinner::prepare(std::span<const FroxelGrid* const> grids, const StreamJob& job) {
     check_light_count(job.light_count);
+    check_cameras(grids);
+    const FroxelGrid& grid = *grids.front();
     if (job.cells.value == 0 || (job.light_count > 0 && job.spheres.value == 0) ||
         (job.index_capacity > 0 && job.indices.value == 0))
         throw Error("a device pointer is null");
-    if (job.cells.value % sizeof(gpu::Cell) != 0 || job.indices.value % 16 != 0 ||
+    if ((job.cells.value | job.depths.value) % sizeof(gpu::Cell) != 0 || job.indices.value % 16 != 0 ||
         (!job.checks_lights && (job.spheres.value | job.cones.value) % 16 != 0))
-        throw Error("lights and indices must be aligned to 16 bytes, and cells to 8");
+        throw Error("lights and indices must be aligned to 16 bytes, and cells and depths to 8");
     capacity_.expect(grid.cell_count(), job.light_count);
     capacity_.indices = job.index_capacity;
     const Address report = at_least(report_, sizeof(Report));
@@ -51,6 +54,7 @@ std::vector<Plan> StreamBinner::prepare(const FroxelGrid& grid, const StreamJob&
     }
     const gpu::BinJob binning{.spheres = arrays.spheres,
                               .cones = arrays.cones,
+                              .depths = job.depths,
                               .cells = job.cells,
                               .indices = job.indices,
                               .shortfall = report,
@@ -58,20 +62,34 @@ std::vector<Plan> StreamBinner::prepare(const FroxelGrid& grid, const StreamJob&
                               .light_count = job.light_count,
                               .index_capacity = job.index_capacity,
                               .entry_capacity = capacity_.entries};
-    target_.scratch = at_least(scratch_, froxel_method().plan(binning, target_).scratch_bytes());
-    plans.push_back(froxel_method().plan(binning, target_));
+    std::vector<gpu::Grid> cameras;
+    if (grids.size() > 1) std::ranges::transform(grids, std::back_inserter(cameras), &FroxelGrid::device);
+    // The scratch seldom has to grow, and only then is the plan made twice.
+    plans.push_back(froxel_method().plan(binning, target_, {cameras}));
+    if (plans.back().scratch_bytes() > scratch_.bytes) {
+        target_.scratch = at_least(scratch_, plans.back().scratch_bytes());
+        plans.back() = froxel_method().plan(binning, target_, {cameras});
+    }
     for (const Plan& plan : plans) runner_.load(plan);
     return plans;
 }
 
-void StreamBinner::reserve(const FroxelGrid& grid, const StreamJob& job) {
+void StreamBinner::reserve(std::span<const FroxelGrid* const> grids, const StreamJob& job) {
     const DeviceScope scope(ordinal_);
-    prepare(grid, job);
+    prepare(grids, job);
 }
 
-void StreamBinner::enqueue(const FroxelGrid& grid, const StreamJob& job, cudaStream_t stream) {
+void StreamBinner::enqueue(std::span<const FroxelGrid* const> grids, const StreamJob& job, cudaStream_t stream) {
     const DeviceScope scope(ordinal_);
-    for (const Plan& plan : prepare(grid, job)) runner_.enqueue(plan, stream);
+    for (const Plan& plan : prepare(grids, job)) runner_.enqueue(plan, stream);
+}
+
+void StreamBinner::find_depths(const FroxelGrid& grid, Address pictures, std::uint32_t count, Address depths,
+                               cudaStream_t stream) {
+    if (depths.value == 0 || (count > 0 && pictures.value == 0)) throw Error("a device pointer is null");
+    if (depths.value % sizeof(gpu::DepthRange) != 0) throw Error("depths must be aligned to 8 bytes");
+    const DeviceScope scope(ordinal_);
+    runner_.enqueue(plan_depths(grid, pictures, count, depths, target_), stream);
 }
 
 std::uint32_t StreamBinner::wait(cudaStream_t stream) {

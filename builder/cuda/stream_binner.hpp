@@ -15,6 +15,7 @@ struct StreamJob {
     bool checks_lights = false;
     Address cells, indices;
     std::uint32_t index_capacity = 0;
+    Address depths;
 };
 
 /// Row spans on the caller's stream. Its jobs share scratch memory, so they must run one after another.
@@ -23,10 +24,14 @@ public:
     /// Throws Error if CUDA has no such device. No call changes the thread's current one.
     explicit StreamBinner(int ordinal);
 
-    /// Allocates and loads what the job needs, if that is new.
-    void reserve(const FroxelGrid& grid, const StreamJob& job);
+    /// Allocates and loads what the job needs, if that is new. It has a grid for each camera, all with one origin; see
+    /// Cameras.
+    void reserve(std::span<const FroxelGrid* const> grids, const StreamJob& job);
     /// Reserves, and then only launches kernels.
-    void enqueue(const FroxelGrid& grid, const StreamJob& job, cudaStream_t stream);
+    void enqueue(std::span<const FroxelGrid* const> grids, const StreamJob& job, cudaStream_t stream);
+    /// See plan_depths.
+    void find_depths(const FroxelGrid& grid, Address pictures, std::uint32_t count, Address depths,
+                     cudaStream_t stream);
     /// Waits for the stream. Returns 0 if every job since the last wait was complete, and else the index capacity with
     /// which to do it again. Throws Error for a light that is not sound.
     std::uint32_t wait(cudaStream_t stream);
@@ -42,7 +47,7 @@ private:
         std::size_t bytes = 0;
     };
 
-    std::vector<Plan> prepare(const FroxelGrid& grid, const StreamJob& job);
+    std::vector<Plan> prepare(std::span<const FroxelGrid* const> grids, const StreamJob& job);
     Address at_least(Buffer& buffer, std::size_t bytes);
 
     int ordinal_;

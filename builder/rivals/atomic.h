@@ -18,6 +18,7 @@ struct Args {
 
 constexpr MethodTraits traits{.summary = "Count, scan and fill, with an atomic for each pair",
                               .ascending = false,
+                              .skips_cells = true,
                               .tunings = {1, 8, 32, 256, 2048}};
 
 void add_steps(Plan& plan, const BinJob& job) {
@@ -26,9 +27,9 @@ void add_steps(Plan& plan, const BinJob& job) {
     const Address zeros = plan.zeroed_scratch(2 + std::size_t{cells} * spacing);
     const Args args{
         job, zeros, zeros + sizeof(uint64_t), lights_per_block(job), divide_up(threads_per_light(job), 512), spacing};
-    plan.launch("count", divide_up(job.light_count, args.block_lights) * args.parts, threads, args);
+    plan.launch(kernel_for(job, "count"), divide_up(job.light_count, args.block_lights) * args.parts, threads, args);
     plan.launch("place", divide_up(cells, threads), threads, args);
-    plan.launch("fill", divide_up(job.light_count, args.block_lights) * args.parts, threads, args);
+    plan.launch(kernel_for(job, "fill"), divide_up(job.light_count, args.block_lights) * args.parts, threads, args);
 }
 
 #elif defined(KERNEL_place)
@@ -76,7 +77,9 @@ FROXEL_DEVICE void run(Args args) {
             if (first + k * threads >= pairs) continue;
             BlockPair pair = pair_at(first + k * threads, args.block_lights);
             lights[k] = first_light + pair.light;
-            if (!touches(block_balls[pair.light], view_box(job.grid, pair.cell))) continue;
+            if (!is_wanted(job, cell_index(job.grid, pair.cell)) ||
+                !touches(block_balls[pair.light], wanted_box(job, pair.cell)))
+                continue;
             places[k] = atomicAdd(args.counts.at[uint(cell_index(job.grid, pair.cell)) * args.spacing], 1u);
         }
 #ifdef KERNEL_fill

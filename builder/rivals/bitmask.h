@@ -19,14 +19,16 @@ FROXEL_FN bool has_short_masks(Args args) { return args.words <= 16u; }  // Then
 constexpr MethodTraits traits{.summary = "Lights set bits in the cells of their extent; the masks become lists",
                               .layout = ListLayout::strided,
                               .tests_every_pair = true,
+                              .skips_cells = true,
                               .tunings = {1, 8, 32, 256, 2048}};
 
 void add_steps(Plan& plan, const BinJob& job) {
     const uint cells = cell_count(job.grid);
     const uint words = divide_up(job.light_count, 32);
     const Args args{job, plan.zeroed_scratch(std::size_t{cells} * words), words, threads_per_light(job)};
-    plan.launch("mark", divide_up(job.light_count * args.sharers, threads), threads, args);
-    plan.launch("compact", divide_up(cells, has_short_masks(args) ? threads : threads / 32), threads, args);
+    plan.launch(kernel_for(job, "mark"), divide_up(job.light_count * args.sharers, threads), threads, args);
+    plan.launch(kernel_for(job, "compact"), divide_up(cells, has_short_masks(args) ? threads : threads / 32), threads,
+                args);
 }
 
 #elif defined(KERNEL_mark)
@@ -35,9 +37,14 @@ FROXEL_DEVICE void run(Args args) {
     uint thread = block_index() * threads + thread_index();
     uint light = thread / args.sharers;
     if (light >= args.job.light_count) return;
-    Extent extent = extent_of(args.job.grid, ball_of(args.job, light));
+    StoredBall ball = ball_of(args.job, light);
+    Extent extent = extent_of(args.job.grid, ball);
     for (uint i = thread % args.sharers; i < extent.cells; i += args.sharers) {
-        Uints mask = advanced(args.masks, uint64_t(cell_index(args.job.grid, cell_in(extent, i))) * args.words);
+        ivec3 place = cell_in(extent, i);
+        int cell = cell_index(args.job.grid, place);
+        if (has_depths(args.job) && !(is_wanted(args.job, cell) && touches(ball, wanted_box(args.job, place))))
+            continue;
+        Uints mask = advanced(args.masks, uint64_t(cell) * args.words);
         atomicOr(mask.at[light / 32u], 1u << (light % 32u));
     }
 }
@@ -55,7 +62,8 @@ FROXEL_DEVICE uint list_bits(BinJob job, uint cell, uint stride, uint place, uin
 FROXEL_DEVICE void compact_by_thread(Args args, uint cell) {
     uint stride = stride_of(args.job);
     uint count = 0u;
-    for (uint word = 0u; word < args.words; ++word) {
+    uint words = is_wanted(args.job, int(cell)) ? args.words : 0u;
+    for (uint word = 0u; word < words; ++word) {
         count = list_bits(args.job, cell, stride, count, word, args.masks.at[cell * args.words + word]);
     }
     finish_strided_cell(args.job, cell, count);
@@ -66,7 +74,8 @@ FROXEL_DEVICE void compact_by_warp(Args args, uint cell) {
     Uints mask = advanced(args.masks, uint64_t(cell) * args.words);
     uint stride = stride_of(args.job);
     uint count = 0u;
-    for (uint first = 0u; first < args.words; first += batch * warp_size) {
+    uint words = is_wanted(args.job, int(cell)) ? args.words : 0u;
+    for (uint first = 0u; first < words; first += batch * warp_size) {
         uint word = first + lane_index() * batch;
         uint bits[batch];
         uint own = 0u;

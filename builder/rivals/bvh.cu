@@ -6,8 +6,10 @@
 FROXEL_METHOD_BEGIN
 
 // A tuning is the number of Morton bits; each 8 cost the sort a pass.
-constexpr MethodTraits traits{
-    .summary = "Morton sort, a 32-way tree, and a warp a cell to walk it", .ascending = false, .tunings = {8, 16, 24}};
+constexpr MethodTraits traits{.summary = "Morton sort, a 32-way tree, and a warp a cell to walk it",
+                              .ascending = false,
+                              .skips_cells = true,
+                              .tunings = {8, 16, 24}};
 constexpr uint threads = 256;
 constexpr int most_levels = 5;     // Of boxes; the top one has up to 32.
 constexpr uint held_lights = 512;  // A longer list takes a second walk.
@@ -128,8 +130,8 @@ __global__ void __launch_bounds__(threads) walk_tree(BinJob job, const __grid_co
     __shared__ uint block_start;
     // Far cells tend to be the fullest, so they go first.
     const int cell = static_cast<int>(cell_count(job.grid)) - 1 - static_cast<int>(blockIdx.x * warps + warp_index());
-    Walk walk{view_box(job.grid, cell_at(job.grid, cell)), job.light_count, held[warp_index()], held_lights, 0};
-    if (cell >= 0) visit<most_levels - 1>(tree, 0, walk);
+    Walk walk{wanted_box(job, cell_at(job.grid, max(cell, 0))), job.light_count, held[warp_index()], held_lights, 0};
+    if (cell >= 0 && is_wanted(job, cell)) visit<most_levels - 1>(tree, 0, walk);
     if (lane_index() == 0) counts[warp_index()] = walk.count;
     barrier();
     if (thread_index() == 0) {

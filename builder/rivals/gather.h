@@ -1,6 +1,6 @@
 // What gather-view and gather-world share: a thread a cell tests every light's ball against the cell's box.
 //
-// The including file defines, in one space, box_of_cell(grid, cell) and ball_of_light(job, light).
+// The including file defines, in one space, box_of_cell(job, cell) and ball_of_light(job, light).
 
 FROXEL_CONST uint threads = 64u;  // Small blocks spread a coarse grid over more processors.
 
@@ -14,7 +14,7 @@ struct Args {
 void add_steps(Plan& plan, const BinJob& job) {
     const Args args{job, plan.scratch<StoredBall>(job.light_count)};
     plan.launch("prepare", divide_up(job.light_count, threads), threads, args);
-    plan.launch("gather", divide_up(cell_count(job.grid), threads), threads, args);
+    plan.launch(kernel_for(job, "gather"), divide_up(cell_count(job.grid), threads), threads, args);
 }
 
 #elif defined(KERNEL_prepare)
@@ -30,11 +30,12 @@ FROXEL_DEVICE void run(Args args) {
     BinJob job = args.job;
     uint cell = block_index() * threads + thread_index();
     if (cell >= cell_count(job.grid)) return;
-    Aabb box = box_of_cell(job.grid, int(cell));
+    Aabb box = box_of_cell(job, int(cell));
+    uint lights = is_wanted(job, int(cell)) ? job.light_count : 0u;
     uint stride = stride_of(job);
     uint count = 0u;
     const uint batch = 8u;  // Loads in flight.
-    for (uint first = 0u; first < job.light_count; first += batch) {
+    for (uint first = 0u; first < lights; first += batch) {
         uint hits = 0u;
         FROXEL_UNROLL
         for (uint i = 0u; i < batch; ++i)

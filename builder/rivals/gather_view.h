@@ -6,10 +6,11 @@ FROXEL_METHOD_BEGIN
 #ifdef FROXEL_HOST
 constexpr MethodTraits traits{.summary = "A thread a cell tests every light against its view-space box",
                               .layout = ListLayout::strided,
-                              .tests_every_pair = true};
+                              .tests_every_pair = true,
+                              .skips_cells = true};
 #endif
 
-FROXEL_FN Aabb box_of_cell(Grid grid, int cell) { return view_box(grid, cell_at(grid, cell)); }
+FROXEL_FN Aabb box_of_cell(BinJob job, int cell) { return wanted_box(job, cell_at(job.grid, cell)); }
 FROXEL_FN StoredBall ball_of_light(BinJob job, uint light) { return ball_of(job, light); }
 
 #include "builder/rivals/gather.h"

@@ -15,24 +15,38 @@ struct Args {
 
 constexpr MethodTraits traits{.summary = "A warp a cell tests every light, staged in shared memory",
                               .layout = ListLayout::strided,
-                              .tests_every_pair = true};
+                              .tests_every_pair = true,
+                              .skips_cells = true};
 
 void add_steps(Plan& plan, const BinJob& job) {
-    plan.launch("gather", divide_up(cell_count(job.grid), cells_per_block), threads, Args{job});
+    plan.launch(kernel_for(job, "gather"), divide_up(cell_count(job.grid), cells_per_block), threads, Args{job});
 }
 
 #else
 
 FROXEL_SHARED StoredBall balls[staged_lights];
 
+FROXEL_SHARED uint busy_warps;
+
+// Holds barriers.
+FROXEL_DEVICE bool block_has_work(bool has_work) {
+    if (thread_index() == 0u) busy_warps = 0u;
+    barrier();
+    if (has_work && lane_index() == 0u) atomicAdd(busy_warps, 1u);
+    barrier();
+    return busy_warps > 0u;
+}
+
 FROXEL_DEVICE void run(Args args) {
     BinJob job = args.job;
     uint cell = block_index() * cells_per_block + warp_index();
     bool has_cell = warp_index() < cells_per_block && cell < cell_count(job.grid);
-    Aabb box = view_box(job.grid, cell_at(job.grid, int(cell)));
+    bool has_work = has_cell && is_wanted(job, int(cell));
+    Aabb box = wanted_box(job, cell_at(job.grid, has_cell ? int(cell) : 0));
     uint stride = stride_of(job);
     uint count = 0u;
-    for (uint first = 0u; first < job.light_count; first += staged_lights) {
+    uint all_lights = !has_depths(job) || block_has_work(has_work) ? job.light_count : 0u;
+    for (uint first = 0u; first < all_lights; first += staged_lights) {
         uint lights = min(job.light_count - first, staged_lights);
         uint padded = divide_up(lights, 128u) * 128u;
         barrier();
@@ -40,7 +54,7 @@ FROXEL_DEVICE void run(Args args) {
             balls[i] = i < lights ? ball_of(job, first + i) : StoredBall(vec3(3e38f), -1.0f);
         }
         barrier();
-        for (uint start = 0u; has_cell && start < padded; start += 4u * warp_size) {
+        for (uint start = 0u; has_work && start < padded; start += 4u * warp_size) {
             uint hits[4];
             FROXEL_UNROLL
             for (uint k = 0u; k < 4u; ++k)

@@ -6,10 +6,12 @@ FROXEL_METHOD_BEGIN
 #ifdef FROXEL_HOST
 constexpr MethodTraits traits{.summary = "A thread a cell tests every light against its world-space box",
                               .layout = ListLayout::strided,
-                              .tests_every_pair = true};
+                              .tests_every_pair = true,
+                              .skips_cells = true};
 #endif
 
-FROXEL_FN Aabb box_of_cell(Grid grid, int cell) {
+FROXEL_FN Aabb box_of_cell(BinJob job, int cell) {
+    Grid grid = job.grid;
     return cell_aabb(grid, AabbSpace(mat3(grid.right, grid.down, grid.forward), vec3(0.0f)), cell);
 }
 

@@ -3,7 +3,7 @@
 #define FROXEL_RIVALS_GEOMETRY_H
 
 #include "shaders/shared/kernel.h"
-#include "shaders/shared/light_runs.h"
+#include "shaders/shared/visible_cells.h"
 
 FROXEL_BEGIN
 
@@ -37,12 +37,40 @@ FROXEL_FN Span tile_offsets(Grid grid, TileAxis axis, int tile, Span depth) {
                 max(offset_at(last, depth.low), offset_at(last, depth.high)));
 }
 
-// A cell's box in grid space, which has view space's axes.
-FROXEL_FN Aabb view_box(Grid grid, ivec3 cell) {
-    Span depth = slice_depths(grid, cell.z);
+FROXEL_FN Aabb box_between(Grid grid, ivec3 cell, Span depth) {
     Span x = tile_offsets(grid, grid.x, cell.x, depth);
     Span y = tile_offsets(grid, grid.y, cell.y, depth);
     return Aabb(vec3(x.low, y.low, depth.low), vec3(x.high, y.high, depth.high));
+}
+
+// A cell's box in grid space, which has view space's axes.
+FROXEL_FN Aabb view_box(Grid grid, ivec3 cell) { return box_between(grid, cell, slice_depths(grid, cell.z)); }
+
+// A kernel is compiled again for jobs with depths, so that whole grids pay nothing for them.
+FROXEL_FN bool has_depths(FROXEL_UNUSED BinJob job) {
+#if defined(FROXEL_HOST)
+    return !FROXEL_IS_NULL(job.depths);
+#elif defined(KERNEL_visible)
+    return true;
+#else
+    return false;
+#endif
+}
+
+#ifdef FROXEL_HOST
+inline std::string kernel_for(const BinJob& job, const std::string& name) {
+    return has_depths(job) ? name + ".visible" : name;
+}
+#endif
+
+// Whether the job wants the cell's lights.
+FROXEL_FN bool is_wanted(BinJob job, int cell) { return !has_depths(job) || holds_geometry(job.depths.at[cell]); }
+
+// The box of as much of a wanted cell as the job asks for.
+FROXEL_FN Aabb wanted_box(BinJob job, ivec3 cell) {
+    Span depth = slice_depths(job.grid, cell.z);
+    if (has_depths(job)) depth = depths_within(job.depths.at[cell_index(job.grid, cell)], depth);
+    return box_between(job.grid, cell, depth);
 }
 
 FROXEL_FN Run tile_run(TileAxis axis, Span span) {

@@ -96,7 +96,7 @@ __global__ void __launch_bounds__(threads) find_stretches(BinJob job, const Bins
         end = word + 1;
     }
     if (end > 0) {
-        atomicMin(&first_word, first);
+        atomicMin(first_word, first);
         atomicMax(end_word, end);
     }
     barrier();

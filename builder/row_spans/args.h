@@ -1,19 +1,21 @@
 // The arguments and the scratch memory of the row-span kernels, and the sizes that host and kernels must agree on.
 //
-//   word    One warp's worth of anything, or a mask with a bit for each.
 //   bin     A stretch of a row's cells, whose width is a power of two: one cell on a coarse grid, a row on a fine one.
-//   item    One light in one bin, with its run there.
+//   item    One light in one bin: the light's number in its chunk in the low 12 bits, and its run there on top.
+//   entry   An item with the low 20 bits of the light's own index.
 //   page    A box of as many bins as shared memory can sort into. Common grids are one page.
 //   chunk   A block's share of the lights.
 //   batch   The sorted items of a chunk in a page. Where they are too many, each *part* of them makes a batch.
 //   group   The bins of a page whose lists one block makes. They are its *members*.
 //   key     A bin's number when they are counted by group and then by member.
 //   piece   The items of one bin in one batch.
+//
+// Visible cells lie along a surface, and fill few rows. So there the axes are *turned*: a row is a tile, whose columns
+// are its slices. A *patch* is the tiles that share one range of depths, and is a single tile on common grids.
 #ifndef FROXEL_ROW_SPANS_ARGS_H
 #define FROXEL_ROW_SPANS_ARGS_H
 
-#include "shaders/shared/kernel.h"
-#include "shaders/shared/light_runs.h"
+#include "builder/row_spans/common.h"
 
 FROXEL_METHOD_BEGIN
 
@@ -28,25 +30,23 @@ FROXEL_CONST uint most_thread_lights = 4u;  // In the kernels for many lights. T
 FROXEL_CONST uint few_thread_tests = 8u;
 FROXEL_CONST uint many_thread_cell_tests = 6u;  // Plain lights come on top.
 FROXEL_CONST uint many_thread_run_tests = 14u;
+FROXEL_CONST uint visible_thread_lights = 2u;
+FROXEL_CONST uint visible_thread_tests = 14u;
 FROXEL_CONST uint most_warp_batches = 10u;             // That make_lists joins at a time.
 FROXEL_CONST uint most_page_side = 64u;                // So that a box of bins fits a word.
 FROXEL_CONST uint border_words = 6u * most_page_side;  // Two for each cell along each axis of a page.
 FROXEL_CONST uint plane_lights = 1024u;                // A bin's mask has a bit for every 32 of so many lights.
 FROXEL_CONST uint piece_words = 3u;                    // See list_pieces.
 FROXEL_CONST uint sector_words = 8u;  // Writing a part of a 32-byte sector costs more than writing all of it.
-FROXEL_CONST uint no_room = ~0u;
 
-// An item holds a light of its chunk in its low 12 bits and its run in the top 12: the first column, and above that the
-// last. An *entry* is an item with the low 20 bits of the light's own index.
-FROXEL_CONST uint run_shift = 20u;
-FROXEL_CONST uint column_bits = 6u;
+// For visible cells.
+FROXEL_CONST uint patch_warps = 16u;
+FROXEL_CONST uint patch_columns = 64u;
+FROXEL_CONST uint most_patch_lines = 48u;
+FROXEL_CONST uint sifted_per_thread = 8u;
+FROXEL_CONST uint most_stretch_warps = 8u;  // A thread adds up a stretch.
 
-// The plan's counters. The block that is last to claim indices clears the first four.
-FROXEL_CONST uint indices_counter = 0u;
-FROXEL_CONST uint items_counter = 1u;
-FROXEL_CONST uint extras_counter = 2u;  // Batches beyond the first of each chunk.
-FROXEL_CONST uint spilled_counter = 3u;
-FROXEL_CONST uint first_offer = 32u;  // See offers.h.
+FROXEL_CONST uint first_offer = 32u;  // Among the plan's counters; see offers.h.
 FROXEL_CONST uint most_offers = 256u;
 
 struct FROXEL_ALIGN(8) Batch {
@@ -60,19 +60,8 @@ struct FROXEL_ALIGN(8) Chunk {
     uint first_extra;
 };
 
-// Two words and four, which one instruction moves.
-struct FROXEL_ALIGN(8) Pair {
-    uvec2 words;
-};
-
-struct FROXEL_ALIGN(16) Quad {
-    uvec4 words;
-};
-
 FROXEL_ARRAY(Batches, Batch, 8)
 FROXEL_ARRAY(Chunks, Chunk, 8)
-FROXEL_ARRAY(Pairs, Pair, 8)
-FROXEL_ARRAY(Quads, Quad, 16)
 
 // A block of bin_rows takes one bin.
 struct Gathering {
@@ -90,7 +79,35 @@ struct Paging {
     uint keys;
 };
 
+// From a light's position to the picture, with as few instructions as can be.
+struct SieveAxis {
+    vec4 offset;    // A plane, whose value is the lateral coordinate, times depth in perspective.
+    float stretch;  // From a radius to lateral coordinates, in an orthographic view.
+    float scale;    // These two take a lateral coordinate to a share of the picture.
+    float shift;
+    float patches;  // In the picture. It is just short of their number, even if the last is whole.
+};
+
+struct Sieve {
+    SieveAxis x;
+    SieveAxis y;
+    vec4 depth;
+    float slack;  // Added to a radius, for rounding.
+    float slack_per_depth;
+    float slack_per_range;
+};
+
+struct Sifting {
+    Sieve sieve;
+    uvec2 patch_shift;  // The logarithm of a patch's size in tiles.
+    uvec2 patches;
+    uint stretch_lights;
+    uint stretches;
+    uint least_chunks;  // Their number is a multiple of this.
+};
+
 struct Sorting {
+    uint lights;
     uint chunk_lights;
     uint chunks;
     uint wave_lights;  // Of the blocks that run at once.
@@ -108,6 +125,7 @@ struct Sorting {
     uint lookups;
     uint slot_masks;
     uint slot_starts;
+    uint kept;
 };
 
 struct Joining {
@@ -129,17 +147,31 @@ struct Args {
     Uints items;
     Uints spilled;
     Uints whole_lights;  // Of the spilled entries. Null if an entry can hold any light.
+    // The next four are for visible cells.
+    Uints patches;        // [line][patch_columns]; see pack_keys.
+    Uints kept_counts;    // One for each stretch, and then the number of chunks.
+    Uints kept_lights;    // Each stretch's, from the index of its first light on.
+    Uints light_numbers;  // The same with no gaps. Null if an entry can hold any light.
     uint item_capacity;
+    uint is_followed;  // Other cameras' lists are to come after these.
     Rulers rulers;
     uint bin_shift;  // The logarithm of a bin's width.
     Gathering gathering;
     Paging paging;
     Sorting sorting;
     Joining joining;
+    Sifting sifting;
 };
 
+// With an even number, a warp's masks would lie in only some of the banks. Two cost less than three.
+FROXEL_FN uint planes_for(uint chunk_lights) {
+    uint planes = divide_up(chunk_lights, plane_lights);
+    return planes == 4u ? 5u : planes;
+}
+
+FROXEL_FN uint all_chunks(Args args) { return args.paging.pages * args.sorting.chunks; }
+
 FROXEL_FN uint bins_in_row(Args args) { return ((uint(args.job.grid.x.count) - 1u) >> args.bin_shift) + 1u; }
-FROXEL_FN uint round_up(uint count, uint step) { return divide_up(count, step) * step; }
 
 FROXEL_METHOD_END
 #endif

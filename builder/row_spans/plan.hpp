@@ -1,35 +1,78 @@
-// Chooses between the two forms of row spans.
+// Chooses among the forms of row spans. The counts are where the faster form changes on an H100.
 #pragma once
 
+#include "builder/limits.hpp"
+#include "builder/row_spans/beams/plan.hpp"
 #include "builder/row_spans/gather/plan.hpp"
 #include "builder/row_spans/scatter/plan.hpp"
 
 FROXEL_METHOD_BEGIN
 
-constexpr MethodTraits traits{.summary =
-                                  "Row spans: a closed form for the run of cells that a light touches in each row"};
+// BinJob::tuning may name a form, which is how the tests reach each with any lights that it can take.
+enum class Form : std::uint8_t { chosen = 0, gather = 1, scatter = 2, beams = 3 };
 
-// BinJob::tuning may name the number of launches, which is how the tests reach each form with any lights.
-enum class Form : std::uint8_t { chosen = 0, gather = 1, scatter = 2 };
+constexpr uint most_gathered_rows = 512;  // Beams have fewer blocks to start.
+constexpr double most_looks = 1e4;        // For each processor. Every block of a gather looks at every light.
+constexpr uint usual_beam_lights = 4096;
+// With many cameras or visible cells, the scatter form has more launches to pay for.
+constexpr uint patient_beam_lights = 8192;
 
-// Every block of a gather looks at every light. On an H100, sorting is faster from so many looks for each processor on.
-constexpr double most_looks = 1e4;
+Args args_of(const Plan& plan, const BinJob& job, bool is_followed) {
+    return {
+        .job = job, .counters = plan.counters(), .is_followed = is_followed ? 1U : 0U, .rulers = make_rulers(job.grid)};
+}
 
-Form form_for(const Args& args, const Target& target) {
-    if (!can_gather(args, target)) return Form::scatter;
-    if (args.job.tuning != 0) return static_cast<Form>(args.job.tuning);
-    const double looks = double(args.job.light_count) * gather_blocks(args, target) / target.processors;
-    return looks < most_looks ? Form::gather : Form::scatter;
+Form form_for(const Args& args, const Target& target, bool has_cameras) {
+    const auto named = static_cast<Form>(args.job.tuning);
+    const uint lights = args.job.light_count;
+    const bool is_plain = !has_cameras && !is_for_visible(args);
+    const bool may_gather = is_plain && can_gather(args, target);
+    const bool may_beam = lights <= most_beam_lights(target);
+    if ((named == Form::gather && may_gather) || (named == Form::beams && may_beam) ||
+        (named == Form::scatter && lights > 0))
+        return named;
+    if (may_gather && gather_blocks(args, target) <= most_gathered_rows)
+        return double(lights) * gather_blocks(args, target) / target.processors < most_looks ? Form::gather
+                                                                                             : Form::scatter;
+    return may_beam && lights <= (is_plain ? usual_beam_lights : patient_beam_lights) ? Form::beams : Form::scatter;
 }
 
 void add_steps(Plan& plan, const BinJob& job) {
-    const Args args{.job = job, .counters = plan.counters(), .rulers = make_rulers(job.grid)};
-    const std::string_view shapes = FROXEL_IS_NULL(job.cones) ? "" : ".cones";
-    if (form_for(args, plan.target()) == Form::gather) {
-        add_gather(plan, args, shapes);
+    const Args args = args_of(plan, job, false);
+    const Form form = form_for(args, plan.target(), false);
+    if (form == Form::gather) {
+        add_gather(plan, args);
+    } else if (form == Form::beams) {
+        add_beams(plan, job, {}, 1, false);
     } else {
-        add_scatter(plan, args, shapes);
+        add_scatter(plan, args);
     }
 }
+
+// Beams take many cameras in a launch. With more lights, one camera is work enough for the whole device.
+void add_camera_steps(Plan& plan, const BinJob& all, const Cameras& cameras) {
+    const std::size_t cells = cell_count(all.grid);
+    const bool has_beams = form_for(args_of(plan, all, false), plan.target(), true) == Form::beams;
+    const std::size_t at_once = has_beams ? std::min<std::size_t>(max_cells / cells, most_launch_cameras) : 1;
+    for (std::size_t first = 0; first < cameras.grids.size(); first += at_once) {
+        const auto grids = cameras.grids.subspan(first, std::min(at_once, cameras.grids.size() - first));
+        const bool is_followed = first + grids.size() < cameras.grids.size();
+        BinJob job = all;
+        job.grid = grids.front();
+        job.cells.at += first * cells;
+        if (!FROXEL_IS_NULL(job.depths)) job.depths.at += first * cells;
+        plan.reuse_scratch();
+        if (has_beams) {
+            add_beams(plan, job, grids, cameras.is_repeatable ? at_once : grids.size(), is_followed);
+        } else {
+            add_scatter(plan, args_of(plan, job, is_followed));
+        }
+    }
+}
+
+constexpr MethodTraits traits{
+    .summary = "Row spans: a closed form for the run of cells that a light touches in each row",
+    .skips_cells = true,
+    .add_camera_steps = add_camera_steps};
 
 FROXEL_METHOD_END

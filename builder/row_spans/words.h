@@ -1,8 +1,9 @@
 // What the row-span kernels share: loading a light, ranking a warp's runs in their columns, and claiming room.
+// The including file defines `Args`.
 #ifndef FROXEL_ROW_SPANS_WORDS_H
 #define FROXEL_ROW_SPANS_WORDS_H
 
-#include "builder/row_spans/args.h"
+#include "builder/row_spans/common.h"
 
 FROXEL_METHOD_BEGIN
 
@@ -19,6 +20,12 @@ FROXEL_DEVICE LightCone cone_of(FROXEL_UNUSED BinJob job, FROXEL_UNUSED uint lig
 
 FROXEL_DEVICE Cone volume_of(Grid grid, BinJob job, uint light) {
     return light_volume(grid, job.spheres.at[light], cone_of(job, light));
+}
+
+// The smallest ball around a light, in the world's axes and with no margin.
+FROXEL_DEVICE Ball rough_ball(LightSphere sphere, LightCone cone) {
+    float sine = sqrt(max(1.0f - cone.cos_outer * cone.cos_outer, 0.0f));
+    return bounding_ball(Cone(Ball(sphere.position, sphere.range), cone.direction, cone.cos_outer, sine, 0.0f));
 }
 
 // The bins [first_bin, first_bin + warp_size) that a run holds.
@@ -60,13 +67,21 @@ FROXEL_DEVICE uint64_t claim_indices(Args args, uint count) {
     return add_to_counter(args, indices_counter, (uint64_t(count) << block_bits) + 1u);
 }
 
-// Returns where the claimed indices may go.
-FROXEL_DEVICE uint64_t settle_claim(Args args, uint64_t claim) {
+// Returns where the `count` claimed indices may go.
+FROXEL_DEVICE uint64_t settle_claim(Args args, uint64_t claim, uint count) {
+    uint64_t first = claim >> block_bits;
     if ((uint(claim) & low_bits(block_bits)) + 1u == block_count()) {
-        for (uint counter = indices_counter; counter <= spilled_counter; ++counter)
+        uint64_t kept = args.is_followed != 0u ? first + count : uint64_t(0);
+        args.counters.at[indices_counter] = kept << block_bits;
+        args.counters.at[earlier_counter] = kept;
+        for (uint counter = items_counter; counter <= spilled_counter; ++counter)
             args.counters.at[counter] = uint64_t(0);
     }
-    return claim >> block_bits;
+    return first;
+}
+
+FROXEL_DEVICE uint64_t claim_and_settle(Args args, uint count) {
+    return settle_claim(args, claim_indices(args, count), count);
 }
 
 FROXEL_METHOD_END

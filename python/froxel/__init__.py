@@ -3,7 +3,7 @@
 from froxel._native import Error, has_cuda, version
 from froxel.binning import Camera, bin_lights
 from froxel.capture import Capture, Frame, load
-from froxel.lists import Lists
+from froxel.lists import CameraLists, Lists
 
 __version__ = version
-__all__ = ["Camera", "Capture", "Error", "Frame", "Lists", "bin_lights", "has_cuda", "load"]
+__all__ = ["Camera", "CameraLists", "Capture", "Error", "Frame", "Lists", "bin_lights", "has_cuda", "load"]

@@ -1,8 +1,9 @@
 """The lights of every cell."""
 
-from collections.abc import Callable
+from abc import abstractmethod
+from collections.abc import Callable, Sequence
 from functools import cached_property
-from typing import Any
+from typing import Any, overload
 
 import numpy as np
 from numpy.typing import NDArray
@@ -65,3 +66,86 @@ class PackedLists(Lists):
     def counts(self) -> NDArray[np.uint32]:
         """Z x Y x X."""
         return np.diff(self.offsets).reshape(self._shape)
+
+
+class CameraLists(Sequence[Lists]):
+    """The `Lists` of each of many cameras. `starts`, `counts` and `indices` hold those of all cameras at once."""
+
+    @overload
+    def __getitem__(self, camera: int) -> Lists: ...
+    @overload
+    def __getitem__(self, camera: slice) -> list[Lists]: ...
+    def __getitem__(self, camera: int | slice) -> Lists | list[Lists]:
+        chosen = range(len(self))[camera]
+        return self._of_camera(chosen) if isinstance(chosen, int) else [self._of_camera(each) for each in chosen]
+
+    @abstractmethod
+    def _of_camera(self, camera: int) -> Lists: ...
+
+    @property
+    @abstractmethod
+    def starts(self) -> Any:
+        """Cameras x Z x Y x X, into `indices`."""
+
+    @property
+    @abstractmethod
+    def counts(self) -> Any:
+        """Cameras x Z x Y x X."""
+
+    @property
+    @abstractmethod
+    def indices(self) -> Any:
+        """The lists of all cameras."""
+
+
+class DeviceCameraLists(CameraLists):
+    """All cameras are in one pair of arrays, of which each camera's lists are views."""
+
+    def __init__(self, cells: Any, indices: Any, edges: Sequence[Callable[[], Edges]]) -> None:
+        self._cells = cells
+        self._indices = indices
+        self._edges = edges
+
+    def __len__(self) -> int:
+        return len(self._edges)
+
+    def _of_camera(self, camera: int) -> Lists:
+        return Lists(self._cells[camera], self._indices, self._edges[camera])
+
+    @property
+    def starts(self) -> Any:
+        return self._cells[..., 0]
+
+    @property
+    def counts(self) -> Any:
+        return self._cells[..., 1]
+
+    @property
+    def indices(self) -> Any:
+        return self._indices
+
+
+class PackedCameraLists(CameraLists):
+    """Each camera has its own arrays, which are joined when they are first asked for."""
+
+    def __init__(self, lists: Sequence[PackedLists]) -> None:
+        self._lists = lists
+
+    def __len__(self) -> int:
+        return len(self._lists)
+
+    def _of_camera(self, camera: int) -> Lists:
+        return self._lists[camera]
+
+    @cached_property
+    def starts(self) -> NDArray[np.int64]:
+        counts = self.counts.astype(np.int64)
+        return counts.cumsum().reshape(counts.shape) - counts
+
+    @cached_property
+    def counts(self) -> NDArray[np.uint32]:
+        return np.stack([each.counts for each in self._lists])
+
+    @cached_property
+    def indices(self) -> NDArray[np.uint32]:
+        return np.concatenate([each.indices for each in self._lists])

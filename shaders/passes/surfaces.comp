@@ -1,4 +1,6 @@
-// Stores each pixel's depth and normal, and how much it sees of each light that casts shadows.
+// Stores each pixel's depth and normal, and how much it sees of each light that casts shadows. For visible cells, it
+// also adds the pixel to its cell's depths.
+#include "shaders/add_surface.glsl"
 #include "shaders/light_lists.glsl"
 #include "shaders/picture_pass.glsl"
 #include "shaders/shadows.glsl"
@@ -23,6 +25,7 @@ void run(ivec2 pixel) {
     Point point = visible_point(pixel, triangle);
     imageStore(depth_target, pixel, vec4(dot(grid.forward, point.attributes.from_eye)));
     imageStore(normal_target, pixel, vec4(to_grid_space(grid, smooth_normal(point)), 0.0));
+    if (frame.finds_depths != 0u) add_surface(grid, frame.lit.job.depths, point.attributes.from_eye);
 
     Shadowed shadowed = shadowed_at(point, pixel);
     uint word = packUnorm4x8(vec4(sun_visibility(shadowed), 0.0, 0.0, 0.0));

@@ -118,6 +118,14 @@ struct FarLight {
     float dimmed_by_ao;  // 0 or 1.
 };
 
+// Where something see-through may lie.
+struct SeeThroughBox {
+    CellBox cells;
+    DepthRange depths;
+};
+
+FROXEL_CONST uint most_see_through_boxes = 32u;
+
 FROXEL_CONST uint probed_lights = 48u;
 
 // What one pixel shows.
@@ -133,7 +141,8 @@ struct Probe {
 
 // What the device tells the host.
 struct Feedback {
-    uint longest_list;  // Among those that took more than one pass; else 0.
+    uint longest_list;   // Among those that took more than one pass; else 0.
+    uint missed_depths;  // Whether a point lay outside the depths that its cell was binned for.
     float metered_exposure;
     float lights_listed;  // Means over the pixels that show a surface, if they were asked for.
     float lights_reaching;
@@ -168,6 +177,11 @@ struct Frame {
     Pixels layers;   // The shaded normal in world axes, and the view depth.
     Pixels lattice;  // A sum for each square of shaders/lattice.glsl.
     Feedbacks feedback;
+
+    // For a frame that finds the depths of its visible cells.
+    SeeThroughBox see_through_boxes[most_see_through_boxes];
+    uint see_through_count;
+    uint finds_depths;
 
     mat4 clip_from_eye;
     mat4 previous_clip_from_eye;

@@ -4,7 +4,8 @@
 // Vulkan a subgroup, or an aligned part of one that is wider than 32. A kernel must be right for any
 // power of two from 4 to 32. All threads of a warp must reach a warp_* call together.
 //
-// A kernel's file defines `threads`, `Args` and `void run(Args)`, and ends with FROXEL_KERNEL.
+// A kernel's file defines `threads`, `Args` and `void run(Args)`, and ends with FROXEL_KERNEL. One whose arguments end
+// in a table defines `uint own_row(Args)` and `void run(Args, Row)`, and ends with FROXEL_KERNEL_WITH_TABLE.
 #ifndef FROXEL_SHARED_KERNEL_H
 #define FROXEL_SHARED_KERNEL_H
 
@@ -44,10 +45,7 @@
 #undef FROXEL_RESIDENT_BLOCKS
 #define FROXEL_RESIDENT_BLOCKS 0
 #endif
-#define FROXEL_DEVICE __device__ __forceinline__
 #define FROXEL_SHARED __shared__
-#define FROXEL_CAST(To, array) cast_array<To>(array)
-#define FROXEL_UNUSED [[maybe_unused]]
 #define FROXEL_PRAGMA(text) _Pragma(#text)
 #define FROXEL_UNROLL _Pragma("unroll")
 #define FROXEL_UNROLL_BY(count) FROXEL_PRAGMA(unroll count)
@@ -57,6 +55,12 @@
         froxel::gpu::threads, FROXEL_RESIDENT_BLOCKS) void FROXEL_KERNEL_NAME(const froxel::gpu::Args args) { \
         froxel::gpu::await_previous_kernel();                                                                 \
         froxel::gpu::run(args);                                                                               \
+    }
+#define FROXEL_KERNEL_WITH_TABLE(Row, rows)                                                                           \
+    extern "C" __global__ __launch_bounds__(froxel::gpu::threads, FROXEL_RESIDENT_BLOCKS) void FROXEL_KERNEL_NAME(    \
+        const __grid_constant__ froxel::gpu::WithTable<froxel::gpu::Args, froxel::gpu::Row, froxel::gpu::rows> all) { \
+        froxel::gpu::await_previous_kernel();                                                                         \
+        froxel::gpu::run(all.args, all.table[froxel::gpu::own_row(all.args)]);                                        \
     }
 
 namespace froxel::gpu {
@@ -85,7 +89,10 @@ FROXEL_DEVICE uint warp_uniform(uint value) { return warp_read(value, 0); }
 FROXEL_DEVICE uint warp_read_xor(uint value, uint mask) { return __shfl_xor_sync(~0U, value, int(mask)); }
 FROXEL_DEVICE uint warp_read_below(uint value, uint lanes) { return __shfl_up_sync(~0U, value, lanes); }
 FROXEL_DEVICE uint count_bits(uint bits) { return __popc(bits); }
-FROXEL_DEVICE uint highest_bit(uint bits) { return 31 - __clz(int(bits)); }
+FROXEL_DEVICE uint highest_bit(uint bits) {
+    asm("bfind.u32 %0, %0;" : "+r"(bits));
+    return bits;
+}
 FROXEL_DEVICE uint lowest_bit(uint bits) { return __ffs(int(bits)) - 1; }
 FROXEL_DEVICE uint reverse_bits(uint bits) { return __brev(bits); }
 // Within the lowest warp_size bits, by less than that.
@@ -109,12 +116,7 @@ FROXEL_DEVICE void prefetch(LightSpheres spheres, uint light) {
 }
 // Reaches past 2^32 words, which an index cannot.
 FROXEL_DEVICE Uints advanced(Uints words, uint64_t count) { return {words.at + count}; }
-template <class To, class From>
-FROXEL_DEVICE To cast_array(From array) {
-    return {reinterpret_cast<decltype(To::at)>(array.at)};
-}
 FROXEL_DEVICE uint atomicAdd(uint& word, uint value) { return ::atomicAdd(&word, value); }
-FROXEL_DEVICE uint atomicMax(uint& word, uint value) { return ::atomicMax(&word, value); }
 FROXEL_DEVICE uint atomicOr(uint& word, uint value) { return ::atomicOr(&word, value); }
 FROXEL_DEVICE uint64_t atomicAdd(uint64_t& word, uint64_t value) {
     return ::atomicAdd(reinterpret_cast<unsigned long long*>(&word), value);
@@ -129,10 +131,7 @@ FROXEL_DEVICE uint64_t atomic_read(const volatile uint64_t& word) { return word;
 
 #elif !defined(__cplusplus)
 
-#define FROXEL_DEVICE
 #define FROXEL_SHARED shared
-#define FROXEL_CAST(To, array) To(array)
-#define FROXEL_UNUSED
 #define FROXEL_UNROLL [[unroll]]
 #define FROXEL_UNROLL_BY(count) [[partial_count(count)]]
 #define FROXEL_KEEP_LOOP [[dont_unroll]]
@@ -140,6 +139,14 @@ FROXEL_DEVICE uint64_t atomic_read(const volatile uint64_t& word) { return word;
     layout(binding = 0, scalar) uniform Arguments { Args arguments; }; \
     void main() {                                                      \
         if (block_index() < block_count()) run(arguments);             \
+    }
+#define FROXEL_KERNEL_WITH_TABLE(Row, rows)                                           \
+    layout(binding = 0, scalar) uniform Arguments {                                   \
+        Args arguments;                                                               \
+        Row table[rows];                                                              \
+    };                                                                                \
+    void main() {                                                                     \
+        if (block_index() < block_count()) run(arguments, table[own_row(arguments)]); \
     }
 
 layout(local_size_x_id = 0) in;
@@ -199,6 +206,14 @@ uint warp_read_below(uint value, uint lanes) { return subgroupShuffleUp(value, l
 FROXEL_BEGIN
 
 FROXEL_ARRAY(Counters, uint64_t, 8)
+
+#ifdef __cplusplus
+template <class Args, class Row, uint rows>
+struct WithTable {
+    Args args;
+    Row table[rows];  // NOLINT(modernize-avoid-c-arrays): device code indexes it.
+};
+#endif
 
 #if defined(__CUDACC__) || !defined(__cplusplus)
 

@@ -98,10 +98,18 @@ FROXEL_FN Cone point_volume(Grid grid, Ball ball) {
     return Cone(ball, vec3(0.0f), -1.0f, 0.0f, margin_of(grid, ball.centre, ball.radius));
 }
 
+FROXEL_FN Span ball_depths(Ball ball) { return Span(ball.centre.z - ball.radius, ball.centre.z + ball.radius); }
+
+FROXEL_FN Run slices_in(Grid grid, Rulers rulers, Span depth) {
+    if (grid.perspective != 0u)
+        depth = Span(log2(max(depth.low * rulers.per_near, tiny)), log2(max(depth.high * rulers.per_near, tiny)));
+    return cells_in(rulers.depth, depth);
+}
+
 // Not yet cut to the grid; see cells_in.
 FROXEL_FN LightBox light_box(Grid grid, Rulers rulers, Cone light) {
     Ball ball = light.ball;
-    Span depth = Span(ball.centre.z - ball.radius, ball.centre.z + ball.radius);
+    Span depth = ball_depths(ball);
     Span x;
     Span y;
     if (is_point(light)) {
@@ -113,9 +121,7 @@ FROXEL_FN LightBox light_box(Grid grid, Rulers rulers, Cone light) {
         x = cone_extent(grid, grid.x, 0, light, inside);
         y = cone_extent(grid, grid.y, 1, light, inside);
     }
-    if (grid.perspective != 0u)
-        depth = Span(log2(max(depth.low * rulers.per_near, tiny)), log2(max(depth.high * rulers.per_near, tiny)));
-    Run slices = cells_in(rulers.depth, depth);
+    Run slices = slices_in(grid, rulers, depth);
     bool is_out = ball.radius < 0.0f || x.low > rulers.x.end || y.low > rulers.y.end;
     return LightBox(cells_in(rulers.x, x), cells_in(rulers.y, y), Run(slices.first, is_out ? 0 : slices.end));
 }

@@ -8,6 +8,7 @@
 #define FROXEL_SHARED_LISTS_H
 
 #include "shaders/shared/aabb.h"
+#include "shaders/shared/cell_depths.h"
 #include "shaders/shared/light.h"
 
 FROXEL_BEGIN
@@ -30,7 +31,8 @@ FROXEL_ARRAY(Shortfalls, Shortfall, 8)
 // One frame's work, as every method gets it.
 struct BinJob {
     LightSpheres spheres;
-    LightCones cones;  // Null when all lights are points.
+    LightCones cones;    // Null when all lights are points.
+    DepthRanges depths;  // Null, or one for each cell, whose list then needs only the lights that reach those depths.
     Cells cells;
     Uints indices;
     Shortfalls shortfall;

@@ -14,10 +14,13 @@
 
 #ifdef __CUDACC__
 #define FROXEL_FN __host__ __device__ __forceinline__
+#define FROXEL_DEVICE __device__ __forceinline__
+#define FROXEL_CAST(To, array) cast_array<To>(array)
 #else
 #define FROXEL_FN inline
 #endif
 #define FROXEL_CONST inline constexpr
+#define FROXEL_UNUSED [[maybe_unused]]
 #define FROXEL_BEGIN namespace froxel::gpu {
 #define FROXEL_END }
 #define FROXEL_ALIGN(bytes) alignas(bytes)
@@ -78,6 +81,18 @@ FROXEL_FN float inversesqrt(float x) { return 1.0f / sqrt(x); }
 FROXEL_FN float to_unit_range(float x, float scale, float shift) { return clamp(x * scale + shift, 0.0f, 1.0f); }
 #endif
 
+#ifdef __CUDACC__
+template <class To, class From>
+FROXEL_DEVICE To cast_array(From array) {
+    return {reinterpret_cast<decltype(To::at)>(array.at)};
+}
+FROXEL_DEVICE int floatBitsToInt(float value) { return __float_as_int(value); }
+FROXEL_DEVICE int atomicMin(int& word, int value) { return ::atomicMin(&word, value); }
+FROXEL_DEVICE int atomicMax(int& word, int value) { return ::atomicMax(&word, value); }
+FROXEL_DEVICE uint atomicMin(uint& word, uint value) { return ::atomicMin(&word, value); }
+FROXEL_DEVICE uint atomicMax(uint& word, uint value) { return ::atomicMax(&word, value); }
+#endif
+
 }  // namespace froxel::gpu
 
 #else
@@ -87,7 +102,10 @@ FROXEL_FN float to_unit_range(float x, float scale, float shift) { return clamp(
 #extension GL_EXT_scalar_block_layout : require
 
 #define FROXEL_FN
+#define FROXEL_DEVICE
+#define FROXEL_CAST(To, array) To(array)
 #define FROXEL_CONST const
+#define FROXEL_UNUSED
 #define FROXEL_BEGIN
 #define FROXEL_END
 #define FROXEL_ALIGN(bytes)

@@ -120,6 +120,35 @@ TEST_F(Program, BenchRunsEveryOrderForEverySeed) {
     for (std::size_t i = 1; i < results.size(); ++i) EXPECT_EQ(results[i]["listed"] == results[0]["listed"], i < 4);
 }
 
+TEST_F(Program, BenchBinsAndShadesVisibleCellsOfTheSheetAndOfAScene) {
+    folder.write("floor.obj", "v -9 0 -9\nv -9 0 9\nv 9 0 9\nv 9 0 -9\nf 1 2 3 4\n");
+    for (const std::string input : {"--family uniform", "floor.obj"}) {
+        succeed(
+            "bench --quick --lights 2000 --cells all,visible --samples 1 --method froxel,atomic --backend vulkan -o "
+            "out " +
+            input);
+        const json results = json::parse(read_file(folder / "out/bench.json"))["results"];
+        ASSERT_EQ(results.size(), 4);
+        for (std::size_t method = 0; method < 2; ++method) {
+            const json& visible = results[2 + method];
+            EXPECT_EQ(visible["cells"], "visible");
+            EXPECT_LT(visible["listed"], results[method]["listed"]);
+            EXPECT_GT(visible["shading_us"], 0) << visible["shading_skipped"];
+        }
+        EXPECT_LT(results[2]["listed_per_touching"], 1.01);
+    }
+}
+
+TEST_F(Program, BenchTimesManyCameras) {
+    const std::string options =
+        "bench --quick --family city --lights 300 --cameras 5 --samples 1 --method froxel --no-shading ";
+    EXPECT_THAT(succeed(options + "--backend vulkan -o out"), HasSubstr("with 5 cameras"));
+    const json result = json::parse(read_file(folder / "out/bench.json"))["results"].at(0);
+    EXPECT_GT(result["cameras_in_one_call_us"], 0);
+    EXPECT_GT(result["cameras_in_calls_us"], 0);
+    expect_failure(options + "--backend cpu", 1, "--cameras needs");
+}
+
 TEST_F(Program, BenchGoesOnPastWhatItCannotShade) {
     const std::string table = succeed(
         "bench --quick --family uniform --lights 600000,64 --grid 1x1x1 --samples 1 --method froxel --backend cpu -o "

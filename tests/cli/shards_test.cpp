@@ -38,7 +38,8 @@ protected:
 TEST_F(Builds, MergedShardsAreTheWholeBuildByteForByte) {
     write_path(30);
     copy(fixture_path("formats/moving.glb"), folder / "moving.glb");
-    for (const std::string input : {"lights.csv path.json --aabbs world", "moving.glb"}) {
+    for (const std::string input :
+         {"lights.csv path.json --aabbs world", "lights.csv path.json --backend vulkan", "moving.glb"}) {
         for (const std::string compress : {"", " --compress"}) {
             const std::string build = "build --size 320x180 " + input;
             succeed(build + compress + " -o whole.npz");

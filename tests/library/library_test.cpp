@@ -34,7 +34,14 @@ protected:
         std::copy_n(value_ptr(matrices.view_from_world), 16, view.view.begin());
         std::copy_n(value_ptr(matrices.clip_from_view), 16, view.projection.begin());
         froxels.emplace(view, "16x9x24");
+        set_lights(3000);
+    }
+
+    void set_lights(std::size_t count) {
+        lights = make_workload({.family = "spots", .count = count});
         lights.front().range = HUGE_VAL;
+        spheres.clear();
+        cones.clear();
         for (const Light& light : lights) {
             spheres.push_back(std::bit_cast<Sphere>(glm::vec4(light.position, light.range)));
             cones.push_back(
@@ -42,23 +49,97 @@ protected:
         }
     }
 
-    void expect_right(const HostLists& found) const {
+    void expect_right(const HostLists& found, std::size_t camera = 0, std::span<const DepthRange> depths = {}) const {
+        const std::size_t count = grid.cell_count();
         std::vector<std::vector<std::uint32_t>> cells;
-        cells.reserve(found.cells.size());
-        for (const CellList& cell : found.cells)
+        cells.reserve(count);
+        for (const CellList& cell : std::span(found.cells).subspan(camera * count, count))
             cells.emplace_back(found.indices.begin() + cell.offset, found.indices.begin() + cell.offset + cell.count);
         const ListReport report =
-            check_lists({grid.camera(), grid.picture(), grid.edges()}, lights, concatenate(cells));
+            check_lists({grid.camera(), grid.picture(), grid.edges()}, lights, concatenate(cells), 1,
+                        {reinterpret_cast<const gpu::DepthRange*>(depths.data()), depths.size()});
         EXPECT_TRUE(report.is_correct());
         EXPECT_LT(report.listed_per_touching(), 1.25);
     }
 
+    // The fixture's camera is the second and the last of them.
+    [[nodiscard]] std::vector<Froxels> many_cameras() const {
+        View view;
+        look_at(view, {0, 0, -200}, {0, 0, 0}, 40);
+        std::vector cameras(70, Froxels(view, "16x9x24"));
+        cameras[1] = cameras.back() = *froxels;
+        return cameras;
+    }
+
+    // A slope with holes, and a layer in front of its left half.
+    [[nodiscard]] std::vector<float> two_pictures() const {
+        const glm::ivec2 size = grid.picture();
+        std::vector<float> depths;
+        for (int y = 0; y < 2 * size.y; ++y) {
+            for (int x = 0; x < size.x; ++x) {
+                const float slope = x % 300 < 200 ? 180 - 0.1F * float(y) - 0.01F * float(x) : HUGE_VALF;
+                depths.push_back(y < size.y ? slope : x < size.x / 2 ? 20 + 0.003F * float(x) : NAN);
+            }
+        }
+        return depths;
+    }
+
+    [[nodiscard]] std::vector<DepthRange> depths_of(const std::vector<float>& pictures) const {
+        std::vector<DepthRange> depths(froxels->cell_count());
+        froxels->add_picture(pictures.data(), depths.data());
+        froxels->add_picture(pictures.data() + pictures.size() / 2, depths.data());
+        return depths;
+    }
+
     const FroxelGrid grid = grid_of(workload_camera(), "16x9x24");
-    Lights lights = make_workload({.family = "spots", .count = 3000});
+    Lights lights;
     std::optional<Froxels> froxels;
     std::vector<Sphere> spheres;
     std::vector<Cone> cones;
 };
+
+// A copy of some elements on the CUDA device.
+template <class Element>
+class OnDevice {
+public:
+    explicit OnDevice(const std::vector<Element>& elements)
+        : size_(elements.size()), memory_(cuda::allocate(std::span(elements).size_bytes())) {
+        write(elements);
+    }
+
+    [[nodiscard]] Element* data() const { return static_cast<Element*>(memory_.get()); }
+    void write(const std::vector<Element>& elements) const { copy(data(), elements.data()); }
+    [[nodiscard]] std::vector<Element> read() const {
+        std::vector<Element> elements(size_);
+        copy(elements.data(), data());
+        return elements;
+    }
+
+private:
+    void copy(Element* to, const Element* from) const {
+        cuda::check(cudaMemcpy(to, from, size_ * sizeof(Element), cudaMemcpyDefault), "copying");
+    }
+
+    std::size_t size_;
+    cuda::DeviceMemory memory_;
+};
+
+// Grows the indices from 16 until they fit. `rounds` counts the attempts.
+template <class Cameras>
+HostLists bin_on_stream(CudaBinner& binner, const Cameras& cameras, std::size_t cell_count, DeviceJob job,
+                        int& rounds) {
+    const OnDevice cells((std::vector<CellList>(cell_count)));
+    job.cells = cells.data();
+    rounds = 0;
+    for (job.index_capacity = 16;;) {
+        const OnDevice indices((std::vector<std::uint32_t>(job.index_capacity)));
+        job.indices = indices.data();
+        binner.enqueue(cameras, job, nullptr);
+        ++rounds;
+        job.index_capacity = binner.wait(nullptr);
+        if (job.index_capacity == 0) return {cells.read(), indices.read()};
+    }
+}
 
 std::string output_of(const std::string& example) {
     const Folder folder;
@@ -77,38 +158,65 @@ TEST_F(Library, BinsOnTheCpuAndRefusesABadLight) {
     EXPECT_THAT(output_of("bin_on_cpu"), HasSubstr("of which 9 reach it"));
 }
 
+TEST_F(Library, BinsVisibleCellsAndManyCamerasOnTheCpu) {
+    std::vector<DepthRange> depths = depths_of(two_pictures());
+    const std::array<float, 3> point{0, 0, -3};
+    EXPECT_GT(depths[froxels->cell_of(point)].nearest, depths[froxels->cell_of(point)].farthest);
+    froxels->add_surface(point, depths.data());
+    EXPECT_EQ(depths[froxels->cell_of(point)].nearest, 3);
+    expect_right(bin_on_cpu(*froxels, spheres.data(), cones.data(), spheres.size(), depths.data()), 0, depths);
+
+    std::vector<Froxels> cameras = many_cameras();
+    expect_right(bin_on_cpu(cameras, spheres.data(), cones.data(), spheres.size()), cameras.size() - 1);
+    View view;
+    look_at(view, {0, 0, 9}, {0, 0, 0}, 40);
+    cameras[3] = Froxels(view, "8x4x6");
+    EXPECT_THAT(message_of([&] { bin_on_cpu(cameras, spheres.data(), nullptr, 1); }), HasSubstr("camera 3 has 8x4x6"));
+    EXPECT_THAT(message_of([&] { bin_on_cpu(std::vector<Froxels>{}, spheres.data(), nullptr, 1); }),
+                HasSubstr("at least one"));
+}
+
 TEST_F(Library, BinsOnAStreamAsksForRoomAndRefusesABadLight) {
     if (const std::string why = why_unavailable(Route::cuda); !why.empty()) GTEST_SKIP() << why;
-    const auto copy = [](void* to, const void* from, std::size_t bytes) {
-        cuda::check(cudaMemcpy(to, from, bytes, cudaMemcpyDefault), "copying");
-    };
-    const std::size_t light_bytes = std::span(spheres).size_bytes();
-    const std::array memory{cuda::allocate(light_bytes), cuda::allocate(light_bytes),
-                            cuda::allocate(8 * froxels->cell_count()), cuda::allocate(1 << 24)};
-    copy(memory[0].get(), spheres.data(), light_bytes);
-    copy(memory[1].get(), cones.data(), light_bytes);
-    DeviceJob job{static_cast<Sphere*>(memory[0].get()),
-                  static_cast<Cone*>(memory[1].get()),
-                  std::uint32_t(spheres.size()),
-                  static_cast<CellList*>(memory[2].get()),
-                  static_cast<std::uint32_t*>(memory[3].get()),
-                  16};
+    const OnDevice own_spheres(spheres);
+    const OnDevice own_cones(cones);
+    const DeviceJob job{own_spheres.data(), own_cones.data(), std::uint32_t(spheres.size())};
     CudaBinner binner;
     int rounds = 0;
-    for (std::uint32_t needed = 16; needed != 0; needed = binner.wait(nullptr), ++rounds) {
-        job.index_capacity = needed;
-        binner.enqueue(*froxels, job, nullptr);
-    }
+    expect_right(bin_on_stream(binner, *froxels, froxels->cell_count(), job, rounds));
     EXPECT_TRUE(rounds == 2 || rounds == 3) << rounds;
-    HostLists found{std::vector<CellList>(froxels->cell_count()), std::vector<std::uint32_t>(job.index_capacity)};
-    copy(found.cells.data(), job.cells, std::span(found.cells).size_bytes());
-    copy(found.indices.data(), job.indices, std::span(found.indices).size_bytes());
-    expect_right(found);
 
     spheres[2000].x = spheres[2999].x = NAN;
-    copy(memory[0].get(), spheres.data(), light_bytes);
-    binner.enqueue(*froxels, job, nullptr);
-    EXPECT_THAT(message_of([&] { static_cast<void>(binner.wait(nullptr)); }), HasSubstr("light 2000"));
+    own_spheres.write(spheres);
+    EXPECT_THAT(message_of([&] { bin_on_stream(binner, *froxels, froxels->cell_count(), job, rounds); }),
+                HasSubstr("light 2000"));
+}
+
+TEST_F(Library, BinsVisibleCellsAndManyCamerasOnAStream) {
+    if (const std::string why = why_unavailable(Route::cuda); !why.empty()) GTEST_SKIP() << why;
+    const std::vector<Froxels> cameras = many_cameras();
+    const std::size_t cells = froxels->cell_count();
+    const OnDevice pictures(two_pictures());
+    const OnDevice depths((std::vector<DepthRange>(cameras.size() * cells)));
+    CudaBinner binner;
+    binner.find_depths(*froxels, pictures.data(), 2, depths.data() + (cameras.size() - 1) * cells, nullptr);
+    const std::vector<DepthRange> wanted = depths_of(two_pictures());
+
+    // The second count is past what one launch takes for many cameras.
+    for (const std::size_t count : {3000, 12000}) {
+        set_lights(count);
+        const OnDevice own_spheres(spheres);
+        const OnDevice own_cones(cones);
+        DeviceJob job{own_spheres.data(), own_cones.data(), std::uint32_t(count)};
+        int rounds = 0;
+        const HostLists all = bin_on_stream(binner, cameras, cameras.size() * cells, job, rounds);
+        for (const std::size_t camera : {std::size_t{1}, cameras.size() - 1}) expect_right(all, camera);
+        job.depths = depths.data();
+        const HostLists visible = bin_on_stream(binner, cameras, cameras.size() * cells, job, rounds);
+        expect_right(visible, cameras.size() - 1, wanted);
+        EXPECT_TRUE(std::ranges::all_of(std::span(visible.cells).first(2 * cells),
+                                        [](const CellList& cell) { return cell.count == 0; }));
+    }
 }
 
 TEST(Examples, BinInAGraphAndShareWithVulkan) {

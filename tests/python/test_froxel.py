@@ -49,6 +49,79 @@ def test_bins_numpy_arrays(backend):
     assert froxel.bin_lights(np.empty((0, 4)), CAMERA, backend=backend).counts.sum() == 0
 
 
+def slope_and_pane():
+    """Two layers of view depths, 64 wide and 48 high. The second covers only the left half."""
+    slope = np.linspace(55, 15, 48, dtype=np.float32)[:, None] + np.linspace(0, 3, 64, dtype=np.float32)
+    return np.stack([slope, np.where(np.arange(64) < 32, 0.2 * slope, np.inf)]).astype(np.float32)
+
+
+def assert_pixels_lit(lists, lights, pictures, to_numpy=np.asarray):
+    reached = 0
+    for layer, row, column in np.argwhere(np.isfinite(pictures))[::7]:
+        x, y, depth = (column + 0.5) / 64, (row + 0.5) / 48, pictures[layer, row, column]
+        point = np.array([(2 * x - 1) * 64 / 48, 1 - 2 * y, -1]) * depth
+        cell = [int(np.searchsorted(edges, at)) - 1 for edges, at in zip(lists.edges, (x, y, depth), strict=True)]
+        reaching = np.flatnonzero(np.linalg.norm(lights[:, :3] - point, axis=1) < lights[:, 3])
+        assert set(reaching) <= set(to_numpy(lists.of(*cell)))
+        reached += len(reaching)
+    assert reached > 200
+
+
+@pytest.mark.parametrize("backend", BACKENDS)
+def test_bins_only_what_depth_pictures_show(backend):
+    lights, pictures = random_lights(5000), slope_and_pane()
+    lists = froxel.bin_lights(lights, CAMERA, depths=pictures, backend=backend)
+    assert_pixels_lit(lists, lights, pictures)
+    assert len(lists.indices) < len(froxel.bin_lights(lights, CAMERA, size=(64, 48)).indices) / 3
+    both = froxel.bin_lights(lights, [CAMERA, CAMERA], depths=pictures, backend=backend)
+    for camera in range(2):
+        assert_pixels_lit(both[camera], lights, pictures[camera : camera + 1].repeat(2, axis=0))
+    assert both.counts[1, :, :, 5:].sum() == 0
+    with pytest.raises(froxel.Error, match="64 wide and 48 high"):
+        froxel.bin_lights(lights, CAMERA, depths=pictures, size=(48, 64))
+    with pytest.raises(froxel.Error, match="3 x H x W"):
+        froxel.bin_lights(lights, [CAMERA] * 3, depths=pictures)
+
+
+@pytest.mark.parametrize("backend", BACKENDS)
+def test_bins_for_many_cameras(backend):
+    lights = random_lights(3000)
+    cameras = [{**CAMERA, "position": [0, 0, 20 * step], "fov_y": 90 - step} for step in (1, 0, 0, 60)]
+    cameras[2] = froxel.Camera(**CAMERA)
+    many = pickle.loads(pickle.dumps(froxel.bin_lights(lights, cameras, backend=backend, **GRID)))
+    assert len(many) == 4
+    assert many.counts.shape == many.starts.shape == (4, 16, 8, 8)
+    assert_complete(many[1], lights)
+    assert np.array_equal(many[1].indices, many[-2].indices)
+    assert len(many[0].indices) != len(many[1].indices)
+    start, count = many.starts[2, 13, 4, 3], many.counts[2, 13, 4, 3]
+    assert count > 0
+    assert np.array_equal(many.indices[start : start + count], many[2].of(3, 4, 13))
+    with pytest.raises(froxel.Error, match="camera 1: .*fov_y"):
+        froxel.bin_lights(lights, [CAMERA, {**CAMERA, "fov_y": -1}])
+    with pytest.raises(froxel.Error, match="there are 0"):
+        froxel.bin_lights(lights, [])
+
+
+@pytest.mark.parametrize("library", ["torch", "cupy"])
+def test_bins_many_cameras_and_depths_on_the_device(library):
+    module = pytest.importorskip(library)
+    if library == "torch":
+        to_device, to_numpy = (lambda array: module.from_numpy(array).cuda()), (lambda tensor: tensor.cpu().numpy())
+    else:
+        to_device, to_numpy = module.asarray, module.asnumpy
+    lights, pictures = random_lights(5000), slope_and_pane()
+    cameras = [{**CAMERA, "position": [3, 0, 9]}] * 69 + [CAMERA]
+    many = froxel.bin_lights(to_device(lights), cameras, **GRID)
+    assert tuple(many.counts.shape) == (70, 16, 8, 8)
+    assert_complete(many[-1], lights, to_numpy)
+    visible = froxel.bin_lights(to_device(lights), cameras[-2:], depths=to_device(np.stack([0 * pictures, pictures])))
+    assert int(visible.counts[0].sum()) == 0
+    assert_pixels_lit(visible[1], lights, pictures, to_numpy)
+    with pytest.raises(froxel.Error, match="both be on a device"):
+        froxel.bin_lights(to_device(lights), CAMERA, depths=pictures)
+
+
 def test_tables_cones_and_matrices_say_the_same():
     table = np.array([(0, 0, -9, 8, 1, 30)], [(name, "f8") for name in ("x", "y", "z", "radius", "dx", "outer_angle")])
     spot = froxel.bin_lights(table, CAMERA, **GRID)

@@ -98,9 +98,9 @@ std::vector<std::unique_ptr<Binner>> make_every_form(Route route) {
 
 std::vector<std::unique_ptr<Binner>> make_every_form(const std::shared_ptr<Accelerator>& accelerator) {
     std::vector<std::unique_ptr<Binner>> binners;
-    for (const std::uint32_t launches : {1, 2}) {
+    for (const std::uint32_t form : {1, 2, 3}) {
         auto binner = std::make_unique<DeviceBinner>(accelerator, froxel_method());
-        binner->set_tuning(launches);
+        binner->set_tuning(form);
         binners.push_back(std::move(binner));
     }
     for (const std::uint32_t kib : {32, 64}) {

@@ -20,7 +20,7 @@ std::string why_unavailable(Route route);
 
 std::unique_ptr<Binner> make_binner(Route route, const Method& method = froxel_method());
 
-/// The project's own method in each of its forms: of one launch, and of two with all the shared memory and with less.
+/// The project's own method in each of its forms: gather, beams, and scatter with all the shared memory and with less.
 /// The CPU has just one.
 std::vector<std::unique_ptr<Binner>> make_every_form(Route route);
 std::vector<std::unique_ptr<Binner>> make_every_form(const std::shared_ptr<Accelerator>& accelerator);

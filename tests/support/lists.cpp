@@ -9,14 +9,6 @@ namespace {
 constexpr std::size_t probed_lights = 200;
 constexpr int probes_per_light = 40;
 
-bool reaches(const Light& light, const glm::dvec3& point) {
-    const glm::dvec3 offset = point - light.position;
-    if (!(length(offset) < light.range)) return false;
-    const glm::dvec3 axis = light.direction;
-    return light.type == LightType::point ||
-           glm::degrees(std::atan2(length(cross(offset, axis)), dot(offset, axis))) < light.reach_degrees();
-}
-
 // A point at the very edge of the light, or one moved from there onto the nearest borders of cells.
 glm::dvec3 probe(Random& random, const ReferenceGrid& grid, const Light& light) {
     glm::dvec3 direction = random.direction();
@@ -39,6 +31,14 @@ glm::dvec3 probe(Random& random, const ReferenceGrid& grid, const Light& light) 
 }
 
 }  // namespace
+
+bool reaches(const Light& light, const glm::dvec3& point) {
+    const glm::dvec3 offset = point - light.position;
+    if (!(length(offset) < light.range)) return false;
+    const glm::dvec3 axis = light.direction;
+    return light.type == LightType::point ||
+           glm::degrees(std::atan2(length(cross(offset, axis)), dot(offset, axis))) < light.reach_degrees();
+}
 
 Light point_light(const glm::dvec3& position, double range) { return {.position = position, .range = range}; }
 

@@ -8,6 +8,7 @@
 
 namespace froxel::test {
 
+bool reaches(const Light& light, const glm::dvec3& point);
 Light point_light(const glm::dvec3& position, double range);
 Light spot_light(const glm::dvec3& position, double range, const glm::vec3& direction, float outer_degrees);
 

@@ -91,6 +91,41 @@ TEST_P(Frames, ThreeHundredInFlightLackNoLightWhileBuffersGrow) {
     }
 }
 
+TEST_P(Frames, VisibleCellsLackNoLightOnOpaqueOrSeeThroughThings) {
+    Renderer renderer = yard_renderer(GetParam(), &froxel_method());
+    const auto request_at = [](std::size_t frame, bool is_visible) {
+        FrameRequest request = frame_at(frame);
+        request.look.has_visible_cells = is_visible;
+        request.measure = Measure::times_and_lights;
+        return request;
+    };
+    if (GetParam() == Route::cuda || GetParam() == Route::cpu) {
+        EXPECT_THAT(error_of([&] { render(renderer, request_at(0, true)); }), HasSubstr("--backend vulkan"));
+        return;
+    }
+    std::array<double, 2> listed{};
+    for (std::size_t frame = 0; frame < path_frames; frame += 9) {
+        for (const bool is_visible : {false, true}) {
+            renderer.submit(std::array{request_at(frame, is_visible)});
+            const Picture picture = renderer.take();
+            EXPECT_TRUE(are_alike(Nits(picture), with_every_light(frame))) << "frame " << frame;
+            EXPECT_EQ(picture.has_visible_cells, is_visible) << "frame " << frame;
+            listed[is_visible ? 1 : 0] += picture.feedback.lights_listed;
+        }
+    }
+    EXPECT_LT(listed[1], 0.95 * listed[0]);
+}
+
+TEST_P(Frames, OneWhosePointsMissTheirDepthsIsDoneAgainWithAllCells) {
+    Renderer renderer = yard_renderer(GetParam(), &froxel_method());
+    FrameRequest request = frame_at(1);
+    request.depths = std::make_shared<const CellDepths>(16 * 9 * 24, gpu::DepthRange{0, 9});
+    renderer.submit({&request, 1});
+    const Picture picture = renderer.take();
+    EXPECT_FALSE(picture.has_visible_cells);
+    EXPECT_TRUE(are_alike(Nits(picture), with_every_light(1)));
+}
+
 TEST_P(Frames, ManyShareOneHandOver) { expect_path(yard_renderer(GetParam(), &froxel_method(), {.slots = 8}), 7); }
 
 TEST_P(Frames, ListsLongerThanOneSubmissionAreShadedWhole) {

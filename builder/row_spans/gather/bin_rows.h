@@ -1,7 +1,7 @@
 // The whole job in one launch, for few lights: a block a bin, which tests every light against the row.
 #define FROXEL_RESIDENT_BLOCKS (1024 / KERNEL_THREADS)  // That is 64 registers a thread.
-#include "builder/row_spans/gather/row_planes.h"
-#include "builder/row_spans/words.h"
+#include "builder/row_spans/args.h"
+#include "builder/row_spans/walls.h"
 
 FROXEL_METHOD_BEGIN
 
@@ -10,6 +10,12 @@ FROXEL_CONST uint tests_per_thread = threads == most_gather_threads ? most_gathe
 FROXEL_CONST uint held_entries = threads * tests_per_thread;
 
 #include "builder/row_spans/gather/fill_bin.h"
+
+FROXEL_DEVICE bool may_touch(Grid grid, Walls walls, Span depth, LightSphere sphere, LightCone cone) {
+    Ball ball = ball_to_test(grid, walls, sphere, cone);
+    Plane middle = Plane(grid.forward, 0.5f * (depth.low + depth.high));
+    return abs(beyond(middle, ball.centre)) - 0.5f * (depth.high - depth.low) <= ball.radius && is_within(walls, ball);
+}
 
 // Holds the lights that may touch the row, ascending, and returns how many there are.
 FROXEL_DEVICE uint hold_candidates(Grid grid, BinJob job, Bin bin) {
@@ -20,16 +26,17 @@ FROXEL_DEVICE uint hold_candidates(Grid grid, BinJob job, Bin bin) {
     for (uint word = 0u; word < tests_per_thread; ++word) {
         if (word < words) spheres[word] = job.spheres.at[min(first + word * warp_size, job.light_count - 1u)];
     }
-    RowPlanes planes = planes_of(grid, row_at(grid, bin.y, bin.slice));
+    Row row = row_at(grid, bin.y, bin.slice);
+    Walls walls = walls_of(grid, row, Run(0, grid.x.count), vec2(grid.left_cosine, grid.right_cosine));
     uint members[tests_per_thread];
     uint own = 0u;
     FROXEL_UNROLL
     for (uint word = 0u; word < tests_per_thread; ++word) {
         if (word < words) {
             uint light = first + word * warp_size;
-            members[word] =
-                warp_ballot(may_touch(grid, planes, spheres[word], cone_of(job, min(light, job.light_count - 1u))) &&
-                            light < job.light_count);
+            members[word] = warp_ballot(
+                may_touch(grid, walls, row.depth, spheres[word], cone_of(job, min(light, job.light_count - 1u))) &&
+                light < job.light_count);
             own += count_bits(members[word]);
         }
     }
@@ -62,7 +69,7 @@ FROXEL_DEVICE void run(Args args) {
         fill_bin(args, bin);
     } else {
         write_empty_cells(args, bin);
-        if (thread_index() == 0u) settle_claim(args, claim_indices(args, 0u));
+        if (thread_index() == 0u) claim_and_settle(args, 0u);
     }
 }
 

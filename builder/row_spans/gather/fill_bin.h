@@ -110,7 +110,7 @@ FROXEL_DEVICE void place_lists(Args args, Bin bin, uint busy_warps) {
     if (lane_index() == warp_size - 1u) {
         uint64_t claimed = args.gathering.holds_all != 0u
                                ? uint64_t(block_index() * args.job.light_count) << args.bin_shift
-                               : settle_claim(args, claim_indices(args, through));
+                               : claim_and_settle(args, through);
         lists_fit = indices_fit(args.job, claimed + through);
         offset = uint(claimed);
     }

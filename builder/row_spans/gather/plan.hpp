@@ -30,7 +30,7 @@ bool can_gather(const Args& args, const Target& target) {
            gather_blocks(args, target) < most_gather_blocks;
 }
 
-void add_gather(Plan& plan, Args args, std::string_view shapes) {
+void add_gather(Plan& plan, Args args) {
     args = with_gather_bins(args, plan.target());
     const uint lights = args.job.light_count;
     const uint blocks = gather_blocks(args, plan.target());
@@ -41,7 +41,7 @@ void add_gather(Plan& plan, Args args, std::string_view shapes) {
     args.gathering = {.holds_all = holds_all ? 1U : 0U,
                       .per_line = 1.0F / static_cast<float>(args.job.grid.y.count),
                       .per_bin = 1.0F / static_cast<float>(bins_in_row(args))};
-    plan.launch(std::format("bin_rows.{}{}", threads, shapes), blocks, threads, args);
+    plan.launch(std::format("bin_rows.{}{}", threads, shapes_of(args.job)), blocks, threads, args);
 }
 
 FROXEL_METHOD_END

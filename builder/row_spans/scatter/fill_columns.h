@@ -9,7 +9,8 @@
 #define FROXEL_ROW_SPANS_FILL_COLUMNS_H
 
 #include "builder/row_spans/scatter/join_pieces.h"
-#include "builder/row_spans/scatter/place_runs.h"
+// After the arguments.
+#include "builder/row_spans/place_runs.h"
 
 FROXEL_METHOD_BEGIN
 

@@ -5,11 +5,12 @@
 #ifndef FROXEL_ROW_SPANS_FIND_ITEMS_H
 #define FROXEL_ROW_SPANS_FIND_ITEMS_H
 
+#include "builder/row_spans/depth_keys.h"
 #include "builder/row_spans/scatter/survey_lights.h"
 
 FROXEL_METHOD_BEGIN
 
-FROXEL_CONST uint plain_pairs = bins_are_cells ? thread_lights : 0u;
+FROXEL_CONST uint plain_pairs = has_plain_lights ? thread_lights : 0u;
 FROXEL_CONST uint thread_pairs = plain_pairs + thread_tests / 2u;
 FROXEL_CONST uint key_bits = 13u;
 FROXEL_CONST uint reciprocal_bits = 20u;  // Exact for the 4,096 bins of a page.
@@ -90,11 +91,29 @@ FROXEL_DEVICE Items list_lights(Args args, Survey survey, Range tests) {
             pool_word(args.sorting.first_tests, survey.chunk.before.y + (before & low_bits(listed_bits))) =
                 (uint(clamp(int(first_test + test_lead), 0, int(last_test))) << test_shift) + light;
         }
-        if (!bins_are_cells) continue;
+        if (!has_plain_lights) continue;
         uvec2 keys = first_test < span ? survey.plain_keys[round] : uvec2(args.paging.keys);
         items.place[round] = uvec2(mark_bin(args, keys.x, light), mark_bin(args, keys.y, light));
     }
     return items;
+}
+
+// The slices of a tile, among those given, from the first to the last whose geometry the light reaches. It is convex,
+// so it reaches all that lies between them.
+FROXEL_DEVICE Run visible_slices(Args args, Grid grid, Cone light, ivec2 tile, Run slices) {
+    uvec2 own = uvec2(tile) >> args.sifting.patch_shift;
+    Span depths =
+        overlap(ball_depths(bounding_ball(light)), unpack_depths(args.patches.at[own.y * patch_columns + own.x]));
+    slices = overlap(slices, slices_in(grid, args.rulers, depths));
+    Run found = Run(slices.end, slices.first);
+    int end = depths.low <= depths.high ? slices.end : slices.first;
+    FROXEL_KEEP_LOOP
+    for (int slice = slices.first; slice < end; ++slice) {
+        DepthRange range = args.job.depths.at[cell_index(grid, ivec3(tile, slice))];
+        if (reaches_geometry(grid, light, row_at(grid, tile.y, slice), tile.x, range))
+            found = Run(min(found.first, slice), slice + 1);
+    }
+    return slices.first < end ? found : Run(0, 0);
 }
 
 // The light's run in a bin, counted from the bin's first column.
@@ -102,20 +121,26 @@ FROXEL_DEVICE Run run_in_bin(Args args, Grid grid, Source source, uint light, iv
     Span y = borders_of(args, 1u, bin.y);
     Row row = Row(edge_at(grid, grid.y, y.low), edge_at(grid, grid.y, y.high), borders_of(args, 2u, bin.z));
 #ifdef KERNEL_cones
-    Cone volume = volume_of(grid, args.job, source.first_light + light);
+    Cone volume = volume_of(grid, args.job, light_at(args, source, light));
     Run columns = unpack_run(pool_word(args.sorting.shapes, light));
 #else
     uvec4 shape = pool_quad(args.sorting.shapes, light);
     Ball ball = Ball(vec3(uintBitsToFloat(shape.x), uintBitsToFloat(shape.y), uintBitsToFloat(shape.z)),
                      uintBitsToFloat(shape.w));
-    if (bins_are_cells && grid.perspective != 0u)
+    if (has_plain_lights && grid.perspective != 0u)
         return Run(0, touches_cell(ball, row, borders_of(args, 0u, bin.x)) ? 1 : 0);
     Cone volume = point_volume(grid, ball);
-    Run columns = Run(0, grid.x.count);
+    Run columns = turned(all_cells(grid)).x;
 #endif
+    if (has_depths && bins_are_cells)
+        return Run(0, reaches_geometry(grid, volume, row, bin.x, args.job.depths.at[cell_index(grid, bin)]) ? 1 : 0);
     int first = (source.origin.x + bin.x) << bin_shift_of(args);
-    Run run = light_run(grid, args.rulers, volume, row, columns);
-    return Run(max(run.first - first, 0), min(run.end - first, 1 << bin_shift_of(args)));
+    int width = 1 << bin_shift_of(args);
+    Run run = rows_are_tiles
+                  ? visible_slices(args, grid, volume, ivec2(source.origin.y + bin.y, source.origin.z + bin.z),
+                                   overlap(columns, Run(first, first + width)))
+                  : light_run(grid, args.rulers, volume, row, columns);
+    return Run(max(run.first - first, 0), min(run.end - first, width));
 }
 
 // The bins of a box are counted along x, then y, then depth.

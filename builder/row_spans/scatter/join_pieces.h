@@ -62,6 +62,7 @@ FROXEL_DEVICE void put_item(Args args, FROXEL_UNUSED bool is_held, uint place, u
         return;
     }
     uint light = first_light + (item & low_bits(run_shift));
+    if (rows_are_tiles && !FROXEL_IS_NULL(args.light_numbers)) light = args.light_numbers.at[light];
     args.spilled.at[place] = select_bits(low_bits(run_shift), light, item);
     if (!FROXEL_IS_NULL(args.whole_lights)) args.whole_lights.at[place] = light;
 #endif

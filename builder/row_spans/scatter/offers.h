@@ -6,7 +6,7 @@
 #ifndef FROXEL_ROW_SPANS_OFFERS_H
 #define FROXEL_ROW_SPANS_OFFERS_H
 
-#include "builder/row_spans/scatter/block.h"
+#include "builder/row_spans/scatter/sharing.h"
 
 FROXEL_METHOD_BEGIN
 
@@ -26,7 +26,7 @@ FROXEL_SHARED uint chosen_offer;
 
 // Gives the further parts of the block's own chunk their batches, and offers them. If there are too few batches, the
 // host learns of it from the items that the parts would have claimed. Holds a barrier.
-FROXEL_DEVICE void offer_parts(Args args, uint parts, uint part_room) {
+FROXEL_DEVICE void offer_parts(Args args, uint chunk, uint parts, uint part_room) {
     if (thread_index() == 0u) {
         uint64_t first = atomicAdd(args.counters.at[extras_counter], uint64_t(parts - 1u));
         bool fits = first + parts - 1u <= uint64_t(args.sorting.most_extras);
@@ -37,7 +37,7 @@ FROXEL_DEVICE void offer_parts(Args args, uint parts, uint part_room) {
     uint part = thread_index() + 1u;
     uint extra = own_chunk.first_extra + thread_index();
     if (part < own_chunk.parts && extra < offer_places)
-        atomicExchange(args.counters.at[first_offer + extra], (uint64_t(block_index()) << 32) + part);
+        atomicExchange(args.counters.at[first_offer + extra], (uint64_t(chunk) << 32) + part);
 }
 
 // Returns a task of no_batch if nothing is on offer. Holds barriers.
@@ -54,16 +54,17 @@ FROXEL_DEVICE Task take_offer(Args args) {
         uint extra = ~chosen_offer % most_offers;
         if (thread_index() == 0u) taken_offer = atomicExchange(args.counters.at[first_offer + extra], uint64_t(0));
         barrier();
-        if (taken_offer != uint64_t(0)) return Task(uint(taken_offer >> 32), uint(taken_offer), block_count() + extra);
+        if (taken_offer != uint64_t(0))
+            return Task(uint(taken_offer >> 32), uint(taken_offer), all_chunks(args) + extra);
     }
 }
 
 // The task after one of the block's own chunk, or after one that it took. Holds barriers.
-FROXEL_DEVICE Task next_task(Args args, FROXEL_INOUT(uint) own_part) {
+FROXEL_DEVICE Task next_task(Args args, uint chunk, FROXEL_INOUT(uint) own_part) {
     own_part = max(own_part, offer_places - min(own_chunk.first_extra, offer_places)) + 1u;
     if (own_part >= own_chunk.parts) return take_offer(args);
     barrier();
-    return Task(block_index(), own_part, block_count() + own_chunk.first_extra + own_part - 1u);
+    return Task(chunk, own_part, all_chunks(args) + own_chunk.first_extra + own_part - 1u);
 }
 
 FROXEL_METHOD_END

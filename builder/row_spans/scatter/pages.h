@@ -16,6 +16,19 @@ FROXEL_CONST bool bins_are_cells = true;
 FROXEL_CONST bool bins_are_cells = false;
 #endif
 
+#ifdef KERNEL_visible
+FROXEL_CONST bool has_depths = true;
+#else
+FROXEL_CONST bool has_depths = false;
+#endif
+
+FROXEL_CONST bool rows_are_tiles = has_depths && !bins_are_cells;
+FROXEL_CONST bool has_plain_lights = bins_are_cells && !has_depths;
+
+// From the grid's axes to those of the bins, and back.
+FROXEL_DEVICE LightBox turned(LightBox box) { return rows_are_tiles ? LightBox(box.slices, box.x, box.y) : box; }
+FROXEL_DEVICE ivec3 turned_back(ivec3 cell) { return rows_are_tiles ? ivec3(cell.y, cell.z, cell.x) : cell; }
+
 FROXEL_DEVICE uvec3 coordinates_in(uvec3 size, uint number) {
     uint line = number / size.x;
     return uvec3(number - line * size.x, line % size.y, line / size.y);
@@ -53,9 +66,10 @@ FROXEL_DEVICE BinCells cells_of(Args args, uint page, uint group, uint member) {
     uvec3 bin = coordinates_in(args.paging.size, number);
     ivec3 cell = origin_of(args.paging, page) + ivec3(bin);
     cell.x <<= args.bin_shift;
-    bool exists = bin.z < args.paging.size.z && cell.y < grid.y.count && cell.z < grid.slices;
-    return BinCells(uint(cell_index(grid, cell)),
-                    exists ? uint(clamp(grid.x.count - cell.x, 0, 1 << args.bin_shift)) : 0u);
+    LightBox all = turned(all_cells(grid));
+    bool exists = bin.z < args.paging.size.z && cell.y < all.y.end && cell.z < all.slices.end;
+    return BinCells(uint(cell_index(grid, turned_back(cell))),
+                    exists ? uint(clamp(all.x.end - cell.x, 0, 1 << args.bin_shift)) : 0u);
 }
 
 FROXEL_METHOD_END

@@ -7,7 +7,7 @@
 
 #include "builder/error.hpp"
 #include "builder/method.hpp"
-#include "builder/row_spans/args.h"
+#include "builder/row_spans/scatter/sifting_plan.hpp"
 
 FROXEL_METHOD_BEGIN
 
@@ -21,11 +21,14 @@ constexpr uint least_round_entries = 256;            // Only the smallest pool c
 // Tests for each light that a batch should have room for. These cover the benchmark's million lights on its grids.
 constexpr double cell_tests_per_light = 1.5;
 constexpr double run_tests_per_light = 3.25;
+constexpr double visible_cell_tests_per_light = 3.25;
+constexpr double tile_tests_per_light = 7;
 // A chunk is cut into parts when it has so many times the usual tests. Handing a part to another block costs about as
 // much as four tests of a point for each thread, or two of a cone.
 constexpr uint point_patience = 5;
 constexpr uint cone_patience = 3;
-constexpr uint part_tests_per_light = 4;  // A part then takes about as long as a usual chunk.
+constexpr uint part_tests_per_light = 4;       // A part then takes about as long as a usual chunk.
+constexpr uint least_sifted_lights = 350'000;  // Where bins are cells, fewer are quicker to test than to sift.
 // Up to so many, items get twice the room of the indices, so that a small job whose lists fit seldom falls short.
 constexpr uint generous_items = 1U << 21;
 
@@ -71,16 +74,39 @@ uint most_members(const Args& args, const Block& block) {
     return (args.bin_shift == 0 ? block.warp_size : std::min(block.warp_size, bounds)) - 1;
 }
 
+bool is_for_visible(const Args& args) { return !FROXEL_IS_NULL(args.job.depths); }
+
+bool sifts(const Args& args) {
+    return is_for_visible(args) && (args.bin_shift > 0 || args.job.light_count >= least_sifted_lights);
+}
+
+// A lane is two columns.
+uint widest_bin_shift(uint columns, const Block& block) {
+    return static_cast<uint>(std::bit_width(std::clamp(columns, 2U, 2 * block.warp_size) - 1));
+}
+
+// A cone's run costs as much for one cell as for several, so unless cones are many and small, some cells share it.
+uint least_bin_shift(const Args& args, const Block& block) {
+    const uint wave_threads = block.wave * block.threads;
+    if (FROXEL_IS_NULL(args.job.cones) || is_for_visible(args) || args.job.light_count > wave_threads) return 0;
+    return std::min(args.job.light_count <= wave_threads / 4 ? 3U : 2U, widest_bin_shift(args.job.grid.x.count, block));
+}
+
 // Takes the narrowest bins that one page holds, since narrow bins share a grid's lights more evenly among the groups.
 void choose_bins(Args& args, const Block& block) {
     const Grid& grid = args.job.grid;
     const uint fitting = block.pool_words * 3 / 10;  // Their masks and starts then take nearly half of the pool.
-    for (args.bin_shift = 0;; ++args.bin_shift) {
-        const bool are_cells = args.bin_shift == 0;
-        cut_into_pages(args.paging, {bins_in_row(args), grid.y.count, grid.slices},
-                       std::min(fitting, are_cells ? most_cell_bins : most_run_bins));
-        const bool is_widest = bins_in_row(args) == 1 || 1U << args.bin_shift == 2 * block.warp_size;
-        if (args.paging.pages == 1 || (is_widest && !are_cells)) break;
+    uvec3 cells(grid.x.count, grid.y.count, grid.slices);
+    args.bin_shift = least_bin_shift(args, block);
+    cut_into_pages(args.paging, cells, std::min(fitting, most_cell_bins));
+    if (args.paging.pages > 1 || args.bin_shift > 0) {
+        if (is_for_visible(args)) cells = {cells.z, cells.x, cells.y};
+        const uint widest = widest_bin_shift(cells.x, block);
+        for (args.bin_shift = is_for_visible(args) ? widest : std::max(args.bin_shift, 1U);; ++args.bin_shift) {
+            cut_into_pages(args.paging, {divide_up(cells.x, 1U << args.bin_shift), cells.y, cells.z},
+                           std::min(fitting, most_run_bins));
+            if (args.paging.pages == 1 || args.bin_shift >= widest) break;
+        }
     }
     Paging& paging = args.paging;
     const uint bins = paging.size.x * paging.size.y * paging.size.z;
@@ -91,20 +117,25 @@ void choose_bins(Args& args, const Block& block) {
     paging.keys = groups * paging.members;
 }
 
+bool has_few_lights(const Args& args, const Block& block, uint chunk_lights) {
+    return chunk_lights <= block.threads && !is_for_visible(args);
+}
+
 // Lays out the pool for chunks of so many lights, with room for as many tests as fit. That may be none.
 Sorting lay_out_pool(const Args& args, const Block& block, uint chunk_lights) {
-    const bool are_cells = args.bin_shift == 0;
-    Sorting sorting{.chunk_lights = chunk_lights,
-                    .plain_room = are_cells ? round_up(2 * chunk_lights, sector_words) : 0,
+    const bool has_plain_lights = args.bin_shift == 0 && !is_for_visible(args);
+    Sorting sorting{.lights = args.job.light_count,
+                    .chunk_lights = chunk_lights,
+                    .plain_room = has_plain_lights ? round_up(2 * chunk_lights, sector_words) : 0,
                     .table_words = std::max(round_up(args.paging.keys / 2 + 1, sector_words), block.warp_size / 2),
-                    .planes = divide_up(chunk_lights, plane_lights)};
-    if (sorting.planes == 4) ++sorting.planes;  // Or a warp's masks would lie in a quarter of the banks.
+                    .planes = planes_for(chunk_lights),
+                    .kept = block.pool_words - (is_for_visible(args) ? chunk_lights : 0)};
     sorting.bin_starts = 2 * sorting.table_words * sorting.planes;
     sorting.slot_masks = sorting.bin_starts * 3 / 2;
     const uint shape_words = FROXEL_IS_NULL(args.job.cones) ? 4 : 1;
-    const uint thread_tests = chunk_lights <= block.threads ? few_thread_tests
-                              : are_cells                   ? many_thread_cell_tests
-                                                            : many_thread_run_tests;
+    const uint thread_tests = has_few_lights(args, block, chunk_lights) ? few_thread_tests
+                              : has_plain_lights                        ? many_thread_cell_tests
+                                                                        : many_thread_run_tests;
     for (uint tests = thread_tests * block.threads; tests > 0; tests -= block.threads) {
         const uint slots = tests + sorting.plain_room + sector_words;
         sorting.whole_tests = tests;
@@ -113,17 +144,21 @@ Sorting lay_out_pool(const Args& args, const Block& block, uint chunk_lights) {
         sorting.shapes = round_up(sorting.boxes + chunk_lights, 4);
         sorting.lookups = round_up(sorting.shapes + shape_words * chunk_lights, 2);
         sorting.slot_starts = sorting.slot_masks + slots;
-        if (std::max(sorting.lookups + border_words + most_page_side, sorting.slot_starts + slots / 2) <=
-            block.pool_words)
+        if (std::max(sorting.lookups + border_words + most_page_side, sorting.slot_starts + slots / 2) <= sorting.kept)
             return sorting;
     }
     return {};
 }
 
+double usual_tests_per_light(const Args& args) {
+    if (is_for_visible(args)) return args.bin_shift == 0 ? visible_cell_tests_per_light : tile_tests_per_light;
+    return args.bin_shift == 0 ? cell_tests_per_light : run_tests_per_light;
+}
+
 // Takes the largest chunks whose usual tests fit one batch, and then makes them even over whole waves.
 void choose_chunks(Args& args, const Block& block) {
-    const double tests_per_light = args.bin_shift == 0 ? cell_tests_per_light : run_tests_per_light;
-    uint most = most_thread_lights * block.threads;
+    const double tests_per_light = usual_tests_per_light(args);
+    uint most = (is_for_visible(args) ? visible_thread_lights : most_thread_lights) * block.threads;
     while (most > least_chunk_lights && lay_out_pool(args, block, most).whole_tests < tests_per_light * most)
         most -= least_chunk_lights;
     const uint lights = args.job.light_count;
@@ -131,12 +166,14 @@ void choose_chunks(Args& args, const Block& block) {
     Sorting& sorting = args.sorting;
     sorting = lay_out_pool(args, block, std::max(divide_up(lights, chunks), least_chunk_lights));
     sorting.chunks = divide_up(lights, sorting.chunk_lights);
+    if (sifts(args)) sorting.chunks = chunks;
     sorting.wave_lights = block.wave * sorting.chunk_lights;
     const auto usual_tests = static_cast<uint>(tests_per_light * sorting.chunk_lights);
     const uint patience = FROXEL_IS_NULL(args.job.cones) ? point_patience : cone_patience;
     sorting.whole_tests = std::min(sorting.whole_tests, patience * std::max(usual_tests, block.threads));
     sorting.part_tests =
-        std::min(sorting.whole_tests, round_up(part_tests_per_light * sorting.chunk_lights, block.threads));
+        std::min(sorting.whole_tests,
+                 round_up(std::max(part_tests_per_light * sorting.chunk_lights, usual_tests), block.threads));
     sorting.most_extras = args.job.entry_capacity / sorting.part_tests;
 }
 
@@ -159,7 +196,7 @@ void choose_windows(Args& args, const Block& block) {
                     .most_held = can_hold ? room - 32 : 0};
 }
 
-void add_scatter(Plan& plan, Args args, std::string_view shapes) {
+void add_scatter(Plan& plan, Args args) {
     BinJob& job = args.job;
     const Block block = block_for(job, plan.target());
     job.entry_capacity = std::max(job.entry_capacity, 2 * std::min(job.index_capacity, generous_items / 2));
@@ -182,12 +219,18 @@ void add_scatter(Plan& plan, Args args, std::string_view shapes) {
         if (job.light_count > 1U << run_shift) args.whole_lights = plan.scratch<uint>(entries);
     }
 
+    if (sifts(args)) add_sifting(plan, args, block.wave);
     const std::string_view bins = args.bin_shift == 0 ? "cells" : "runs";
     const uint pool_bytes = block.pool_words * sizeof(uint);
-    plan.launch(
-        std::format("sort_chunks.{}.{}{}", bins, args.sorting.chunk_lights <= block.threads ? "few" : "many", shapes),
-        static_cast<uint>(chunks), block.threads, args, pool_bytes);
-    plan.launch(std::format("make_lists.{}", bins), static_cast<uint>(groups), block.threads, args, pool_bytes);
+    plan.launch(std::format("sort_chunks.{}.{}{}", bins,
+                            has_few_lights(args, block, args.sorting.chunk_lights) ? "few"
+                            : is_for_visible(args)                                 ? "visible"
+                                                                                   : "many",
+                            shapes_of(args.job)),
+                static_cast<uint>(sifts(args) ? args.paging.pages * args.sifting.least_chunks : chunks), block.threads,
+                args, pool_bytes);
+    plan.launch(std::format("make_lists.{}{}", bins, is_for_visible(args) ? ".visible" : ""), static_cast<uint>(groups),
+                block.threads, args, pool_bytes);
 }
 
 FROXEL_METHOD_END

@@ -65,7 +65,7 @@ FROXEL_DEVICE uvec2 bits_before(Level level, uvec2 masks, uvec2 bits) {
 // Takes the items from their bins' masks to their slots, and returns the number of slots. That is also the slot of the
 // items that do not exist. A barrier must follow.
 FROXEL_DEVICE uint find_slots(Args args, FROXEL_INOUT(Items) items) {
-    uint slots = count_level(bin_level(args), args.sorting.bin_starts / 4u);
+    uint slots = count_level(bin_level(args), mask_words(args) / 4u);
     clear_pool(slot_level(args).masks, slots + 1u);
     barrier();
     FROXEL_UNROLL

@@ -14,8 +14,8 @@ FROXEL_SHARED bool any_extras;
 
 FROXEL_DEVICE Source source_of(Args args, Task task) {
     uint page = bins_are_cells || task.chunk < args.sorting.chunks ? 0u : task.chunk / args.sorting.chunks;
-    uint first_light = (task.chunk - page * args.sorting.chunks) * args.sorting.chunk_lights;
-    return Source(first_light, min(args.sorting.chunk_lights, args.job.light_count - first_light),
+    uint first_light = min((task.chunk - page * args.sorting.chunks) * args.sorting.chunk_lights, args.sorting.lights);
+    return Source(first_light, min(args.sorting.chunk_lights, args.sorting.lights - first_light),
                   origin_of(args.paging, page));
 }
 
@@ -24,7 +24,7 @@ FROXEL_DEVICE void prefetch_next_wave(Args args, Source source) {
     const uint line_lights = 8u;
     uint in_chunk = line_lights * thread_index();
     uint light = source.first_light + args.sorting.wave_lights + in_chunk;
-    if (thread_lights > 1u && in_chunk < args.sorting.chunk_lights && light < args.job.light_count)
+    if (thread_lights > 1u && !has_depths && in_chunk < args.sorting.chunk_lights && light < args.job.light_count)
         prefetch(args.job.spheres, light);
 }
 
@@ -43,8 +43,8 @@ FROXEL_DEVICE void write_items(Args args, Items items, uint count) {
     FROXEL_UNROLL
     for (uint pair = 0u; pair < thread_pairs; ++pair) {
         if (!is_in_use(items.in_use, pair)) continue;
-        if (items.place[pair].x < count) pool_word(stage, items.place[pair].x) = items.item[pair].x;
-        if (items.place[pair].y < count) pool_word(stage, items.place[pair].y) = items.item[pair].y;
+        if (items.place[pair].x < count) pool_word(stage, items.place[pair].x) = stored_item(args, items.item[pair].x);
+        if (items.place[pair].y < count) pool_word(stage, items.place[pair].y) = stored_item(args, items.item[pair].y);
     }
     barrier();
     if (first_item == no_room) return;
@@ -62,7 +62,7 @@ FROXEL_DEVICE void sort_batch(Args args, Grid grid, Task task) {
     Range tests = Range(0u, survey.chunk.total.x);
     if (tests.end > args.sorting.whole_tests) {
         uint size = args.sorting.part_tests;
-        if (task.part == 0u) offer_parts(args, divide_up(tests.end, size), size + args.sorting.plain_room);
+        if (task.part == 0u) offer_parts(args, task.chunk, divide_up(tests.end, size), size + args.sorting.plain_room);
         tests = Range(task.part * size, min((task.part + 1u) * size, tests.end));
     }
     // Nothing waits for this, or for the count of extras below, until the items are ranked.
@@ -83,29 +83,43 @@ FROXEL_DEVICE void sort_batch(Args args, Grid grid, Task task) {
     if (is_clerk()) {
         any_extras = extras != uint64_t(0) || own_chunk.parts > 1u;
         first_item = claimed + room <= uint64_t(args.item_capacity) ? uint(claimed) : no_room;
-        args.batches.at[task.batch] = Batch(first_item, source.first_light);
+        args.batches.at[task.batch] = Batch(first_item, stored_first_light(args, source));
         if (task.part == 0u) args.chunks.at[task.chunk] = own_chunk;
     }
     write_items(args, items, count);
 }
 
-FROXEL_DEVICE void sort_batches(Args args, Grid grid) {
-    Task task = Task(block_index(), 0u, block_index());
+FROXEL_DEVICE void sort_batches(Args args, Grid grid, uint chunk) {
+    if (is_clerk()) own_chunk = Chunk(1u, 0u);
+    Task task = Task(chunk, 0u, chunk);
     uint own_part = 0u;
     FROXEL_KEEP_LOOP
     do {
         sort_batch(args, grid, task);
         task.batch = no_batch;
-        if (any_extras) task = next_task(args, own_part);
+        if (any_extras) task = next_task(args, chunk, own_part);
     } while (task.batch != no_batch);
 }
 
+// A block has one chunk, unless their number was unknown to the host.
+FROXEL_DEVICE void sort_chunks(Args args, Grid grid) {
+    uint chunk = block_index();
+    bool has_chunk = true;
+    FROXEL_KEEP_LOOP
+    while (has_chunk) {
+        sort_batches(args, grid, chunk);
+        chunk += block_count();
+        has_chunk = has_depths && chunk < all_chunks(args);
+        if (has_chunk) barrier();
+    }
+}
+
 FROXEL_DEVICE void run(Args args) {
-    if (is_clerk()) own_chunk = Chunk(1u, 0u);
+    args.sorting = sorting_of(args);
     if (args.job.grid.perspective != 0u) {
-        sort_batches(args, with_perspective(args.job.grid, 1u));
+        sort_chunks(args, with_perspective(args.job.grid, 1u));
     } else {
-        sort_batches(args, with_perspective(args.job.grid, 0u));
+        sort_chunks(args, with_perspective(args.job.grid, 0u));
     }
 }
 

@@ -4,14 +4,16 @@
 #ifndef FROXEL_ROW_SPANS_SURVEY_LIGHTS_H
 #define FROXEL_ROW_SPANS_SURVEY_LIGHTS_H
 
-#include "builder/row_spans/scatter/block.h"
-#include "builder/row_spans/scatter/pages.h"
+#include "builder/row_spans/scatter/kept_lights.h"
 
 FROXEL_METHOD_BEGIN
 
 #ifdef KERNEL_few
 FROXEL_CONST uint thread_lights = 1u;
 FROXEL_CONST uint thread_tests = few_thread_tests;
+#elif defined(KERNEL_visible)
+FROXEL_CONST uint thread_lights = visible_thread_lights;
+FROXEL_CONST uint thread_tests = visible_thread_tests;
 #else
 FROXEL_CONST uint thread_lights = most_thread_lights;
 FROXEL_CONST uint thread_tests = bins_are_cells ? many_thread_cell_tests : many_thread_run_tests;
@@ -19,13 +21,6 @@ FROXEL_CONST uint thread_tests = bins_are_cells ? many_thread_cell_tests : many_
 
 FROXEL_CONST uint side_bits = 6u;    // Of a place or a size in a page.
 FROXEL_CONST uint listed_bits = 8u;  // One sum over a warp counts its lights that have tests, and above them the tests.
-
-// A chunk in a page.
-struct Source {
-    uint first_light;
-    uint light_count;
-    ivec3 origin;
-};
 
 // A box of bins, counted from the page's origin.
 struct BinBox {
@@ -79,7 +74,7 @@ FROXEL_DEVICE void keep_shape(Args args, uint light, FROXEL_UNUSED Ball ball, FR
 
 FROXEL_DEVICE LightBox cells_of_page(Args args, Source source) {
     ivec3 end = source.origin + ivec3(args.paging.size);
-    return overlap(all_cells(args.job.grid),
+    return overlap(turned(all_cells(args.job.grid)),
                    LightBox(Run(source.origin.x << bin_shift_of(args), end.x << bin_shift_of(args)),
                             Run(source.origin.y, end.y), Run(source.origin.z, end.z)));
 }
@@ -87,14 +82,14 @@ FROXEL_DEVICE LightBox cells_of_page(Args args, Source source) {
 // Returns the light's number of tests. The keys of items that it lacks are one past the last.
 FROXEL_DEVICE uint survey_light(Args args, Grid grid, Source source, uint light, Cone volume,
                                 FROXEL_INOUT(uvec2) plain_keys) {
-    LightBox uncut = light_box(grid, args.rulers, volume);
+    LightBox uncut = turned(light_box(grid, args.rulers, volume));
     LightBox cells = overlap(uncut, cells_of_page(args, source));
     int first_x = cells.x.first >> bin_shift_of(args);
     BinBox box = BinBox(ivec3(first_x, cells.y.first, cells.slices.first) - source.origin,
                         ((cells.x.end - 1) >> bin_shift_of(args)) + 1 - first_x, size_of(cells.y));
     uint bins =
         is_empty(cells) || light >= source.light_count ? 0u : uint(box.width * box.height * size_of(cells.slices));
-    uint tests = bins_are_cells && is_plain(uncut) ? 0u : bins;
+    uint tests = has_plain_lights && is_plain(uncut) ? 0u : bins;
     uvec2 keys = uvec2(key_of(args.paging, cells.x.first, cells.y.first, cells.slices.first),
                        key_of(args.paging, cells.x.end - 1, cells.y.end - 1, cells.slices.end - 1));
     plain_keys = uvec2(bins > tests ? keys.x : args.paging.keys, bins > tests + 1u ? keys.y : args.paging.keys);
@@ -103,6 +98,10 @@ FROXEL_DEVICE uint survey_light(Args args, Grid grid, Source source, uint light,
         keep_shape(args, light, volume.ball, cells.x);
     }
     return tests;
+}
+
+FROXEL_DEVICE uint mask_words(Args args) {
+    return has_depths ? 2u * args.sorting.table_words * args.sorting.planes : args.sorting.bin_starts;
 }
 
 // Clears the bins' masks behind the first round's load, as the clearing would queue behind all of them.
@@ -114,10 +113,12 @@ FROXEL_DEVICE Loaded load_lights(Args args, Source source) {
     loaded.rounds = min(most_rounds, divide_up(max(source.light_count, first) - first, warp_size));
     FROXEL_UNROLL
     for (uint round = 0u; round < thread_lights; ++round) {
-        uint light = source.first_light + min(loaded.first_light + round * warp_size, source.light_count - 1u);
+        uint light = has_depths && round >= loaded.rounds
+                         ? 0u
+                         : find_light(args, source, loaded.first_light + round * warp_size);
         loaded.spheres[round] = args.job.spheres.at[light];
         loaded.cones[round] = cone_of(args.job, light);
-        if (round == 0u) clear_pool(0u, args.sorting.bin_starts);
+        if (round == 0u) clear_pool(0u, mask_words(args));
     }
     return loaded;
 }

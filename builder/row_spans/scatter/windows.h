@@ -4,15 +4,16 @@
 #ifndef FROXEL_ROW_SPANS_WINDOWS_H
 #define FROXEL_ROW_SPANS_WINDOWS_H
 
-#include "builder/row_spans/scatter/block.h"
+#include "builder/row_spans/scatter/sharing.h"
 
 FROXEL_METHOD_BEGIN
 
 struct Group {
     uint page;
     uint number;
-    uint extras;     // Of the whole job.
-    bool is_simple;  // It is known to have no extras and one window, which lets the compiler drop the rest.
+    uint extras;       // Of the whole job.
+    bool is_simple;    // It is known to have no extras and one window, which lets the compiler drop the rest.
+    uint64_t earlier;  // See earlier_counter.
 };
 
 // A part of a chunk of the page.
@@ -56,7 +57,7 @@ FROXEL_DEVICE Window window_at(Args args, Group group, Cursor from) {
     uint part = thread_index() == 0u ? from.part : 0u;
     barrier();
     uvec2 sums = sum_threads(own.parts - part);
-    uint before_extras = args.paging.pages * args.sorting.chunks + own.first_extra - 1u;
+    uint before_extras = all_chunks(args) + own.first_extra - 1u;
     FROXEL_KEEP_LOOP
     for (uint place = sums.x; part < own.parts && place <= size; ++place, ++part) {
         if (place < size) window_batches[place] = part == 0u ? first_batch : before_extras + part;

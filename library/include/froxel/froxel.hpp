@@ -5,6 +5,7 @@
 #include <array>
 #include <cstddef>
 #include <cstdint>
+#include <limits>
 #include <memory>
 #include <string>
 #include <vector>
@@ -45,6 +46,13 @@ struct alignas(8) CellList {
     std::uint32_t offset, count;
 };
 
+/// The view depths between which a cell holds geometry, see-through surfaces included. It holds none unless
+/// nearest <= farthest, as at first. Infinite depths stand for the ends of its slice.
+struct alignas(8) DepthRange {
+    float nearest = std::numeric_limits<float>::infinity();
+    float farthest = -std::numeric_limits<float>::infinity();
+};
+
 /// A view cut into froxels. It is cheap to make and to copy.
 class Froxels {
 public:
@@ -55,6 +63,11 @@ public:
     [[nodiscard]] std::size_t cell_count() const;
     /// The cell of a point in the world, or the nearest one.
     [[nodiscard]] std::size_t cell_of(const std::array<float, 3>& point) const;
+    /// Widens `depths`, of which there is one for each cell, to hold a point of a surface in the world.
+    void add_surface(const std::array<float, 3>& point, DepthRange* depths) const;
+    /// The same for a picture of the view's size, row by row from the top. Each pixel holds the view depth of what its
+    /// centre shows. One that lies outside the grid, or is NaN, shows nothing.
+    void add_picture(const float* view_depths, DepthRange* depths) const;
     /// The `Grid` of the GLSL header shaders/shared/grid.h, in scalar layout.
     [[nodiscard]] std::vector<std::byte> shader_constants() const;
 
@@ -70,8 +83,14 @@ struct HostLists {
     std::vector<std::uint32_t> indices;
 };
 
-/// On all cores. `cones` is null or has one for each light. The lights are checked.
-HostLists bin_on_cpu(const Froxels& froxels, const Sphere* spheres, const Cone* cones, std::size_t light_count);
+/// On all cores. `cones` is null or has one for each light. The lights are checked. `depths` is null or has one for
+/// each cell, whose list then holds only the lights that reach its geometry.
+HostLists bin_on_cpu(const Froxels& froxels, const Sphere* spheres, const Cone* cones, std::size_t light_count,
+                     const DepthRange* depths = nullptr);
+/// For many cameras, whose grids must be of one size. Each camera's cells, and its depths, follow those of the one
+/// before it, and all share the indices.
+HostLists bin_on_cpu(const std::vector<Froxels>& cameras, const Sphere* spheres, const Cone* cones,
+                     std::size_t light_count, const DepthRange* depths = nullptr);
 
 /// Device pointers. Indices must be aligned to 16 bytes.
 struct DeviceJob {
@@ -83,6 +102,7 @@ struct DeviceJob {
     std::uint32_t index_capacity = 0;
     /// False saves a launch. Then every value must be finite, ranges from 0 to 1e18, and directions of unit length.
     bool checks_lights = true;
+    const DepthRange* depths = nullptr;  ///< As for bin_on_cpu.
 };
 
 /// Bins on the caller's stream. Its jobs share scratch memory, so they must run one after another.
@@ -97,6 +117,13 @@ public:
     /// capture it.
     void reserve(const Froxels& froxels, const DeviceJob& job);
     void enqueue(const Froxels& froxels, const DeviceJob& job, CUstream_st* stream);
+    /// For many cameras, laid out as for bin_on_cpu. With up to 8,192 lights, 64 cameras take one launch.
+    void reserve(const std::vector<Froxels>& cameras, const DeviceJob& job);
+    void enqueue(const std::vector<Froxels>& cameras, const DeviceJob& job, CUstream_st* stream);
+    /// Sets `depths` to hold what `count` pictures show, which follow each other and are as for Froxels::add_picture.
+    /// Both are device pointers. It only launches kernels, once it has been called.
+    void find_depths(const Froxels& froxels, const float* view_depths, std::uint32_t count, DepthRange* depths,
+                     CUstream_st* stream);
     /// Waits for the stream, and returns 0 if every job since the last wait made complete lists. Otherwise the lists
     /// must not be used: enqueue the job again, or capture it again, with at least the index capacity that this
     /// returns.

@@ -111,6 +111,7 @@ void binning_section(ViewState& state) {
                                   ? grid
                                   : (picture->is_replayed ? "stored: " : "auto: ") + picture->grid->name();
     if (const auto word = choose_word("grid", shown, grids)) set_options(state, {{"grid", word}});
+    option_combo(state, "cells", "cells");
     option_combo(state, "shading", "shading");
     state.shows_times = true;
     if (state.times.frames().empty()) return;

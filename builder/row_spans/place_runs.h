@@ -2,7 +2,8 @@
 #ifndef FROXEL_ROW_SPANS_PLACE_RUNS_H
 #define FROXEL_ROW_SPANS_PLACE_RUNS_H
 
-#include "builder/row_spans/scatter/block.h"
+#include "builder/row_spans/words.h"
+#include "shaders/shared/pool.h"
 
 FROXEL_METHOD_BEGIN
 

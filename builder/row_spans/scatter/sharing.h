@@ -1,47 +1,11 @@
-// What the threads of a block do together: running sums, and sharing out work that comes in uneven stretches.
-#ifndef FROXEL_ROW_SPANS_BLOCK_H
-#define FROXEL_ROW_SPANS_BLOCK_H
+// How a block shares out work that comes in uneven stretches.
+#ifndef FROXEL_ROW_SPANS_SHARING_H
+#define FROXEL_ROW_SPANS_SHARING_H
 
-#include "builder/row_spans/words.h"
-#include "shaders/shared/pool.h"
+#include "builder/row_spans/args.h"
+#include "builder/row_spans/block.h"
 
 FROXEL_METHOD_BEGIN
-
-FROXEL_CONST uint threads = block_warps * warp_size;
-
-FROXEL_SHARED uvec2 warp_totals[block_warps];
-
-// The thread that deals with the counters. Its warp has the least else to do.
-FROXEL_DEVICE bool is_clerk() { return thread_index() == threads - 1u; }
-
-// Two sums at once.
-struct Sums {
-    uvec2 before;
-    uvec2 total;
-};
-
-// Sums up the warps, whose last lanes hold their totals. It holds a barrier, and another must come before the next
-// call.
-FROXEL_DEVICE Sums sum_warps(uvec2 warp_total) {
-    if (lane_index() == warp_size - 1u) warp_totals[warp_index()] = warp_total;
-    barrier();
-    Sums sums = Sums(uvec2(0u), uvec2(0u));
-    FROXEL_UNROLL
-    for (uint first = 0u; first < block_warps; first += warp_size) {
-        uvec2 other = warp_totals[first + lane_index()];
-        if (first + lane_index() < warp_index()) sums.before += other;
-        sums.total += other;
-    }
-    return Sums(uvec2(warp_sum(sums.before.x), warp_sum(sums.before.y)),
-                uvec2(warp_sum(sums.total.x), warp_sum(sums.total.y)));
-}
-
-// The same for one value from each thread: the sum before it in x, and the total in y.
-FROXEL_DEVICE uvec2 sum_threads(uint value) {
-    uint through = warp_running_sum(value);
-    Sums sums = sum_warps(uvec2(through, 0u));
-    return uvec2(sums.before.x + through - value, sums.total.x);
-}
 
 // Sums that count the threads by lane first, and then by warp.
 struct LaneSums {
@@ -69,19 +33,6 @@ FROXEL_DEVICE LaneSums sum_by_lane(uvec2 value, uint array) {
 FROXEL_DEVICE uint lane_share(uint before_lane, uint total) {
     uint next = warp_read(before_lane, lane_index() + 1u);
     return (lane_index() == warp_size - 1u ? total : next) - before_lane;
-}
-
-// The places [first, end).
-struct Range {
-    uint first;
-    uint end;
-};
-
-// This warp's even share of a range, in whole words.
-FROXEL_DEVICE Range warp_share(Range all) {
-    uint size = divide_up(all.end - all.first, threads) * warp_size;
-    uint first = min(all.first + warp_uniform(warp_index()) * size, all.end);
-    return Range(first, min(first + size, all.end));
 }
 
 // A warp's walk along a sequence of places, of which each *owner* has an unbroken stretch that is not empty. However

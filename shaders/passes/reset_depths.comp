@@ -1,0 +1,18 @@
+// Empties the depths of every cell, but for those in which something see-through may lie. A thread a cell.
+#include "shaders/frame.glsl"
+
+layout(local_size_x = tile_threads * tile_threads) in;
+
+void main() {
+    Grid grid = frame.lit.job.grid;
+    uint cell = group_number() * gl_WorkGroupSize.x + gl_LocalInvocationIndex;
+    if (cell >= cell_count(grid)) return;
+    ivec3 place = cell_at(grid, int(cell));
+    DepthRange range = DepthRange(no_depth, -no_depth);
+    for (uint i = 0u; i < frame.see_through_count; ++i) {
+        SeeThroughBox box = frame.see_through_boxes[i];
+        if (clamp(place, box.cells.first, box.cells.last) == place)
+            range = DepthRange(min(range.nearest, box.depths.nearest), max(range.farthest, box.depths.farthest));
+    }
+    frame.lit.job.depths.at[cell] = range;
+}

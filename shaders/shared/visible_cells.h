@@ -1,0 +1,34 @@
+// Which lights reach the geometry of a cell, given the depths between which it lies. See docs/method.md.
+#ifndef FROXEL_SHARED_VISIBLE_CELLS_H
+#define FROXEL_SHARED_VISIBLE_CELLS_H
+
+#include "shaders/shared/cell_depths.h"
+#include "shaders/shared/light_runs.h"
+
+FROXEL_BEGIN
+
+// The depths of a cell that holds geometry. They are clamped to its slice, so that rounding cannot leave it empty.
+FROXEL_FN Span depths_within(DepthRange range, Span slice) {
+    return Span(clamp(range.nearest, slice.low, slice.high), clamp(range.farthest, slice.low, slice.high));
+}
+
+FROXEL_FN bool meet(Span a, Span b) { return a.low <= b.high && b.low <= a.high; }
+
+// Whether a light reaches the geometry in one cell of a row. It is exact for a point. A cone is tested by the ball
+// around it, and by the plane that touches its side where that faces the cell.
+FROXEL_FN bool reaches_geometry(Grid grid, Cone light, Row row, int column, DepthRange range) {
+    row.depth = depths_within(range, row.depth);
+    Span sides = Span(tile_lateral(grid.x, column), tile_lateral(grid.x, column + 1));
+    Ball ball = bounding_ball(light);
+    bool touches =
+        grid.perspective != 0u ? touches_cell(ball, row, sides) : meet(ball_span(grid, ball, row, light.margin), sides);
+    if (!touches || !holds_geometry(range)) return false;
+    if (is_point(light)) return true;
+    float facing = clamp(lateral_at(grid, grid.x, ball.centre.x, clamp(ball.centre.z, row.depth.low, row.depth.high)),
+                         sides.low, sides.high);
+    Span left = cut_row(grid, light, row, sides, normal_toward(grid, light, row, facing));
+    return left.low <= left.high;
+}
+
+FROXEL_END
+#endif

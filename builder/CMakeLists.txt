@@ -20,10 +20,11 @@ froxel_kernels(froxel_builder depths depths_kernel.h reset add)
 froxel_kernels(froxel_builder aabbs aabb_kernel.h build)
 froxel_kernels(froxel_builder motion motion_kernel.h move)
 set(with_lights bin_rows.128 bin_rows.256 bin_rows.512 bin_beams bin_beams.cameras sift_lights
-  sort_chunks.cells.few sort_chunks.cells.many sort_chunks.runs.few sort_chunks.runs.many 
+  sort_chunks.cells.few sort_chunks.cells.many sort_chunks.runs.few sort_chunks.runs.many
   sort_chunks.cells.visible sort_chunks.runs.visible)
 list(TRANSFORM with_lights APPEND .cones OUTPUT_VARIABLE with_cones)
 froxel_method(froxel_builder froxel row_spans/method.h
-  ${with_lights} ${with_cones} find_patches make_lists.cells make_lists.runs make_lists.cells.visible make_lists.runs.visible)
+  ${with_lights} ${with_cones} find_patches fill_portions
+  make_lists.cells make_lists.runs make_lists.cells.visible make_lists.runs.visible)
 
 add_subdirectory(rivals)

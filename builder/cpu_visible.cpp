@@ -42,7 +42,7 @@ std::vector<std::uint32_t> sift(const gpu::Grid& grid, const LightGeometry& ligh
         for (std::size_t i = 0; i < batch.size(); ++i) {
             const gpu::LightBox& box = boxes[i];
             if (is_empty(box)) continue;
-            const gpu::Span reached = ball_depths(bounding_ball(volume_of(grid, lights, first + i)));
+            const gpu::Span reached = light_depths(volume_of(grid, lights, first + i));
             bool is_kept = size_of(box.x) * size_of(box.y) > most_sifted_tiles;
             for (int y = box.y.first; y < box.y.end && !is_kept; ++y) {
                 for (int x = box.x.first; x < box.x.end; ++x)

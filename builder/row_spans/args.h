@@ -1,14 +1,16 @@
 // The arguments and the scratch memory of the row-span kernels, and the sizes that host and kernels must agree on.
 //
 //   bin     A stretch of a row's cells, whose width is a power of two: one cell on a coarse grid, a row on a fine one.
-//   item    One light in one bin: the light's number in its chunk in the low 12 bits, and its run there on top.
+//   item    One light in one bin: the light's number in its chunk in the low 12 bits, then the low five bits
+//           of its key, and its run there on top.
 //   entry   An item with the low 20 bits of the light's own index.
 //   page    A box of as many bins as shared memory can sort into. Common grids are one page.
 //   chunk   A block's share of the lights.
 //   batch   The sorted items of a chunk in a page. Where they are too many, each *part* of them makes a batch.
 //   group   The bins of a page whose lists one block makes. They are its *members*.
 //   key     A bin's number when they are counted by group and then by member.
-//   piece   The items of one bin in one batch.
+//   piece   The items of one bin in one batch. The pieces of a group in one batch are a *segment*.
+//   portion A stretch of the items of a heavy bin, which a block other than the group's deals with.
 //
 // Visible cells lie along a surface, and fill few rows. So there the axes are *turned*: a row is a tile, whose columns
 // are its slices. A *patch* is the tiles that share one range of depths, and is a single tile on common grids.
@@ -36,8 +38,11 @@ FROXEL_CONST uint most_warp_batches = 10u;             // That make_lists joins 
 FROXEL_CONST uint most_page_side = 64u;                // So that a box of bins fits a word.
 FROXEL_CONST uint border_words = 6u * most_page_side;  // Two for each cell along each axis of a page.
 FROXEL_CONST uint plane_lights = 1024u;                // A bin's mask has a bit for every 32 of so many lights.
-FROXEL_CONST uint piece_words = 3u;                    // See list_pieces.
+FROXEL_CONST uint piece_words = 3u;                    // See note_pieces.
 FROXEL_CONST uint sector_words = 8u;  // Writing a part of a 32-byte sector costs more than writing all of it.
+
+FROXEL_CONST uint item_key_shift = 12u;
+FROXEL_CONST uint item_key_mask = 31u << item_key_shift;
 
 // For visible cells.
 FROXEL_CONST uint patch_warps = 16u;
@@ -60,8 +65,20 @@ struct FROXEL_ALIGN(8) Chunk {
     uint first_extra;
 };
 
+// A stretch of a heavy bin's entries, which are in Args::spilled.
+struct Portion {
+    uint first_entry;
+    uint entries;
+    uint pairs;
+    uint bin_first;  // The bin's portions follow each other.
+    uint bin_portions;
+    uint first_cell;
+    uint cells;
+};
+
 FROXEL_ARRAY(Batches, Batch, 8)
 FROXEL_ARRAY(Chunks, Chunk, 8)
+FROXEL_ARRAY(Portions, Portion, 4)
 
 // A block of bin_rows takes one bin.
 struct Gathering {
@@ -135,7 +152,10 @@ struct Joining {
     uint pieces;
     uint borrowed;
     uint pool_words;
-    uint most_held;  // A group with more entries keeps them in Args::spilled.
+    // A group with more entries keeps them in Args::spilled. Each way of joining has its own limit.
+    uint most_held_segments;
+    uint most_held_pieces;
+    uint splits_bins;
 };
 
 struct Args {
@@ -147,8 +167,12 @@ struct Args {
     Uints items;
     Uints spilled;
     Uints whole_lights;  // Of the spilled entries. Null if an entry can hold any light.
-    // The next four are for visible cells.
+    Counters portion_count;
+    Portions portions;
+    Pairs portion_columns;  // [portion][lane]: the lights that it has in each column.
+    // The next five are for visible cells.
     Uints patches;        // [line][patch_columns]; see pack_keys.
+    Quads pyramid;        // Of the patches.
     Uints kept_counts;    // One for each stretch, and then the number of chunks.
     Uints kept_lights;    // Each stretch's, from the index of its first light on.
     Uints light_numbers;  // The same with no gaps. Null if an entry can hold any light.
@@ -168,6 +192,10 @@ FROXEL_FN uint planes_for(uint chunk_lights) {
     uint planes = divide_up(chunk_lights, plane_lights);
     return planes == 4u ? 5u : planes;
 }
+
+// A pyramid's levels lie side by side, with their columns numbered as in a heap. Those of the lowest start at
+// patch_columns.
+FROXEL_FN uint pyramid_line(uint y) { return y * 2u * patch_columns; }
 
 FROXEL_FN uint all_chunks(Args args) { return args.paging.pages * args.sorting.chunks; }
 

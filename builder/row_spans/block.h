@@ -14,6 +14,9 @@ FROXEL_SHARED uvec2 warp_totals[block_warps];
 // The thread that deals with the counters. Its warp has the least else to do.
 FROXEL_DEVICE bool is_clerk() { return thread_index() == threads - 1u; }
 
+// For a condition that is the same for all threads. Once the compiler knows that, exchanges under it cost less.
+FROXEL_DEVICE bool agreed(bool condition) { return warp_ballot(condition) != 0u; }
+
 // Two sums at once.
 struct Sums {
     uvec2 before;

@@ -3,10 +3,11 @@
 // Every form computes a light's exact run of cells in each of its rows. They differ in how a row finds its lights:
 //
 //     gather/    few lights, few rows       bin_rows                    every row tests every light
-//     beams/     few lights, many rows      bin_beams                   a few tiles test every light, for all their
-//     rows scatter/   more lights                sort_chunks -> make_lists   lights are sorted into rows, or into cells
+//     beams/     few lights, many rows      bin_beams                   a few tiles test every light for all slices
+//     scatter/   more lights                sort_chunks -> make_lists   lights are sorted into rows, or into cells
 //
 // For visible cells, find_patches and sift_lights first leave the scatter form only the lights that may reach them.
+// With very many lights, fill_portions comes last, and makes the lists of rows that are too heavy for one block.
 #if defined(FROXEL_HOST)
 #include "builder/row_spans/plan.hpp"
 #elif defined(KERNEL_bin_rows)
@@ -21,4 +22,6 @@
 #include "builder/row_spans/scatter/sort_chunks.h"
 #elif defined(KERNEL_make_lists)
 #include "builder/row_spans/scatter/make_lists.h"
+#elif defined(KERNEL_fill_portions)
+#include "builder/row_spans/scatter/fill_portions.h"
 #endif

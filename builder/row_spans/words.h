@@ -58,25 +58,27 @@ FROXEL_DEVICE uint64_t add_to_counter(Args args, uint counter, uint64_t value) {
     return atomicAdd(args.counters.at[counter + (thread_index() & args.job.unused)], value);
 }
 
-// One thread of every block of a plan's last launch must claim once, after the block's last use of the counters, and
-// then settle. Blocks are counted in the claim's low bits, and the last one clears the counters, which saves the next
-// frame a launch.
+// One thread of every block of a launch that makes lists must claim once, after the block's last use of the counters,
+// and then settle. Blocks are counted in the claim's low bits, and the last one clears the counters, which saves the
+// next frame a launch.
 FROXEL_CONST uint block_bits = 24u;
 
 FROXEL_DEVICE uint64_t claim_indices(Args args, uint count) {
     return add_to_counter(args, indices_counter, (uint64_t(count) << block_bits) + 1u);
 }
 
+// Leaves the counters ready for the next job, which may have to put its lists behind so many indices.
+FROXEL_DEVICE void end_job(Args args, uint64_t indices) {
+    uint64_t kept = args.is_followed != 0u ? indices : uint64_t(0);
+    args.counters.at[indices_counter] = kept << block_bits;
+    args.counters.at[earlier_counter] = kept;
+    for (uint counter = items_counter; counter <= spilled_counter; ++counter) args.counters.at[counter] = uint64_t(0);
+}
+
 // Returns where the `count` claimed indices may go.
 FROXEL_DEVICE uint64_t settle_claim(Args args, uint64_t claim, uint count) {
     uint64_t first = claim >> block_bits;
-    if ((uint(claim) & low_bits(block_bits)) + 1u == block_count()) {
-        uint64_t kept = args.is_followed != 0u ? first + count : uint64_t(0);
-        args.counters.at[indices_counter] = kept << block_bits;
-        args.counters.at[earlier_counter] = kept;
-        for (uint counter = items_counter; counter <= spilled_counter; ++counter)
-            args.counters.at[counter] = uint64_t(0);
-    }
+    if ((uint(claim) & low_bits(block_bits)) + 1u == block_count()) end_job(args, first + count);
     return first;
 }
 

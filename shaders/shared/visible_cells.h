@@ -14,10 +14,14 @@ FROXEL_FN Span depths_within(DepthRange range, Span slice) {
 
 FROXEL_FN bool meet(Span a, Span b) { return a.low <= b.high && b.low <= a.high; }
 
-// Whether a light reaches the geometry in one cell of a row. It is exact for a point. A cone is tested by the ball
-// around it, and by the plane that touches its side where that faces the cell.
+FROXEL_FN Span light_depths(Cone light) { return is_point(light) ? ball_depths(light.ball) : cone_depths(light); }
+
+// Whether a light reaches the geometry in one cell of a row. It is exact for a point. A cone is tested by its depths,
+// by the ball around it, and by the plane that touches its side where that faces the cell.
 FROXEL_FN bool reaches_geometry(Grid grid, Cone light, Row row, int column, DepthRange range) {
     row.depth = depths_within(range, row.depth);
+    if (!is_point(light)) row.depth = overlap(row.depth, cone_depths(light));
+    if (!is_point(light) && row.depth.low > row.depth.high) return false;
     Span sides = Span(tile_lateral(grid.x, column), tile_lateral(grid.x, column + 1));
     Ball ball = bounding_ball(light);
     bool touches =

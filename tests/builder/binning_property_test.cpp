@@ -120,13 +120,37 @@ TEST_P(Binning, MoreLightsThanAnEntryCanNumber) {
     }
 }
 
+// Each puts more items into a few bins than one block is left to deal with.
+TEST_P(Binning, HeavyBinsLoseNothing) {
+    const auto binners = make_every_form(GetParam());
+    const Lights level = lights_on_the_ground(200'000);
+    Lights pile = make_workload({.family = "spots", .count = 200'000, .size = 0.3});
+    for (std::size_t i = 0; i < pile.size(); ++i) {
+        if (i % 10 > 0) pile[i].position = glm::dvec3(30, 20, -150) + pile[i].position / 100.0;
+    }
+    for (const char* spec : {"16x9x24", "60x34x64"}) {
+        SCOPED_TRACE(spec);
+        const FroxelGrid grid = grid_of(workload_camera(), spec);
+        expect_like_cpu(binners, grid, level);
+        expect_like_cpu(binners, grid, in_order(level, "depth", workload_camera()));
+        expect_like_cpu(binners, grid, pile);
+    }
+}
+
+TEST_P(Binning, HeavyBinsOnManyPagesWithMoreLightsThanAnEntryCanNumber) {
+    std::vector<std::unique_ptr<Binner>> binners;
+    binners.push_back(make_binner(GetParam()));
+    expect_like_cpu(binners, grid_of(workload_camera(), "70x40x70"), lights_on_the_ground(1'100'000));
+}
+
 // Warps narrower than the subgroup are how cards with 64 lanes run, and stand in for cards with fewer.
 TEST(VulkanBinning, IsRightAtEveryWarpSize) {
     if (const std::string why = why_unavailable(Route::vulkan); !why.empty()) GTEST_SKIP() << why;
     for (std::uint32_t size = 4; size < device()->adapter().subgroup_size; size *= 2) {
         SCOPED_TRACE(std::format("warps of {}", size));
-        check_seeds(make_every_form(vk::make_accelerator(device(), vk::KernelForm::compute_shader, size)), 2000, 25,
-                    30000);
+        const auto binners = make_every_form(vk::make_accelerator(device(), vk::KernelForm::compute_shader, size));
+        check_seeds(binners, 2000, 25, 30000);
+        expect_like_cpu(binners, grid_of(workload_camera(), "20x12x16"), lights_on_the_ground(100'000));
     }
 }
 

@@ -49,5 +49,23 @@ TEST_P(ManyCameras, EveryFormOnCoarseAndFineGrids) {
     }
 }
 
+// Each camera's heavy bins make their lists in a launch of their own, behind all that came before.
+TEST_P(ManyCameras, HeavyBins) {
+    const Lights lights = lights_on_the_ground(140'000);
+    std::vector<FroxelGrid> grids;
+    for (const double side : {-9.0, 0.0, 9.0}) {
+        grids.emplace_back(look_at({{side, 0, 0}, {0, 0, -60}}, Lens::perspective(60), 0.1, 200),
+                           glm::ivec2(1920, 1080), GridSpec::parse("60x9x12"), glm::dvec3(0));
+    }
+    const auto binner = make_binner(GetParam());
+    const std::vector<LightLists> lists = binner->bin_cameras(grids, pack_geometry(lights, glm::dvec3(0)));
+    for (std::size_t i = 0; i < grids.size(); ++i) {
+        const ListReport report = check_lists(reference_of(grids[i]), lights, lists[i], 7);
+        EXPECT_TRUE(report.is_correct()) << "camera " << i;
+        EXPECT_GT(report.touching, 10'000);
+        EXPECT_LE(report.listed_per_touching(), 1.01);
+    }
+}
+
 }  // namespace
 }  // namespace froxel::test

@@ -101,7 +101,7 @@ TEST_P(VisibleCells, ListsOnTheSheetAreCompleteAndTight) {
                 reference_of(grid), lights, bin_visible(*binner, grid, lights, depths), count / 20'000 | 1, depths);
             EXPECT_TRUE(report.is_correct()) << report.missed << " missed";
             EXPECT_GT(report.touching, 50);
-            EXPECT_LE(report.listed_per_touching(), family == std::string("spots") ? 1.25 : 1.01);
+            EXPECT_LE(report.listed_per_touching(), family == std::string("spots") ? 1.15 : 1.01);
         }
     }
 }

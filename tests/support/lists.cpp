@@ -50,6 +50,16 @@ Light spot_light(const glm::dvec3& position, double range, const glm::vec3& dire
             .type = LightType::spot};
 }
 
+Lights lights_on_the_ground(std::size_t count) {
+    Random random(count);
+    Lights lights(count);
+    for (Light& light : lights) {
+        const double depth = 200 * std::sqrt(random.unit());
+        light = point_light({random.between(-depth, depth), -1.5, -depth}, random.between(0.3, 1));
+    }
+    return lights;
+}
+
 FroxelGrid grid_of(const Camera& camera, std::string_view spec, glm::ivec2 picture) {
     return {camera, picture, GridSpec::parse(spec)};
 }

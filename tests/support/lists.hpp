@@ -11,6 +11,8 @@ namespace froxel::test {
 bool reaches(const Light& light, const glm::dvec3& point);
 Light point_light(const glm::dvec3& position, double range);
 Light spot_light(const glm::dvec3& position, double range, const glm::vec3& direction, float outer_degrees);
+/// Small lamps on the level ground below workload_camera(). Most of them lie in a few rows at the horizon.
+Lights lights_on_the_ground(std::size_t count);
 
 FroxelGrid grid_of(const Camera& camera, std::string_view spec, glm::ivec2 picture = {1920, 1080});
 ReferenceGrid reference_of(const FroxelGrid& grid);

@@ -38,7 +38,7 @@ FROXEL_DEVICE uint box_in_beam(Args args, Grid grid, Beam beam, Span depths, Con
     }
     if (!FROXEL_IS_NULL(args.job.depths)) {
         box.slices = overlap(box.slices, slices_in(grid, args.rulers, depths));
-        if (!meet(ball_depths(bounding_ball(light)), depths)) box.slices.end = 0;
+        if (!meet(light_depths(light), depths)) box.slices.end = 0;
     }
     return light.ball.radius > 0.0f ? pack_box(beam, box) : empty_entry;
 }

@@ -194,24 +194,22 @@ FROXEL_DEVICE void write_round(Args args, Fill fill, Round round, Counts counts,
     }
 }
 
-// How many entries a round should take, in whole words, going by one that was counted. A single word is sure to fit.
-FROXEL_DEVICE uint round_size(Args args, Fill fill, Round counted, Counts counts) {
-    float words_each = float(counts.total) / float((counted.entries.end - counted.entries.first) * shorts_per_word) +
-                       (fill.joined.is_held ? 0.0f : 1.0f);
-    uint room = args.joining.pool_words - (fill.joined.is_held ? counted.stage : args.joining.entries);
+// How many entries a round should take, in whole words, if each has so many pairs. A single word is sure to fit.
+FROXEL_DEVICE uint round_size(Args args, Fill fill, float pairs_each) {
+    float words_each = pairs_each / float(shorts_per_word) + (fill.joined.is_held ? 0.0f : 1.0f);
+    uint room = args.joining.pool_words - round_of(args, fill, Range(0u, 0u)).stage;
     uint size = min(uint(stage_filling * float(room) / words_each), args.joining.borrowed - args.joining.entries - 32u);
     return max(size - size % warp_size, warp_size);
 }
 
-// For lists that are too long for the stage. `all` has counted the `whole`, whose lists start at `offset`.
-FROXEL_DEVICE void fill_in_rounds(Args args, Fill fill, Round whole, Counts all, uint offset) {
-    uvec2 cursors = all.first;
-    uint size = round_size(args, fill, whole, all);
+// For lists that are too long for the stage. They go on from `cursors`, which count from `offset`.
+FROXEL_DEVICE void fill_in_rounds(Args args, Fill fill, float pairs_each, uvec2 cursors, uint offset) {
+    uint size = round_size(args, fill, pairs_each);
     FROXEL_KEEP_LOOP
     for (uint first = 0u; first < fill.entry_count;) {
         Round round = round_of(args, fill, Range(first, min(first + size, fill.entry_count)));
         Counts counts = count_columns(args, fill, round);
-        size = round_size(args, fill, round, counts);
+        size = round_size(args, fill, float(counts.total) / float(round.entries.end - first));
         barrier();
         if (fits_stage(args, round, counts)) {
             stage_round(fill, round, counts, cursors);

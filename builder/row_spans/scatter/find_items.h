@@ -68,13 +68,17 @@ FROXEL_DEVICE uint mark_bin(Args args, uint key, uint light) {
     return mask;
 }
 
+FROXEL_DEVICE uvec2 with_keys(uvec2 items, uvec2 keys) {
+    return has_depths ? items : items | ((keys << item_key_shift) & item_key_mask);
+}
+
 // Lists the lights that have tests, and keeps the items of the plain ones that come among `tests`. A barrier must
 // follow.
 FROXEL_DEVICE Items list_lights(Args args, Survey survey, Range tests) {
     Items items;
     FROXEL_UNROLL
     for (uint pair = 0u; pair < thread_pairs; ++pair) {
-        items.item[pair] = uvec2(pair + 1u <= plain_pairs ? survey.first_light + pair * warp_size : 0u);
+        items.item[pair] = uvec2(0u);
         items.place[pair] = uvec2(0u);
     }
     items.in_use = uvec2(survey.rounds, 0u);
@@ -93,6 +97,7 @@ FROXEL_DEVICE Items list_lights(Args args, Survey survey, Range tests) {
         }
         if (!has_plain_lights) continue;
         uvec2 keys = first_test < span ? survey.plain_keys[round] : uvec2(args.paging.keys);
+        items.item[round] = with_keys(uvec2(light), keys);
         items.place[round] = uvec2(mark_bin(args, keys.x, light), mark_bin(args, keys.y, light));
     }
     return items;
@@ -102,8 +107,7 @@ FROXEL_DEVICE Items list_lights(Args args, Survey survey, Range tests) {
 // so it reaches all that lies between them.
 FROXEL_DEVICE Run visible_slices(Args args, Grid grid, Cone light, ivec2 tile, Run slices) {
     uvec2 own = uvec2(tile) >> args.sifting.patch_shift;
-    Span depths =
-        overlap(ball_depths(bounding_ball(light)), unpack_depths(args.patches.at[own.y * patch_columns + own.x]));
+    Span depths = overlap(light_depths(light), unpack_depths(args.patches.at[own.y * patch_columns + own.x]));
     slices = overlap(slices, slices_in(grid, args.rulers, depths));
     Run found = Run(slices.end, slices.first);
     int end = depths.low <= depths.high ? slices.end : slices.first;
@@ -191,8 +195,8 @@ FROXEL_DEVICE void run_tests(Args args, Grid grid, Source source, uint listed, u
         uvec2 light = uvec2(pool_half(walk.starts, 2u * (owner + moves.x)),
                             pool_half(walk.starts, 2u * (owner + moves.x + moves.y)));
         owner += moves.x + moves.y;
-        items.item[pair] = light | (result & ~low_bits(run_shift));
         uvec2 keys = result & low_bits(key_bits);
+        items.item[pair] = with_keys(light | (result & ~low_bits(run_shift)), keys);
         items.place[pair] = uvec2(mark_bin(args, keys.x, light.x), mark_bin(args, keys.y, light.y));
     }
 }

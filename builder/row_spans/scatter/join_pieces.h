@@ -1,12 +1,10 @@
-// Lays a group's pieces end to end, by member and then by light. These are the lists if bins are cells, and else the
-// group's entries.
+// The general way to join a group's items, for any number of batches and segments of any length.
 //
 // The warps share the places that are to be filled, and each place looks up its piece. So the work is even, and the
 // writes are in order, however the items are spread over the pieces.
 #ifndef FROXEL_ROW_SPANS_JOIN_PIECES_H
 #define FROXEL_ROW_SPANS_JOIN_PIECES_H
 
-#include "builder/row_spans/scatter/pages.h"
 #include "builder/row_spans/scatter/windows.h"
 
 FROXEL_METHOD_BEGIN
@@ -14,17 +12,9 @@ FROXEL_METHOD_BEGIN
 FROXEL_CONST uint member_bits = 5u;
 FROXEL_CONST uint words_in_flight = 4u;  // That a warp loads before it uses the first.
 
-FROXEL_SHARED uint warp_starts[block_warps];
-
-// Where the joined items go. Only entries are ever held in the pool.
-struct Joined {
-    uint first;
-    bool is_held;
-};
-
 // The sums of a window's items, and of its pieces that have any. Holds barriers.
-FROXEL_DEVICE LaneSums sum_window(Args args, uvec2 own) {
-    return sum_by_lane(uvec2(length_from(own.x), own.y), args.joining.pieces);
+FROXEL_DEVICE LaneSums sum_window(Args args, Group group, uvec2 own) {
+    return sum_by_lane(uvec2(length_from(group, own.x), own.y), args.joining.pieces);
 }
 
 // The pieces that have items are listed in the pool: for each a shift from places to items and a tag of its first light
@@ -32,7 +22,7 @@ FROXEL_DEVICE LaneSums sum_window(Args args, uvec2 own) {
 FROXEL_DEVICE uint first_places(Args args, LaneSums sums) { return args.joining.pieces + 2u * sums.total.y; }
 
 // Holds barriers.
-FROXEL_DEVICE void list_pieces(Args args, Pieces pieces, LaneSums sums) {
+FROXEL_DEVICE void note_pieces(Args args, Group group, Pieces pieces, LaneSums sums) {
     barrier();
     end_starts(first_places(args, sums), sums.total.y);
     uvec2 before = sums.before;
@@ -40,7 +30,7 @@ FROXEL_DEVICE void list_pieces(Args args, Pieces pieces, LaneSums sums) {
     for (uint i = 0u; i < most_warp_batches; ++i) {
         if (i < pieces.batches) {
             uint start = loaded_half(pieces.loaded[i], pieces.key);
-            uint count = length_from(start);
+            uint count = length_from(group, start);
             uint shift = warp_read(pieces.batch.first_item, i) + start - before.x;
             uint tag = (warp_read(pieces.batch.first_light, i) << member_bits) + lane_index();
             if (count > 0u) {
@@ -53,25 +43,10 @@ FROXEL_DEVICE void list_pieces(Args args, Pieces pieces, LaneSums sums) {
     barrier();
 }
 
-FROXEL_DEVICE void put_item(Args args, FROXEL_UNUSED bool is_held, uint place, uint item, uint first_light) {
-#ifdef KERNEL_cells
-    args.job.indices.at[place] = first_light + item;
-#else
-    if (is_held) {
-        pool_word(0u, place) = first_light + item;
-        return;
-    }
-    uint light = first_light + (item & low_bits(run_shift));
-    if (rows_are_tiles && !FROXEL_IS_NULL(args.light_numbers)) light = args.light_numbers.at[light];
-    args.spilled.at[place] = select_bits(low_bits(run_shift), light, item);
-    if (!FROXEL_IS_NULL(args.whole_lights)) args.whole_lights.at[place] = light;
-#endif
-}
-
-// Copies the items of the listed pieces. The lane's member goes on from `cursor`. Where all members follow on each
-// other, the places need no shift of their own.
-FROXEL_DEVICE void copy_pieces(Args args, LaneSums sums, uint cursor, bool is_held, bool is_unbroken) {
-    Range share = warp_share(Range(0u, sums.total.x));
+// Copies the items at some places of the listed pieces. The lane's member goes on from `cursor`. In a simple
+// group all members follow on each other, so their shifts are the same.
+FROXEL_DEVICE void copy_pieces(Args args, Group group, LaneSums sums, Range places, uint cursor, bool is_held) {
+    Range share = warp_share(places);
     if (share.first == share.end) return;
     uint member_shift = cursor - sums.before_lane.x;
     Walk walk = walk_from(first_places(args, sums), 0u, sums.total.y, share.first);
@@ -95,20 +70,18 @@ FROXEL_DEVICE void copy_pieces(Args args, LaneSums sums, uint cursor, bool is_he
         for (uint i = 0u; i < words_in_flight; ++i) {
             if (first + (i - i % 2u) * warp_size < share.end) {
                 uint place = first + i * warp_size + lane_index();
-                uint shift = is_unbroken ? member_shift : warp_read(member_shift, tags[i]);
+                uint shift = group.is_simple ? member_shift : warp_read(member_shift, tags[i]);
                 if (place < share.end) put_item(args, is_held, place + shift, items[i], tags[i] >> member_bits);
             }
         }
     }
 }
 
-// A join that has listed its first window's pieces, and how the whole group is shared among the members.
+// A join that has listed its first window's pieces.
 struct Join {
     Window window;
     LaneSums sums;
-    uint member_first;  // Of the lane's member.
-    uint total;
-    uint before;  // The items of the page's earlier groups.
+    Layout shares;
 };
 
 // The sum of the starts of the thread's share of the member's pieces in all windows. It has `own` in the first.
@@ -133,52 +106,78 @@ FROXEL_DEVICE uint all_starts(Args args, Group group, Window window, uint own) {
     FROXEL_KEEP_LOOP
     while (!is_last(args, group, window)) {
         window = window_at(args, group, window.next);
-        own += sum_up(pieces_in(args, group, window)).x;
+        own += sum_up(group, pieces_in(args, group, window)).x;
     }
     return own;
 }
 
-// `pieces` are those of the first window if there are no extras. Holds barriers.
-FROXEL_DEVICE Join start_join(Args args, Group group, Pieces pieces) {
+// From the first window and its pieces. Holds barriers.
+FROXEL_DEVICE Join start_join(Args args, Group group, Window first, Pieces pieces) {
     Join join;
-    join.window = window_at(args, group, Cursor(0u, 0u));
-    if (group.extras > 0u) pieces = pieces_in(args, group, join.window);
-    uvec2 own = sum_up(pieces);
+    join.window = first;
+    uvec2 own = sum_up(group, pieces);
     uint starts = all_starts(args, group, join.window, own.x);
-    if (lane_index() == 0u) warp_starts[warp_index()] = starts;
-    join.sums = sum_window(args, own);
+    if (lane_index() == 0u) warp_words[warp_index()] = starts;
+    join.sums = sum_window(args, group, own);
     LaneSums whole = join.sums;
     if (!is_last(args, group, join.window)) {
         barrier();
-        whole = sum_window(args, uvec2(starts, 0u));
+        whole = sum_window(args, group, uvec2(starts, 0u));
     }
-    join.member_first = whole.before_lane.x;
-    join.total = whole.total.x;
-    join.before = 0u;
+    join.shares = Layout(whole.before_lane.x, whole.total.x, 0u);
     FROXEL_UNROLL
-    for (uint first = 0u; first < block_warps; first += warp_size)
-        join.before += warp_sum(warp_starts[first + lane_index()]);
-    list_pieces(args, pieces, join.sums);
+    for (uint warp = 0u; warp < block_warps; warp += warp_size)
+        join.shares.before += warp_sum(warp_words[warp + lane_index()]);
+    note_pieces(args, group, pieces, join.sums);
     return join;
 }
 
+// Holds barriers.
+FROXEL_DEVICE Join start_join(Args args, Group group) {
+    Window first = window_at(args, group, Cursor(0u, 0u));
+    return start_join(args, group, first, pieces_in(args, group, first));
+}
+
+// Lists the pieces of the join's window, once those of the one before are copied. Holds barriers.
+FROXEL_DEVICE LaneSums list_window(Args args, Group group, Pieces pieces) {
+    barrier();
+    LaneSums sums = sum_window(args, group, sum_up(group, pieces));
+    note_pieces(args, group, pieces, sums);
+    return sums;
+}
+
 FROXEL_DEVICE void finish_join(Args args, Group group, Join join, Joined joined) {
-    uint cursor = joined.first + join.member_first;
+    uint cursor = joined.first + join.shares.member_first;
     FROXEL_KEEP_LOOP
     while (!is_last(args, group, join.window)) {
         join.window = window_at(args, group, join.window.next);
         Pieces pieces = pieces_in(args, group, join.window);  // They arrive during the copy.
-        copy_pieces(args, join.sums, cursor, joined.is_held, false);
+        copy_pieces(args, group, join.sums, Range(0u, join.sums.total.x), cursor, !bins_are_cells && joined.is_held);
         cursor += lane_share(join.sums.before_lane.x, join.sums.total.x);
-        barrier();
-        join.sums = sum_window(args, sum_up(pieces));
-        list_pieces(args, pieces, join.sums);
+        join.sums = list_window(args, group, pieces);
     }
     // Each is compiled on its own.
-    if (joined.is_held) {
-        copy_pieces(args, join.sums, cursor, true, group.is_simple);
+    if (!bins_are_cells && joined.is_held) {
+        copy_pieces(args, group, join.sums, Range(0u, join.sums.total.x), cursor, true);
     } else {
-        copy_pieces(args, join.sums, cursor, false, group.is_simple);
+        copy_pieces(args, group, join.sums, Range(0u, join.sums.total.x), cursor, false);
+    }
+}
+
+// The same for a single member, whose items would go from `first` on. Only those that go to the `wanted` places do.
+FROXEL_DEVICE void join_stretch(Args args, Group group, Join join, uint first, Range wanted) {
+    FROXEL_KEEP_LOOP
+    while (first < wanted.end) {
+        uint end = first + join.sums.total.x;
+        if (wanted.first < end) {
+            Range places = Range(max(wanted.first, first) - first, min(wanted.end, end) - first);
+            copy_pieces(args, group, join.sums, places, first, false);
+        }
+        if (end < wanted.end) {
+            join.window = window_at(args, group, join.window.next);
+            join.sums = list_window(args, group, pieces_in(args, group, join.window));
+        }
+        first = end;
     }
 }
 

@@ -24,7 +24,7 @@ FROXEL_SHARED uint stretch_starts[stretch_places];  // Among all kept lights.
 // Shares the kept lights evenly among as few chunks as hold them. Holds barriers.
 FROXEL_DEVICE Sorting sorting_of(Args args) {
     Sorting sorting = args.sorting;
-    if (FROXEL_IS_NULL(args.kept_counts)) return sorting;
+    if (!was_sifted(args)) return sorting;
     uvec2 sums = sum_threads(thread_index() < args.sifting.stretches ? args.kept_counts.at[thread_index()] : 0u);
     if (thread_index() < stretch_places) stretch_starts[thread_index()] = sums.x;
     sorting.lights = sums.y;
@@ -43,7 +43,7 @@ FROXEL_DEVICE uint find_light(Args args, Source source, uint number) {
     if (number >= source.light_count) return 0u;
     uint place = source.first_light + number;
     uint light = place;
-    if (!FROXEL_IS_NULL(args.kept_counts)) {
+    if (was_sifted(args)) {
         uint stretch = 0u;
         FROXEL_UNROLL
         for (uint step = stretch_places / 2u; step > 0u; step /= 2u) {

@@ -25,6 +25,8 @@ FROXEL_CONST bool has_depths = false;
 FROXEL_CONST bool rows_are_tiles = has_depths && !bins_are_cells;
 FROXEL_CONST bool has_plain_lights = bins_are_cells && !has_depths;
 
+FROXEL_DEVICE bool was_sifted(Args args) { return has_depths && args.sifting.stretches > 0u; }
+
 // From the grid's axes to those of the bins, and back.
 FROXEL_DEVICE LightBox turned(LightBox box) { return rows_are_tiles ? LightBox(box.slices, box.x, box.y) : box; }
 FROXEL_DEVICE ivec3 turned_back(ivec3 cell) { return rows_are_tiles ? ivec3(cell.y, cell.z, cell.x) : cell; }

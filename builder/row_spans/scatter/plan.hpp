@@ -1,4 +1,4 @@
-// Sizes the two launches of the scatter form for the grid, the lights and the device's shared memory.
+// Sizes the launches of the scatter form for the grid, the lights and the device's shared memory.
 #pragma once
 
 #include <algorithm>
@@ -27,8 +27,9 @@ constexpr double tile_tests_per_light = 7;
 // much as four tests of a point for each thread, or two of a cone.
 constexpr uint point_patience = 5;
 constexpr uint cone_patience = 3;
-constexpr uint part_tests_per_light = 4;       // A part then takes about as long as a usual chunk.
-constexpr uint least_sifted_lights = 350'000;  // Where bins are cells, fewer are quicker to test than to sift.
+constexpr uint part_tests_per_light = 4;          // A part then takes about as long as a usual chunk.
+constexpr uint least_sifted_lights = 350'000;     // Where bins are cells, fewer are quicker to test than to sift.
+constexpr uint most_splitting_groups = 1U << 19;  // An offer has room for their numbers.
 // Up to so many, items get twice the room of the indices, so that a small job whose lists fit seldom falls short.
 constexpr uint generous_items = 1U << 21;
 
@@ -177,6 +178,12 @@ void choose_chunks(Args& args, const Block& block) {
     sorting.most_extras = args.job.entry_capacity / sorting.part_tests;
 }
 
+// With fewer lights, even one block is soon done with them all. Visible cells have too few of them.
+bool splits_bins(const Args& args, const Block& block) {
+    const std::size_t groups = std::size_t{args.paging.pages} << args.paging.group_shift;
+    return args.job.light_count > block.wave * block.threads && !is_for_visible(args) && groups < most_splitting_groups;
+}
+
 void choose_windows(Args& args, const Block& block) {
     const uint members = args.paging.members;
     const uint entries = args.bin_shift == 0 ? 0 : (members + 1) * 2 * block.warp_size;
@@ -186,14 +193,16 @@ void choose_windows(Args& args, const Block& block) {
     const uint warp_batches = std::min({most_warp_batches, fitting, wanted, block.warp_size - 1});
     const uint pieces = block.pool_words - std::max(batch_words * warp_batches + block.warp_size, sum_words(block));
     const uint borrowed = block.pool_words - counting_words(block);
-    const uint room = std::min(pieces, borrowed) - entries;
-    const bool can_hold = args.job.light_count <= 1U << run_shift && room > 32;
+    const bool can_hold = args.bin_shift == 0 || args.job.light_count <= 1U << run_shift;
+    const auto held_before = [&](uint end) { return can_hold ? std::max(end, entries + 32) - entries - 32 : 0; };
     args.joining = {.warp_batches = warp_batches,
                     .entries = entries,
                     .pieces = pieces,
                     .borrowed = borrowed,
                     .pool_words = block.pool_words,
-                    .most_held = can_hold ? room - 32 : 0};
+                    .most_held_segments = held_before(borrowed),
+                    .most_held_pieces = held_before(std::min(pieces, borrowed)),
+                    .splits_bins = splits_bins(args, block) ? 1U : 0U};
 }
 
 void add_scatter(Plan& plan, Args args) {
@@ -214,11 +223,19 @@ void add_scatter(Plan& plan, Args args) {
     args.tables = plan.scratch<uint>(batches * args.sorting.table_words);
     args.items = plan.scratch<uint>(args.item_capacity);
     if (args.bin_shift > 0) {
-        const std::size_t entries = job.entry_capacity + groups * sector_words;
+        const std::size_t entries = job.entry_capacity + (groups + most_offers) * sector_words;
         args.spilled = plan.scratch<uint>(entries);
         if (job.light_count > 1U << run_shift) args.whole_lights = plan.scratch<uint>(entries);
     }
 
+    const bool fills_portions = splits_bins(args, block) && args.bin_shift > 0;
+    args.portion_count = plan.scratch<uint64_t>(1);
+    if (fills_portions) {
+        args.portions = plan.scratch<Portion>(most_offers);
+        args.portion_columns = plan.scratch<Pair>(std::size_t{most_offers} * block.warp_size);
+    }
+
+    if (is_for_visible(args)) args.kept_counts = plan.scratch<uint>(most_stretch_warps * block.warp_size + 1);
     if (sifts(args)) add_sifting(plan, args, block.wave);
     const std::string_view bins = args.bin_shift == 0 ? "cells" : "runs";
     const uint pool_bytes = block.pool_words * sizeof(uint);
@@ -229,8 +246,11 @@ void add_scatter(Plan& plan, Args args) {
                             shapes_of(args.job)),
                 static_cast<uint>(sifts(args) ? args.paging.pages * args.sifting.least_chunks : chunks), block.threads,
                 args, pool_bytes);
+    Args listing = args;  // The lists of any portions come behind its own.
+    if (fills_portions) listing.is_followed = 1;
     plan.launch(std::format("make_lists.{}{}", bins, is_for_visible(args) ? ".visible" : ""), static_cast<uint>(groups),
-                block.threads, args, pool_bytes);
+                block.threads, listing, pool_bytes);
+    if (fills_portions) plan.launch("fill_portions", block.wave, block.threads, args, pool_bytes);
 }
 
 FROXEL_METHOD_END

@@ -8,9 +8,6 @@ FROXEL_METHOD_BEGIN
 
 FROXEL_CONST uint top_level = 6u;
 
-// The levels lie side by side, with their columns numbered as in a heap. Those of the lowest start at patch_columns.
-FROXEL_DEVICE uint pyramid_line(uint y) { return y * 2u * patch_columns; }
-
 // The four patches of a level that hold these corners, which are places in the lowest level.
 FROXEL_DEVICE uvec2 unite_corners(uint level, uvec2 low, uvec2 high) {
     low >>= level;
@@ -117,6 +114,11 @@ FROXEL_DEVICE void sift_stretch(Args args, Grid grid) {
     FROXEL_KEEP_LOOP
     for (uint first = start; first < end; first += round_lights)
         place = sift(args, grid, Range(first, min(first + round_lights, end)), place, first == start);
+    // The blocks share the work of keeping the pyramid for sort_chunks.
+    FROXEL_KEEP_LOOP
+    for (uint i = block_index() * warp_size + lane_index();
+         warp_index() == 0u && i < pyramid_line(args.sifting.patches.y) / 4u; i += block_count() * warp_size)
+        args.pyramid.at[i] = Quad(pool_quad(0u, i));
     if (thread_index() == 0u) args.kept_counts.at[block_index()] = place - start;
 }
 

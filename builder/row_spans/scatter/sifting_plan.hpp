@@ -48,13 +48,13 @@ void add_sifting(Plan& plan, Args& args, uint wave) {
                                              .stretches = divide_up(lights, stretch_lights),
                                              .least_chunks = divide_up(wave, args.paging.pages)};
     args.patches = plan.scratch<uint>(std::size_t{sifting.patches.y} * patch_columns);
-    args.kept_counts = plan.scratch<uint>(sifting.stretches + 1);
+    args.pyramid = plan.scratch<Quad>(pyramid_line(sifting.patches.y) / 4);
     args.kept_lights = plan.scratch<uint>(lights);
     if (lights > 1U << run_shift && args.bin_shift > 0) args.light_numbers = plan.scratch<uint>(lights);
     plan.launch("find_patches", divide_up(sifting.patches.x, warp_size) * sifting.patches.y, patch_warps * warp_size,
                 args);
     plan.launch(std::format("sift_lights{}", shapes_of(args.job)), sifting.stretches, block_warps * warp_size, args,
-                2 * patch_columns * most_patch_lines * sizeof(uint));
+                pyramid_line(most_patch_lines) * sizeof(uint));
 }
 
 FROXEL_METHOD_END

@@ -1,10 +1,10 @@
-// 1 of 2. A block a chunk: finds its lights' items, sorts them by bin in shared memory, and writes them out in one
+// A block a chunk: finds its lights' items, sorts them by bin in shared memory, and writes them out in one
 // stretch, with a table of where each bin's piece starts. Each step reuses the pool:
 //
 //     find_items.h   | bin masks | results | first tests | boxes | shapes | lookups |
 //     rank_items.h   | bin masks | bin starts | slot masks | slot starts |
 //     write_items    |           |            | items in order |
-#include "builder/row_spans/scatter/offers.h"
+#include "builder/row_spans/scatter/chunk_parts.h"
 #include "builder/row_spans/scatter/rank_items.h"
 
 FROXEL_METHOD_BEGIN
@@ -58,6 +58,7 @@ FROXEL_DEVICE void sort_batch(Args args, Grid grid, Task task) {
     Source source = source_of(args, task);
     Loaded loaded = load_lights(args, source);
     prepare_lookups(args, grid, source);
+    if (trims_boxes(args)) load_pyramid(args);
     Survey survey = survey_lights(args, grid, source, loaded);
     Range tests = Range(0u, survey.chunk.total.x);
     if (tests.end > args.sorting.whole_tests) {
@@ -115,6 +116,7 @@ FROXEL_DEVICE void sort_chunks(Args args, Grid grid) {
 }
 
 FROXEL_DEVICE void run(Args args) {
+    if (block_index() == 0u && is_clerk()) args.portion_count.at[0] = uint64_t(0);
     args.sorting = sorting_of(args);
     if (args.job.grid.perspective != 0u) {
         sort_chunks(args, with_perspective(args.job.grid, 1u));

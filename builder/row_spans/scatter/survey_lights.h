@@ -4,7 +4,7 @@
 #ifndef FROXEL_ROW_SPANS_SURVEY_LIGHTS_H
 #define FROXEL_ROW_SPANS_SURVEY_LIGHTS_H
 
-#include "builder/row_spans/scatter/kept_lights.h"
+#include "builder/row_spans/scatter/trim_box.h"
 
 FROXEL_METHOD_BEGIN
 
@@ -82,7 +82,9 @@ FROXEL_DEVICE LightBox cells_of_page(Args args, Source source) {
 // Returns the light's number of tests. The keys of items that it lacks are one past the last.
 FROXEL_DEVICE uint survey_light(Args args, Grid grid, Source source, uint light, Cone volume,
                                 FROXEL_INOUT(uvec2) plain_keys) {
-    LightBox uncut = turned(light_box(grid, args.rulers, volume));
+    LightBox uncut = light_box(grid, args.rulers, volume);
+    if (trims_boxes(args)) uncut = trimmed(args, uncut, light_depths(volume));
+    uncut = turned(uncut);
     LightBox cells = overlap(uncut, cells_of_page(args, source));
     int first_x = cells.x.first >> bin_shift_of(args);
     BinBox box = BinBox(ivec3(first_x, cells.y.first, cells.slices.first) - source.origin,

@@ -4,17 +4,9 @@
 #ifndef FROXEL_ROW_SPANS_WINDOWS_H
 #define FROXEL_ROW_SPANS_WINDOWS_H
 
-#include "builder/row_spans/scatter/sharing.h"
+#include "builder/row_spans/scatter/group.h"
 
 FROXEL_METHOD_BEGIN
-
-struct Group {
-    uint page;
-    uint number;
-    uint extras;       // Of the whole job.
-    bool is_simple;    // It is known to have no extras and one window, which lets the compiler drop the rest.
-    uint64_t earlier;  // See earlier_counter.
-};
 
 // A part of a chunk of the page.
 struct Cursor {
@@ -68,13 +60,6 @@ FROXEL_DEVICE Window window_at(Args args, Group group, Cursor from) {
     return Window(from.chunk, sums.y, Cursor(args.sorting.chunks, 0u));
 }
 
-FROXEL_DEVICE uint table_of(Args args, uint batch) { return 2u * batch * args.sorting.table_words; }
-
-// Lanes past the last member get the end of its pieces.
-FROXEL_DEVICE uint key_of_lane(Args args, Group group) {
-    return group.number * args.paging.members + min(lane_index(), args.paging.members);
-}
-
 FROXEL_DEVICE Pieces pieces_in(Args args, Group group, Window window) {
     uint share = divide_up(window.batches, block_warps);
     uint first = min(warp_uniform(warp_index()) * share, window.batches);
@@ -98,16 +83,19 @@ FROXEL_DEVICE Pieces pieces_in(Args args, Group group, Window window) {
 }
 
 // Of a piece, from its start.
-FROXEL_DEVICE uint length_from(uint start) { return warp_read(start, min(lane_index() + 1u, warp_size - 1u)) - start; }
+FROXEL_DEVICE uint length_from(Group group, uint start) {
+    bool is_joined = group.is_simple || (group.members & bit_at(lane_index())) != 0u;
+    return warp_read(start, min(lane_index() + (is_joined ? 1u : 0u), warp_size - 1u)) - start;
+}
 
 // Of a thread's pieces: the sum of their starts, and how many have items.
-FROXEL_DEVICE uvec2 sum_up(Pieces pieces) {
+FROXEL_DEVICE uvec2 sum_up(Group group, Pieces pieces) {
     uvec2 sums = uvec2(0u);
     FROXEL_UNROLL
     for (uint i = 0u; i < most_warp_batches; ++i) {
         if (i < pieces.batches) {
             uint start = loaded_half(pieces.loaded[i], pieces.key);
-            sums += uvec2(start, min(length_from(start), 1u));
+            sums += uvec2(start, min(length_from(group, start), 1u));
         }
     }
     return sums;

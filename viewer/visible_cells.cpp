@@ -4,7 +4,7 @@ namespace froxel {
 namespace {
 
 // From so many lights on, a whole frame is faster with visible cells on an H100; see docs/performance.md.
-constexpr std::size_t least_lights = 200'000;
+constexpr std::size_t least_lights = 500'000;
 
 gpu::SeeThroughBox united(const gpu::SeeThroughBox& a, const gpu::SeeThroughBox& b) {
     return {{glm::min(a.cells.first, b.cells.first), glm::max(a.cells.last, b.cells.last)},

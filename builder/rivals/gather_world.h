@@ -12,7 +12,9 @@ constexpr MethodTraits traits{.summary = "A thread a cell tests every light agai
 
 FROXEL_FN Aabb box_of_cell(BinJob job, int cell) {
     Grid grid = job.grid;
-    return cell_aabb(grid, AabbSpace(mat3(grid.right, grid.down, grid.forward), vec3(0.0f)), cell);
+    Span depth = wanted_depths(job, cell_at(grid, cell));
+    return aabb_between(grid, AabbSpace(mat3(grid.right, grid.down, grid.forward), vec3(0.0f)), cell_at(grid, cell),
+                        depth.low, depth.high);
 }
 
 FROXEL_FN StoredBall ball_of_light(BinJob job, uint light) {

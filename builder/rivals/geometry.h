@@ -66,12 +66,13 @@ inline std::string kernel_for(const BinJob& job, const std::string& name) {
 // Whether the job wants the cell's lights.
 FROXEL_FN bool is_wanted(BinJob job, int cell) { return !has_depths(job) || holds_geometry(job.depths.at[cell]); }
 
-// The box of as much of a wanted cell as the job asks for.
-FROXEL_FN Aabb wanted_box(BinJob job, ivec3 cell) {
+// As much of a wanted cell's depths as the job asks for, and the box around that.
+FROXEL_FN Span wanted_depths(BinJob job, ivec3 cell) {
     Span depth = slice_depths(job.grid, cell.z);
-    if (has_depths(job)) depth = depths_within(job.depths.at[cell_index(job.grid, cell)], depth);
-    return box_between(job.grid, cell, depth);
+    return has_depths(job) ? depths_within(job.depths.at[cell_index(job.grid, cell)], depth) : depth;
 }
+
+FROXEL_FN Aabb wanted_box(BinJob job, ivec3 cell) { return box_between(job.grid, cell, wanted_depths(job, cell)); }
 
 FROXEL_FN Run tile_run(TileAxis axis, Span span) {
     bool in_view = span.low <= span.high && span.high >= axis.first_edge &&

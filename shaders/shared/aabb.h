@@ -19,11 +19,11 @@ struct AabbSpace {
     vec3 eye;
 };
 
-FROXEL_FN Aabb cell_aabb(Grid grid, AabbSpace space, int index) {
-    ivec3 cell = cell_at(grid, index);
+// Around the part of a cell between two depths.
+FROXEL_FN Aabb aabb_between(Grid grid, AabbSpace space, ivec3 cell, float nearest, float farthest) {
     Aabb box = Aabb(vec3(3e38f), vec3(-3e38f));
     for (int corner = 0; corner < 8; ++corner) {
-        float depth = slice_edge(grid, cell.z + (corner >> 2));
+        float depth = corner < 4 ? nearest : farthest;
         float x = offset_at(tile_edge(grid, grid.x, cell.x + (corner & 1)), depth);
         float y = offset_at(tile_edge(grid, grid.y, cell.y + ((corner >> 1) & 1)), depth);
         vec3 point = space.from_grid * vec3(x, y, depth) + space.eye;
@@ -33,6 +33,11 @@ FROXEL_FN Aabb cell_aabb(Grid grid, AabbSpace space, int index) {
         }
     }
     return box;
+}
+
+FROXEL_FN Aabb cell_aabb(Grid grid, AabbSpace space, int index) {
+    ivec3 cell = cell_at(grid, index);
+    return aabb_between(grid, space, cell, slice_edge(grid, cell.z), slice_edge(grid, cell.z + 1));
 }
 
 FROXEL_END

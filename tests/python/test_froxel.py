@@ -115,7 +115,8 @@ def test_bins_many_cameras_and_depths_on_the_device(library):
     many = froxel.bin_lights(to_device(lights), cameras, **GRID)
     assert tuple(many.counts.shape) == (70, 16, 8, 8)
     assert_complete(many[-1], lights, to_numpy)
-    visible = froxel.bin_lights(to_device(lights), cameras[-2:], depths=to_device(np.stack([0 * pictures, pictures])))
+    depths = np.stack([np.zeros_like(pictures), pictures])
+    visible = froxel.bin_lights(to_device(lights), cameras[-2:], depths=to_device(depths))
     assert int(visible.counts[0].sum()) == 0
     assert_pixels_lit(visible[1], lights, pictures, to_numpy)
     with pytest.raises(froxel.Error, match="both be on a device"):

@@ -13,24 +13,21 @@ FROXEL_METHOD_BEGIN
 // Joins the group's items in the quickest way that suits them. `pieces` are those of the `first` window if there are
 // no extras. Holds barriers.
 FROXEL_DEVICE Unfinished join_group(Args args, Group group, Window first, Pieces pieces) {
-    Unfinished lists;
     Join join;
     Layout shares = Layout(0u, 0u, 0u);
-    bool is_joined = false;
     if (agreed(group.extras == 0u && is_last(args, group, first))) {
         Group simple = Group(group.page, group.number, ~0u, group.job_items, 0u, true, group.earlier);
         if (has_segments(first)) {
             Segments segments = measure_segments(args, pieces);
             shares = segments.shares;
-            is_joined = agreed(are_even(segments) && !is_heavy(args, group, shares));
-            if (is_joined) lists = list_segments(args, simple, pieces, segments);
-            if (!is_joined) barrier();
+            if (agreed(are_even(segments) && !is_heavy(args, group, shares)))
+                return list_segments(args, simple, pieces, segments);
+            barrier();
         }
-        if (!is_joined && !is_heavy(args, group, shares)) {
+        if (!is_heavy(args, group, shares)) {
             join = start_join(args, simple, first, pieces);
             shares = join.shares;
-            is_joined = !is_heavy(args, group, shares);
-            if (is_joined) lists = list_pieces(args, simple, join, shares);
+            if (!is_heavy(args, group, shares)) return list_pieces(args, simple, join, shares);
         }
     } else {
         if (group.extras > 0u) {
@@ -40,15 +37,12 @@ FROXEL_DEVICE Unfinished join_group(Args args, Group group, Window first, Pieces
         join = start_join(args, group, first, pieces);
         shares = join.shares;
     }
-    if (!is_joined) {
-        if (is_heavy(args, group, shares)) {
-            group.members = offer_heavy_bins(args, group, shares);
-            barrier();
-            join = start_join(args, group);
-        }
-        lists = list_pieces(args, group, join, shares);
+    if (is_heavy(args, group, shares)) {
+        group.members = offer_heavy_bins(args, group, shares);
+        barrier();
+        join = start_join(args, group);
     }
-    return lists;
+    return list_pieces(args, group, join, shares);
 }
 
 FROXEL_DEVICE void run(Args args) {

@@ -51,7 +51,11 @@ public:
     /// Records what must precede the first read of the slot. The submission must wait for the result.
     virtual vk::SyncPoint acquire(VkCommandBuffer commands, std::uint32_t slot) = 0;
     /// Whether a request may await depths. That takes a method that skips cells, in the frame's own command buffer.
-    [[nodiscard]] virtual bool can_await_depths() const { return false; }
+    [[nodiscard]] bool can_await_depths() const { return needed_for_depths().empty(); }
+    /// What stands in the way of that, for users.
+    [[nodiscard]] virtual std::string_view needed_for_depths() const {
+        return "a method that bins in Vulkan's queue, with --handover in-queue or --backend vulkan";
+    }
     /// Records the binning of a frame that awaited depths, and a barrier after it.
     virtual void bin_visible(VkCommandBuffer /*commands*/, std::uint32_t /*slot*/) {}
     /// Those that a settled frame found.

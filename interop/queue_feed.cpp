@@ -44,7 +44,9 @@ public:
         return {};
     }
 
-    [[nodiscard]] bool can_await_depths() const override { return method_->traits.skips_cells; }
+    [[nodiscard]] std::string_view needed_for_depths() const override {
+        return method_->traits.skips_cells ? "" : "a method that can skip cells";
+    }
 
     void bin_visible(VkCommandBuffer commands, std::uint32_t slot) override {
         const Slot& own = slots_[slot];

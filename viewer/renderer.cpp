@@ -1,6 +1,7 @@
 #include "viewer/renderer.hpp"
 
 #include <algorithm>
+#include <format>
 #include <glm/gtc/matrix_transform.hpp>
 #include <regex>
 
@@ -106,14 +107,15 @@ void Renderer::submit(std::span<const FrameRequest> requests) {
         throw Error("more frames were submitted than there are free slots");
     for (const FrameRequest& request : requests) {
         if (request.look.has_visible_cells == true && !feed_->can_await_depths())
-            throw Error(
-                "--cells visible needs --handover in-queue or --backend vulkan, and a method that can skip cells");
+            throw Error(std::format("--cells visible needs {}; --cells auto takes all cells where it must",
+                                    feed_->needed_for_depths()));
     }
     std::vector<std::uint32_t> taken;
     for (const FrameRequest& request : requests) {
         taken.push_back(std::exchange(next_slot_, (next_slot_ + 1) % slots_.size()));
         Slot& slot = slots_[taken.back()];
         slot.request = request;
+        slot.attempts = 0;
         slot.stored_grid =
             request.stored ? grid_with_edges(request.camera, format_.size, request.stored->edges) : std::nullopt;
         slot.feed = slot.stored_grid ? replay_feed_.get() : feed_.get();
@@ -188,12 +190,14 @@ void Renderer::attach_slot(gpu::Frame& frame, std::uint32_t slot) {
     frame.developed = own.pixels.address();
     frame.layers = own.pixels.address() + picture_bytes;
     frame.feedback = own.feedback.address();
+    frame.most_listed =
+        static_cast<std::uint32_t>(std::min<std::uint64_t>(std::uint64_t{own.shares} * light_budget(), UINT32_MAX));
     frame.output_format = format_.output;
 }
 
 void Renderer::attach_history(gpu::Frame& frame, const Slot& slot, const glm::dmat4& clip) {
     const glm::dvec3 eye = slot.grid.value().camera().eye();
-    const std::uint32_t length = history_ ? history_->length + 1 : 0;
+    const std::uint32_t length = history_length();
     if (history_) {
         // While the picture is still, all its frames count alike.
         const auto earlier = static_cast<float>(std::min(length, slot.request.repeats));
@@ -202,8 +206,6 @@ void Renderer::attach_history(gpu::Frame& frame, const Slot& slot, const glm::dm
         frame.history_weight = slot.request.repeats > 0
                                    ? earlier / (earlier + 1)
                                    : std::min(history_weight, 1 - 1 / static_cast<float>(length + 1));
-    } else {
-        frame.history = gpu::Address{};
     }
     history_ = {clip, eye, length};
 }
@@ -221,7 +223,7 @@ FramePlan Renderer::prepare(std::uint32_t slot, const glm::dmat4& clip) {
                   choose_lamps(lights_, request.look, view));
     targets_.attach(frame, {.occlusion = frame_plan.occlusion != Occlusion::off,
                             .pyramid = frame_plan.blooms || !frame_plan.draws.see_through.empty(),
-                            .temporal = frame_plan.is_temporal,
+                            .temporal = frame_plan.is_temporal ? std::optional(history_length()) : std::nullopt,
                             .glow = frame_plan.glowing_lights > 0});
     attach_slot(frame, slot);
     if (own.awaits_depths) {
@@ -276,14 +278,15 @@ void Renderer::shade(std::uint32_t slot) {
     const FrameRequest& request = own.request;
     pose(request);
     const glm::dmat4 clip = clip_from_eye(own.grid.value(), scene_.bounds());
-    FramePlan frame_plan = prepare(slot, clip);
     const bool is_debug = is_unshaded(request.look);
     const auto light_count = static_cast<std::uint32_t>(request.lights->size());
     const std::uint32_t longest =
         own.feed->lookup() == gpu::lookup_all ? light_count : std::min(longest_list_, light_count);
     own.shares = is_debug ? 1 : std::max(gpu::divide_up(longest, light_budget()), 1U);
-    own.has_bad_history = false;
+    own.history = history_;
+    ++own.attempts;
     own.timer.switch_off();
+    FramePlan frame_plan = prepare(slot, clip);
 
     const bool is_difference = request.look.debug_view == gpu::debug_difference;
     const std::uint32_t own_steps =
@@ -323,43 +326,55 @@ void Renderer::shade(std::uint32_t slot) {
     }
 }
 
+bool Renderer::settle(std::uint32_t slot) {
+    Slot& own = slots_[slot];
+    device_->wait(own.ticket);
+    const gpu::Feedback feedback = own.report.mapped<gpu::Feedback>(1).front();
+    const bool had_lists = own.feed->settle(slot);
+    if (had_lists) longest_list_ = feedback.longest_list;
+    if (feedback.missed_depths != 0) {
+        own.awaits_depths = false;
+        own.request.depths = nullptr;
+    }
+    return had_lists && feedback.missed_depths == 0 && feedback.is_spoiled == 0 &&
+           feedback.longest_list <= own.shares * light_budget();
+}
+
+// Temporal frames are blended into each other, so those in flight behind it are done again too, from the same history.
+void Renderer::redo(std::uint32_t slot) {
+    std::vector<std::uint32_t> again{slot};
+    const auto is_temporal = [this](std::uint32_t each) { return slots_[each].request.look.is_temporal; };
+    if (is_temporal(slot) || std::ranges::any_of(queue_, is_temporal)) {
+        const std::uint32_t own_longest = longest_list_;
+        for (const std::uint32_t later : queue_) {
+            settle(later);
+            again.push_back(later);
+        }
+        longest_list_ = std::max(longest_list_, own_longest);
+        targets_.clear_spoiled();
+        history_ = slots_[slot].history;
+    }
+    for (const std::uint32_t each : again) bin(each);
+    feed_->hand_over();
+    for (const std::uint32_t each : again) shade(each);
+}
+
 Picture Renderer::take() {
     const std::uint32_t slot = queue_.front();
     queue_.pop_front();
+    while (!settle(slot)) redo(slot);
     Slot& own = slots_[slot];
-    for (int attempts = 1;; ++attempts) {
-        device_->wait(own.ticket);
-        const gpu::Feedback feedback = own.report.mapped<gpu::Feedback>(1).front();
-        const bool had_lists = own.feed->settle(slot);
-        if (had_lists) longest_list_ = feedback.longest_list;
-        const bool is_whole =
-            had_lists && feedback.missed_depths == 0 && feedback.longest_list <= own.shares * light_budget();
-        if (is_whole && !own.has_bad_history) {
-            Picture picture{format_.size,
-                            &own.pixels,
-                            feedback,
-                            own.timer.times(),
-                            own.lamp_count,
-                            attempts,
-                            own.stored_grid.has_value(),
-                            own.stored_grid ? &*own.stored_grid : &own.grid.value(),
-                            own.awaits_depths || own.request.depths};
-            if (!picture.pass_us.empty()) picture.pass_us["binning"] += own.feed->binning_us(slot);
-            return picture;
-        }
-        if (feedback.missed_depths != 0) {
-            own.awaits_depths = false;
-            own.request.depths = nullptr;
-        }
-        if (!is_whole) {
-            history_.reset();
-            for (const std::uint32_t later : queue_)
-                slots_[later].has_bad_history = slots_[later].request.look.is_temporal;
-        }
-        bin(slot);
-        feed_->hand_over();
-        shade(slot);
-    }
+    Picture picture{format_.size,
+                    &own.pixels,
+                    own.report.mapped<gpu::Feedback>(1).front(),
+                    own.timer.times(),
+                    own.lamp_count,
+                    own.attempts,
+                    own.stored_grid.has_value(),
+                    own.stored_grid ? &*own.stored_grid : &own.grid.value(),
+                    own.awaits_depths || own.request.depths};
+    if (!picture.pass_us.empty()) picture.pass_us["binning"] += own.feed->binning_us(slot);
+    return picture;
 }
 
 CellDepths Renderer::find_depths(FrameRequest request) {

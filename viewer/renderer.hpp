@@ -95,6 +95,13 @@ public:
                 const std::function<void(std::size_t, const Picture&)>& consume);
 
 private:
+    /// The last temporal frame.
+    struct History {
+        glm::dmat4 clip_from_eye;
+        glm::dvec3 eye;
+        std::uint32_t length;  ///< How many frames came before it.
+    };
+
     struct Slot {
         explicit Slot(const vk::Device& device);
 
@@ -107,27 +114,25 @@ private:
         std::uint32_t shares = 1;
         std::uint32_t lamp_count = 0;
         bool awaits_depths = false;
-        bool has_bad_history = false;  ///< It was blended with a frame that had to be done again.
+        int attempts = 0;
+        std::optional<History> history;  ///< As it was before this frame.
         vk::Device::Ticket ticket = 0;
-    };
-
-    /// The last temporal frame.
-    struct History {
-        glm::dmat4 clip_from_eye;
-        glm::dvec3 eye;
-        std::uint32_t length;  ///< How many frames came before it.
     };
 
     void pose(const FrameRequest& request);
     void bin(std::uint32_t slot);
     [[nodiscard]] FramePlan plan(const Slot& slot, const glm::dmat4& clip) const;
     void attach_slot(gpu::Frame& frame, std::uint32_t slot);
+    [[nodiscard]] std::uint32_t history_length() const { return history_ ? history_->length + 1 : 0; }
     void attach_history(gpu::Frame& frame, const Slot& slot, const glm::dmat4& clip);
     /// Stores the slot's constants, and makes ready all that they refer to.
     FramePlan prepare(std::uint32_t slot, const glm::dmat4& clip);
     [[nodiscard]] gpu::Pass pass_of(const Slot& slot, const glm::mat4& clip, std::uint32_t step,
                                     std::uint32_t steps) const;
     void shade(std::uint32_t slot);
+    /// Waits for the slot's frame, and notes what it would need to lack no light. Returns whether it lacks none.
+    bool settle(std::uint32_t slot);
+    void redo(std::uint32_t slot);
     void finish(Passes& passes, const FrameRequest& request, const glm::dmat4& clip) const;
 
     vk::Device* device_;

@@ -2,6 +2,15 @@
 
 namespace froxel {
 
+Targets::Targets(vk::Device& device, const Pipelines& pipelines)
+    : device_(&device), pipelines_(&pipelines), spoiled_(device, sizeof(std::uint32_t), vk::Placement::device) {
+    clear_spoiled();
+}
+
+void Targets::clear_spoiled() {
+    device_->run([this](VkCommandBuffer commands) { vkCmdFillBuffer(commands, spoiled_, 0, VK_WHOLE_SIZE, 0); });
+}
+
 void Targets::resize(glm::ivec2 size) {
     if (size == size_) return;
     constexpr VkImageUsageFlags drawn_to = VK_IMAGE_USAGE_STORAGE_BIT | VK_IMAGE_USAGE_COLOR_ATTACHMENT_BIT;
@@ -41,9 +50,9 @@ void Targets::attach(gpu::Frame& frame, const Needs& needs) {
         frame.pyramid = reserve(pyramid_, sizeof(glm::vec4) * gpu::level_start(size_, gpu::last_level(size_) + 2));
     if (needs.glow) frame.glows = reserve(glows_, pixels * sizeof(glm::uvec3));
     if (needs.temporal) {
-        std::swap(picture_, history_);
-        frame.picture = reserve(picture_, pixels * sizeof(glm::vec4));
-        frame.history = history_.address();
+        frame.picture = reserve(pictures_[*needs.temporal % 2], pixels * sizeof(glm::vec4));
+        frame.history = *needs.temporal > 0 ? pictures_[(*needs.temporal + 1) % 2].address() : gpu::Address{};
+        frame.spoiled = spoiled_.address();
     }
 }
 

@@ -39,4 +39,17 @@ vec4 blended(ivec2 pixel) {
     return mix(current, clamp(sample_history(picture_position(clip)), low, high), frame.history_weight);
 }
 
-void run(ivec2 pixel) { frame.picture.at[pixel_index(pixel)] = blended(pixel); }
+bool lacks_lights() {
+    Shortfall shortfall = frame.lit.job.shortfall.at[0];
+    return shortfall.indices != 0u || shortfall.entries != 0u || frame.feedback.at[0].missed_depths != 0u ||
+           frame.feedback.at[0].longest_list > frame.most_listed;
+}
+
+// A frame that must be done again needs its history once more, and the next in flight would write over that.
+void run(ivec2 pixel) {
+    if (frame.spoiled.at[0] == 0u && !lacks_lights()) {
+        frame.picture.at[pixel_index(pixel)] = blended(pixel);
+    } else if (pixel == ivec2(0)) {
+        frame.spoiled.at[0] = frame.feedback.at[0].is_spoiled = 1u;
+    }
+}

@@ -143,6 +143,7 @@ struct Probe {
 struct Feedback {
     uint longest_list;   // Among those that took more than one pass; else 0.
     uint missed_depths;  // Whether a point lay outside the depths that its cell was binned for.
+    uint is_spoiled;     // Whether the temporal pass was left out; see Frame::spoiled.
     float metered_exposure;
     float lights_listed;  // Means over the pixels that show a surface, if they were asked for.
     float lights_reaching;
@@ -171,8 +172,9 @@ struct Frame {
     Pixels radiance;   // The sum of the passes.
     Pixels history;    // The last frame's `picture`; null if there is none to blend with.
     Pixels picture;    // What is developed: `radiance`, or that blended with `history`.
-    Pixels pyramid;    // See shaders/pyramid.glsl.
-    Uints glows;       // Null, or three sums a pixel; see shaders/glow.glsl.
+    Uints spoiled;   // Set from a temporal frame that lacks a light until it is done again. No frame blends meanwhile.
+    Pixels pyramid;  // See shaders/pyramid.glsl.
+    Uints glows;     // Null, or three sums a pixel; see shaders/glow.glsl.
     Uints developed;
     Pixels layers;   // The shaded normal in world axes, and the view depth.
     Pixels lattice;  // A sum for each square of shaders/lattice.glsl.
@@ -212,6 +214,7 @@ struct Frame {
     float exposure;  // 0 to use the metered one.
     float bloom;
     float glow;
+    uint most_listed;  // The longest list that the frame's passes shade whole.
     float history_weight;
     uint still_history;  // Whether `history` shows the very same frame.
 };

@@ -126,6 +126,27 @@ TEST_P(Frames, OneWhosePointsMissTheirDepthsIsDoneAgainWithAllCells) {
     EXPECT_TRUE(are_alike(Nits(picture), with_every_light(1)));
 }
 
+// The CPU's lists always fit, so its frames are never done again.
+TEST_P(Frames, TemporalOnesKeepTheirHistoryWhenDoneAgain) {
+    if (GetParam() == Route::cpu) GTEST_SKIP() << "it is the reference";
+    const auto request_at = [](std::size_t i) {
+        FrameRequest request = frame_at(i < 7 ? 0 : 200);
+        request.camera = frame_at(0).camera;
+        request.look.is_temporal = true;
+        return request;
+    };
+    std::vector<Nits> wanted;
+    yard_renderer(Route::cpu, &froxel_method())
+        .stream(16, request_at, [&](std::size_t /*frame*/, const Picture& picture) { wanted.emplace_back(picture); });
+    int redone = 0;
+    yard_renderer(GetParam(), &froxel_method(), {.slots = 4})
+        .stream(wanted.size(), request_at, [&](std::size_t i, const Picture& picture) {
+            EXPECT_TRUE(are_alike(Nits(picture), wanted[i])) << "frame " << i;
+            redone += i > 0 && picture.attempts > 1 ? 1 : 0;
+        });
+    EXPECT_GT(redone, 0) << "the buffers must grow";
+}
+
 TEST_P(Frames, ManyShareOneHandOver) { expect_path(yard_renderer(GetParam(), &froxel_method(), {.slots = 8}), 7); }
 
 TEST_P(Frames, ListsLongerThanOneSubmissionAreShadedWhole) {

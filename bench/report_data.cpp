@@ -1,7 +1,11 @@
 // The reports for programs: JSON, and the same results as CSV.
 
+#include <algorithm>
+#include <format>
+
 #include "bench/results.hpp"
 #include "bench/workloads.hpp"
+#include "builder/device_binner.hpp"
 #include "scene/json.hpp"
 
 namespace froxel {
@@ -110,7 +114,14 @@ BenchSetup parse_setup(std::string_view json) {
                          {"timing", {{"shared_kib", 0}}}};
     setup.merge_patch(parse_json(json).at("setup"));
     BenchSetup parsed = setup;
-    parsed.seeds = std::max<std::size_t>(parsed.seeds, 1);
+    const auto is_choice = [](const std::string& cells) { return std::ranges::count(cell_choices, cells) > 0; };
+    const auto require = [&](std::string_view key, bool is_sound) {
+        if (!is_sound) throw Error(std::format("its setup cannot have {} as '{}'", setup.at(key).dump(), key));
+    };
+    require("orders", !parsed.orders.empty());
+    require("cells", !parsed.cells.empty() && std::ranges::all_of(parsed.cells, is_choice));
+    require("seeds", parsed.seeds >= 1 && parsed.seeds <= most_seeds);
+    require("cameras", parsed.cameras <= DeviceBinner::most_cameras);
     return parsed;
 }
 

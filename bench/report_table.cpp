@@ -24,21 +24,32 @@ std::string aligned(const std::vector<Line>& lines) {
     return text;
 }
 
-Line case_headings() { return {"family", "grid", "lights", "size", "order", "cells"}; }
+// A path's cases differ only in their frame.
+bool has_frames(const BenchResults& results) {
+    return std::ranges::any_of(results.cases, [](const BenchCase& each) { return each.frame > 0; });
+}
 
-Line line_of(const BenchCase& each) {
-    return {each.family, each.grid, std::to_string(each.lights), std::format("{:g}", each.size),
-            each.order,  each.cells};
+Line case_headings(const BenchResults& results) {
+    Line line{"family", "grid", "lights", "size", "order", "cells"};
+    if (has_frames(results)) line.emplace_back("frame");
+    return line;
+}
+
+Line line_of(const BenchResults& results, const BenchCase& each) {
+    Line line{each.family, each.grid, std::to_string(each.lights), std::format("{:g}", each.size),
+              each.order,  each.cells};
+    if (has_frames(results)) line.push_back(std::to_string(each.frame));
+    return line;
 }
 
 // `cell` gives a measurement's entry.
 template <class Cell>
 std::vector<Line> lines_of(const BenchResults& results, Route route, const Cell& cell) {
     const auto methods = results.methods_on(route);
-    std::vector<Line> lines{case_headings()};
+    std::vector<Line> lines{case_headings(results)};
     for (const Method* method : methods) lines.front().emplace_back(method->name);
     for (const BenchCase& each : results.cases) {
-        Line& line = lines.emplace_back(line_of(each));
+        Line& line = lines.emplace_back(line_of(results, each));
         for (const Method* method : methods) line.push_back(cell(*each.find(route, *method)));
     }
     return lines;
@@ -62,10 +73,13 @@ std::string kernel_table(const BenchResults& results, Route route) {
              std::format("{:.3f}", own->listed_per_touching), ratio ? std::format("{:.2f}x", *ratio) : "-"});
     }
     std::string text = aligned(lines);
-    if (const auto mean = results.mean_speed_up(route)) {
-        text += std::format("Geometric mean of the speed-ups: {:.2f}x", *mean);
+    for (const std::string& cells : results.setup.cells) {
+        const auto mean = results.mean_speed_up(route, cells);
+        if (!mean) continue;
+        text +=
+            std::format("Geometric mean of the speed-ups{}: {:.2f}x", cells == "all" ? "" : " on visible cells", *mean);
         for (const std::string& family : results.families()) {
-            if (const auto own = results.mean_speed_up(route, family))
+            if (const auto own = results.mean_speed_up(route, cells, family))
                 text += std::format("; {} {:.2f}x", family, *own);
         }
         text += '\n';
@@ -85,12 +99,12 @@ std::string shading_table(const BenchResults& results, Route route) {
 }
 
 std::string cameras_table(const BenchResults& results, Route route) {
-    std::vector<Line> lines{case_headings()};
+    std::vector<Line> lines{case_headings(results)};
     lines.front().insert(lines.front().end(), {"in one call", "a call each", "speed-up"});
     for (const BenchCase& each : results.cases) {
         const auto timing = std::ranges::find(each.camera_timings, route, &CameraTiming::route);
         if (timing == each.camera_timings.end()) continue;
-        Line& line = lines.emplace_back(line_of(each));
+        Line& line = lines.emplace_back(line_of(results, each));
         line.insert(line.end(), {format_figure(timing->one_call_us), format_figure(timing->calls_us),
                                  std::format("{:.2f}x", timing->calls_us / timing->one_call_us)});
     }

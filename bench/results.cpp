@@ -77,12 +77,12 @@ std::vector<const Method*> BenchResults::methods_on(Route route) const {
     return methods;
 }
 
-std::optional<double> BenchResults::mean_speed_up(Route route, std::string_view family) const {
+std::optional<double> BenchResults::mean_speed_up(Route route, std::string_view cells, std::string_view family) const {
     double sum = 0;
     int count = 0;
     for (const BenchCase& each : cases) {
         const std::optional<double> ratio = each.speed_up(route);
-        if (!ratio || (!family.empty() && each.family != family)) continue;
+        if (!ratio || each.cells != cells || (!family.empty() && each.family != family)) continue;
         sum += std::log(*ratio);
         ++count;
     }

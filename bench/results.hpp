@@ -6,6 +6,8 @@
 
 namespace froxel {
 
+inline constexpr std::size_t most_seeds = 1000;
+
 /// All that it takes to repeat a run. An empty list of methods or back ends means all that can run.
 struct BenchSetup {
     std::vector<std::string> families;
@@ -62,8 +64,9 @@ struct BenchResults {
     [[nodiscard]] BenchResults over_seeds() const;
     /// Those with a measurement on the route, in order.
     [[nodiscard]] std::vector<const Method*> methods_on(Route route) const;
-    /// The geometric mean of the cases' speed-ups, in one family or in all.
-    [[nodiscard]] std::optional<double> mean_speed_up(Route route, std::string_view family = {}) const;
+    /// The geometric mean of the cases' speed-ups for one choice of cells, in one family or in all.
+    [[nodiscard]] std::optional<double> mean_speed_up(Route route, std::string_view cells,
+                                                      std::string_view family = {}) const;
     [[nodiscard]] std::vector<std::string> families() const;
     [[nodiscard]] bool any_wrong() const;
 };

@@ -77,6 +77,10 @@ public:
         if (setup.cameras > 0 &&
             std::ranges::none_of(backends_, [](const BenchBackend& each) { return each.accelerator != nullptr; }))
             throw Error("--cameras needs a back end other than cpu");
+        if (setup.cameras > 0 && std::ranges::count(setup.cells, "all") == 0)
+            throw Error("--cameras times whole grids, so it needs --cells all or all,visible");
+        if (setup.cameras > 0 && std::ranges::count(methods_, &froxel_method()) == 0)
+            throw Error("--cameras times the method froxel, so that must be among those of --method");
     }
 
     BenchResults run() {
@@ -198,9 +202,10 @@ private:
         const GridSpec spec = frame.grid.resolved(picture_, frame.lights->size());
         each.lights = frame.lights->size();
         each.grid = grid.name();
-        std::cerr << std::format("[{}/{}] {}, {} lights in {} order, {} cells of {}\n", results_.cases.size() + 1,
+        std::cerr << std::format("[{}/{}] {}, {} lights in {} order, {} cells of {}, seed {}\n",
+                                 results_.cases.size() + 1,
                                  total_ * setup.orders.size() * setup.cells.size() * setup.seeds, each.family,
-                                 each.lights, each.order, each.cells, each.grid);
+                                 each.lights, each.order, each.cells, each.grid, each.seed);
         if (each.cells == "visible") {
             // The picture must be shaded on the very grid that the depths are for.
             frame.camera = grid.camera();

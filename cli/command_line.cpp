@@ -76,7 +76,8 @@ void add_bench(CLI::App& app, Options& options) {
     app.add_option("-o,--output", options.output, "Write bench.json, bench.csv and bench.html here")->type_name("DIR");
     app.add_flag("--quick", options.is_quick, "A small set, for any machine");
     app.add_flag("--thorough", setup.timing.thorough, "Also run brute force that takes seconds");
-    app.add_option("--rerun", options.rerun, "Repeat the run that wrote this bench.json")->type_name("FILE");
+    CLI::Option* const rerun =
+        app.add_option("--rerun", options.rerun, "Repeat the run that wrote this bench.json")->type_name("FILE");
     add_list(app, "--family", "Workloads [all]", setup.families, {workload_families.begin(), workload_families.end()});
     add(app, "--lights", "COUNT,...|FILE", "[256,4096,65536,1048576], or a light table", [&](const std::string& text) {
         if (!is_number(text)) return setup.inputs.push_back(text);
@@ -102,12 +103,16 @@ void add_bench(CLI::App& app, Options& options) {
     app.add_option("--camera", setup.camera, "For your own lights")->type_name("FILE");
     add(app, "--seed", "N", "[1]", [&](const auto& text) { setup.seed = parse_count(text, std::size_t{1} << 53); });
     add(app, "--seeds", "N", "Run this many seeds, counting up from --seed, and report medians over them [1]",
-        [&](const auto& text) { setup.seeds = std::max<std::size_t>(1, parse_count(text, 1000)); });
+        [&](const auto& text) { setup.seeds = std::max<std::size_t>(1, parse_count(text, most_seeds)); });
     add(app, "--shared-memory", "KIB", "Let a block use no more than this, as on a smaller card [all there is]",
         [&](const auto& text) { setup.timing.shared_kib = static_cast<std::uint32_t>(parse_number(text, 32, 1024)); });
     add(app, "--samples", "N", "Timed runs of each method [21]",
         [&](const auto& text) { setup.timing.samples = std::max(1, static_cast<int>(parse_count(text, 100'000))); });
     add_settings(app, options.given, {"size", "device", "validate"});
+    for (CLI::Option* option : app.get_options()) {
+        const Words own{"--help", "--output", "--rerun", "--device", "--validate"};
+        if (std::ranges::count(own, option->get_name()) == 0) rerun->excludes(option);
+    }
 }
 
 }  // namespace

@@ -23,6 +23,7 @@ namespace {
 FroxelGrid grid_of(const View& view, const std::string& grid, std::size_t light_count) {
     const glm::ivec2 picture(view.width, view.height);
     check_picture(picture);
+    if (!std::isfinite(view.far_depth)) throw Error("far_depth must be finite, as the grid's slices end there");
     const EngineMatrices matrices{glm::make_mat4(view.view.data()), glm::make_mat4(view.projection.data()),
                                   view.forward_is_plus_z};
     return {camera_from_matrices(matrices, view.near_depth, view.far_depth), picture,
@@ -98,6 +99,7 @@ HostLists bin_on_cpu(const std::vector<Froxels>& cameras, const Sphere* spheres,
                      std::size_t light_count, const DepthRange* depths) {
     const std::vector<const FroxelGrid*> grids = grids_of(cameras);
     check_cameras(grids);
+    if (spheres == nullptr && light_count > 0) throw Error("the spheres are null");
     const auto floats = [&](const void* rows) {
         return std::span(static_cast<const float*>(rows), rows == nullptr ? 0 : 4 * light_count);
     };

@@ -44,6 +44,11 @@ nb::ndarray<nb::numpy, Number> as_array(std::vector<Number> values) {
 
 using Warnings = std::vector<std::string>;
 
+constexpr std::string_view depths_get_no_light =
+    "no light reaches anything that the depths show. They must be distances in front of the camera, along its "
+    "direction "
+    "of view and in the unit of the lights, and not a depth buffer's values";
+
 struct ParsedCamera : Camera {
     Warnings warnings;
 
@@ -61,6 +66,16 @@ struct Views {
 
     Views(std::vector<const ParsedCamera*> given, Size picture, std::string_view grid)
         : cameras(std::move(given)), size(picture[0], picture[1]), spec(GridSpec::parse(grid)) {}
+
+    // Among several cameras, an error names its own.
+    std::vector<FroxelGrid> grids(const std::function<FroxelGrid(const Camera&)>& grid_of) const {
+        if (cameras.size() == 1) return {grid_of(*cameras.front())};
+        std::vector<FroxelGrid> all;
+        all.reserve(cameras.size());
+        for (const Camera* camera : cameras)
+            all.push_back(within("camera " + std::to_string(all.size()), [&] { return grid_of(*camera); }));
+        return all;
+    }
 };
 
 struct Job {
@@ -83,14 +98,13 @@ LitDepths lit_depths_of(std::span<const Number> spheres, const Camera& camera) {
 
 template <class Number>
 Job job_of_rows(std::span<const Number> spheres, std::span<const Number> cones, const Views& views) {
-    Job job{.lights_from = [=](const glm::dvec3& origin) { return checked_geometry(spheres, cones, origin); }};
-    for (const Camera* camera : views.cameras) {
-        const bool is_whole = camera->far && !views.spec.is_auto();  // Then the lights do not shape the grid.
-        job.grids.push_back(is_whole
-                                ? FroxelGrid(*camera, views.size, views.spec)
-                                : grid_for_depths(*camera, views.size, views.spec, lit_depths_of(spheres, *camera)));
-    }
-    return job;
+    const auto grid_of = [&](const Camera& camera) {
+        const bool is_whole = camera.far && !views.spec.is_auto();  // Then the lights do not shape the grid.
+        return is_whole ? FroxelGrid(camera, views.size, views.spec)
+                        : grid_for_depths(camera, views.size, views.spec, lit_depths_of(spheres, camera));
+    };
+    return {.grids = views.grids(grid_of),
+            .lights_from = [=](const glm::dvec3& origin) { return checked_geometry(spheres, cones, origin); }};
 }
 
 Job job_of_table(std::string_view npy, const Views& views) {
@@ -98,11 +112,10 @@ Job job_of_table(std::string_view npy, const Views& views) {
     table.convert_to(table.metres_per_position().value_or(1));
     if (table.frames.size() > 1) throw Error("the lights are of several frames; give one at a time");
     const auto lights = table.frames.front();
-    Job job{.lights_from = [lights](const glm::dvec3& origin) { return pack_geometry(*lights, origin); },
+    return {.grids = views.grids(
+                [&](const Camera& camera) { return grid_for_lights(camera, views.size, views.spec, *lights); }),
+            .lights_from = [lights](const glm::dvec3& origin) { return pack_geometry(*lights, origin); },
             .warnings = table.warnings};
-    for (const Camera* camera : views.cameras)
-        job.grids.push_back(grid_for_lights(*camera, views.size, views.spec, *lights));
-    return job;
 }
 
 CellDepths depths_of(const FroxelGrid& grid, const Pictures<nb::device::cpu>::value_type& pictures,
@@ -131,9 +144,8 @@ std::vector<LightLists> lists_of(Job& job, const Pictures<nb::device::cpu>& pict
             }
         });
     }
-    if (has_lights && !pictures &&
-        std::ranges::all_of(lists, [](const LightLists& each) { return each.indices.empty(); }))
-        job.warnings.emplace_back(camera_sees_no_light);
+    if (has_lights && std::ranges::all_of(lists, [](const LightLists& each) { return each.indices.empty(); }))
+        job.warnings.emplace_back(pictures ? depths_get_no_light : camera_sees_no_light);
     return lists;
 }
 
@@ -174,12 +186,11 @@ auto bin_device(const DeviceRows& spheres, const std::optional<DeviceRows>& cone
     if (pictures && pictures->device_id() != spheres.device_id())
         throw Error("the depths must be on the lights' device");
     check_light_count(spheres.shape(0));
-    std::vector<FroxelGrid> grids;
-    for (const Camera* camera : views.cameras) {
-        if (!camera->far) throw Error("a camera needs a 'far' for lights that stay on the device");
-        grids.emplace_back(*camera, views.size, views.spec.resolved(views.size, spheres.shape(0)),
-                           glm::vec3(views.cameras.front()->eye()));
-    }
+    std::vector<FroxelGrid> grids = views.grids([&](const Camera& camera) {
+        if (!camera.far) throw Error("a camera needs a 'far' for lights that stay on the device");
+        return FroxelGrid(camera, views.size, views.spec.resolved(views.size, spheres.shape(0)),
+                          glm::vec3(views.cameras.front()->eye()));
+    });
     const auto address_of = [](const float* data) { return Address{std::bit_cast<std::uint64_t>(data)}; };
     const cuda::StreamJob job{.spheres = address_of(spheres.data()),
                               .cones = cones ? address_of(cones->data()) : Address{},

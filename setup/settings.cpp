@@ -135,7 +135,7 @@ void add_shading(Table& table) {
                  {{"screen", Occlusion::screen}, {"height", Occlusion::height}, {"off", Occlusion::off}});
     table.choice("shading", "Where opaque surfaces are shaded", &Settings::look, &LookOptions::path,
                  {{"auto", std::nullopt}, {"forward", ShadingPath::forward}, {"resolve", ShadingPath::resolve}});
-    table.choice("cells", "Which cells to bin: all, or only those that hold geometry", &Settings::look,
+    table.choice("cells", "Whether to bin only the cells that hold geometry", &Settings::look,
                  &LookOptions::has_visible_cells, {{"auto", std::nullopt}, {"all", false}, {"visible", true}});
     table.choice("debug", "Show something else than light", &Settings::look, &LookOptions::debug_view,
                  {{"none", gpu::debug_none},

@@ -15,6 +15,18 @@ from froxel._native import Error
 from froxel.lists import CameraLists, DeviceCameraLists, Lists, PackedCameraLists, PackedLists
 
 _USUAL_SIZE = (1920, 1080)
+_MOST_CHANNELS = 4  # Simulators give pictures as H x W x channels.
+
+
+def _plain(key: str, value: Any) -> Any:
+    """A camera's value as JSON can hold it."""
+    try:
+        plain = np.ravel(value, "F").tolist() if np.ndim(value) else value
+        json.dumps(plain, default=float, allow_nan=False)
+    except (TypeError, ValueError) as error:
+        hint = "; leave it out for no limit" if key == "far" else ""
+        raise Error(f"the camera: '{key}' must be made of finite numbers, but is {value!r}{hint}") from error
+    return plain
 
 
 class Camera(_native.Camera):
@@ -24,9 +36,8 @@ class Camera(_native.Camera):
     """
 
     def __init__(self, **keys: Any) -> None:
-        plain = {key: np.ravel(value, "F").tolist() if np.ndim(value) else value for key, value in keys.items()}
-        super().__init__(json.dumps(plain, default=float))
-        self._keys = plain
+        self._keys = {key: _plain(key, value) for key, value in keys.items()}
+        super().__init__(json.dumps(self._keys, default=float))
 
     def __reduce__(self) -> tuple[Callable[[], "Camera"], tuple[()]]:
         return partial(type(self), **self._keys), ()
@@ -37,7 +48,7 @@ Backend = Literal["auto", "cuda", "cpu"]
 
 
 @overload
-def bin_lights(  # type: ignore[overload-overlap]
+def bin_lights(
     lights: Any,
     camera: CameraLike,
     *,
@@ -89,14 +100,14 @@ def bin_lights(
     if depths is not None:
         if _is_on_device(depths) != _is_on_device(lights):
             raise Error("the depths and the lights must both be on a device, or both on the host")
-        depths = _with_all_axes(depths if _is_on_device(depths) else np.asarray(depths), len(cameras), has_many)
-        if size is not None and tuple(size) != (depths.shape[3], depths.shape[2]):
-            raise Error(f"the size is {size}, but the depths are {depths.shape[3]} wide and {depths.shape[2]} high")
-        size = (depths.shape[3], depths.shape[2])
+        depths = _with_all_axes(depths if _is_on_device(depths) else _as_floats(depths), len(cameras), has_many)
+    shown = _USUAL_SIZE if depths is None else (depths.shape[3], depths.shape[2])
     try:
-        views = _native.Views(cameras, _USUAL_SIZE if size is None else size, grid)
+        views = _native.Views(cameras, shown if size is None else size, grid)
     except TypeError as error:
         raise Error("the size must be two integers, and the grid text such as '16x9x24'") from error
+    if depths is not None and size is not None and tuple(size) != shown:
+        raise Error(f"the size is {size}, but the depths are {shown[0]} wide and {shown[1]} high")
 
     if not _is_on_device(lights):
         each = _bin_on_host(np.asarray(lights), cones, views, depths, backend)
@@ -128,16 +139,27 @@ def _is_on_device(array: Any) -> bool:
     return bool(getattr(array, "is_cuda", False)) or type(array).__module__ == "cupy"
 
 
+def _as_floats(depths: Any) -> Any:
+    try:
+        return np.asarray(depths, np.float32)
+    except (TypeError, ValueError) as error:
+        raise Error("the depths must be numbers, in pictures that are all of one size") from error
+
+
 def _with_all_axes(depths: Any, cameras: int, has_many: bool) -> Any:
     """Cameras x layers x height x width."""
     shape = tuple(depths.shape)
     if len(shape) - has_many not in (2, 3) or 0 in shape or (has_many and shape[0] != cameras):
         front = f"{cameras} x " if has_many else ""
         raise Error(f"the depths must be {front}H x W or {front}L x H x W, but their shape is {shape}")
+    if len(shape) - has_many == 3 and shape[-1] <= _MOST_CHANNELS < min(shape[-3:-1]):
+        raise Error(f"the depths' shape is {shape}, which ends in channels; take one, or put layers before H x W")
     return depths.reshape(cameras, -1, *shape[-2:])
 
 
 def _bin_on_device(lights: Any, cones: Any, views: _native.Views, depths: Any, has_many: bool) -> Lists | CameraLists:
+    export: Callable[[Any], Any]
+    adopt: Callable[[Any], Any]
     if type(lights).__module__ == "cupy":
         cupy = sys.modules["cupy"]
         stream = cupy.cuda.get_current_stream(lights.device.id).ptr
@@ -200,7 +222,7 @@ def _packed(table: np.ndarray[Any, Any]) -> np.ndarray[Any, Any]:
 def _bin_on_host(
     lights: np.ndarray[Any, Any], cones: Any, views: _native.Views, depths: Any, backend: str
 ) -> list[PackedLists]:
-    pictures = None if depths is None else np.ascontiguousarray(depths, np.float32)
+    pictures = None if depths is None else np.ascontiguousarray(depths)
     uses_cuda = backend == "cuda" or (backend == "auto" and _native.has_cuda())
     if lights.dtype.names:
         if cones is not None:

@@ -76,7 +76,10 @@ class CameraLists(Sequence[Lists]):
     @overload
     def __getitem__(self, camera: slice) -> list[Lists]: ...
     def __getitem__(self, camera: int | slice) -> Lists | list[Lists]:
-        chosen = range(len(self))[camera]
+        try:
+            chosen = range(len(self))[camera]
+        except IndexError:
+            raise IndexError(f"there is no camera {camera} among {len(self)}") from None
         return self._of_camera(chosen) if isinstance(chosen, int) else [self._of_camera(each) for each in chosen]
 
     @abstractmethod

@@ -107,6 +107,17 @@ TEST_F(Program, BenchWritesItsReportsAndRepeatsARun) {
     EXPECT_THAT(read_file(folder / "first/bench.html"), HasSubstr("<polyline"));
 }
 
+TEST_F(Program, BenchRefusesOptionsThatItWouldIgnore) {
+    succeed("bench --quick --family near --lights 9 --samples 1 --method froxel --backend cpu --no-shading -o first");
+    json edited = json::parse(read_file(folder / "first/bench.json"));
+    edited["setup"]["cells"] = {"some"};
+    folder.write("edited.json", edited.dump());
+    expect_failure("bench --rerun first/bench.json --seeds 2", 2, "--seeds");
+    expect_failure("bench --rerun edited.json", 1, "'cells'");
+    expect_failure("bench --backend vulkan --cameras 2 --cells visible", 1, "--cells all");
+    expect_failure("bench --backend vulkan --cameras 2 --method atomic", 1, "--method");
+}
+
 TEST_F(Program, BenchRunsEveryOrderForEverySeed) {
     const std::string table = succeed(
         "bench --quick --family near --lights 500 --order random,x,depth,morton --seed 7 --seeds 2 --samples 1 "

@@ -97,10 +97,29 @@ def test_bins_for_many_cameras(backend):
     start, count = many.starts[2, 13, 4, 3], many.counts[2, 13, 4, 3]
     assert count > 0
     assert np.array_equal(many.indices[start : start + count], many[2].of(3, 4, 13))
-    with pytest.raises(froxel.Error, match="camera 1: .*fov_y"):
+    with pytest.raises(froxel.Error, match=r"camera 1: .*fov_y"):
         froxel.bin_lights(lights, [CAMERA, {**CAMERA, "fov_y": -1}])
     with pytest.raises(froxel.Error, match="there are 0"):
         froxel.bin_lights(lights, [])
+
+
+def test_names_the_usual_mistakes_with_depths_and_cameras():
+    lights, wall = random_lights(500), np.full((90, 160), 9.0)
+    with pytest.warns(UserWarning, match="in front of the camera"):
+        froxel.bin_lights(lights, CAMERA, depths=-wall)
+    for arguments, words in [
+        ({"depths": wall[..., None]}, "ends in channels"),
+        ({"depths": wall, "size": "160x90"}, "two integers"),
+        ({"depths": wall, "size": (90, 160)}, "160 wide"),
+        ({"depths": [wall, wall[:40]]}, "of one size"),
+    ]:
+        with pytest.raises(froxel.Error, match=words):
+            froxel.bin_lights(lights, CAMERA, **arguments)
+    with pytest.raises(froxel.Error, match="leave it out"):
+        froxel.bin_lights(lights, {**CAMERA, "far": np.inf})
+    endless = {key: value for key, value in CAMERA.items() if key != "far"}
+    with pytest.raises(froxel.Error, match="camera 1"):
+        froxel.bin_lights(np.array([[0, 0, 0, np.inf]]), [CAMERA, endless])
 
 
 @pytest.mark.parametrize("library", ["torch", "cupy"])

@@ -27,7 +27,8 @@ struct View {
     bool forward_is_plus_z = false;  ///< Only for a left-handed orthographic camera.
 };
 
-/// Sets the view's two matrices for a perspective camera with Y up, and a picture of the view's size.
+/// Sets the view's two matrices for a perspective camera with Y up, and a picture of the view's size. It cannot look
+/// straight up or down; for that, set the matrices yourself.
 void look_at(View& view, const std::array<double, 3>& position, const std::array<double, 3>& target,
              double fov_y_degrees);
 
@@ -63,7 +64,8 @@ public:
     [[nodiscard]] std::size_t cell_count() const;
     /// The cell of a point in the world, or the nearest one.
     [[nodiscard]] std::size_t cell_of(const std::array<float, 3>& point) const;
-    /// Widens `depths`, of which there is one for each cell, to hold a point of a surface in the world.
+    /// Widens `depths`, of which there is one for each cell, to hold a point of a surface in the world. One outside
+    /// the grid counts for the nearest cell.
     void add_surface(const std::array<float, 3>& point, DepthRange* depths) const;
     /// The same for a picture of the view's size, row by row from the top. Each pixel holds the view depth of what its
     /// centre shows. One that lies outside the grid, or is NaN, shows nothing.

@@ -71,6 +71,7 @@ BuiltFrames build_batch(const Batch& batch, const CaptureInfo& info, CaptureWrit
                         std::mutex& turn) {
     const Lights& lights = *batch.frames.front().lights;
     std::vector<FroxelGrid> grids;
+    grids.reserve(batch.frames.size());
     for (const FrameToBin& frame : batch.frames)
         grids.push_back(grid_for_lights(frame.camera, info.picture, frame.grid, lights, frame.scene_end));
     BuiltFrames built;

@@ -122,7 +122,7 @@ TEST_P(VisibleCells, APictureGivesTheSameDepthsOnADeviceAsOnTheHost) {
         make_accelerator(GetParam(), {device()->adapter().cuda_card(), device()->adapter()}, device());
     const FroxelGrid grid = grid_of(look_at({}, Lens::parallel(9), -20, 30), "13x7x20", {301, 203});
     Random random(1);
-    std::vector<float> picture(301 * 203);
+    std::vector<float> picture(std::size_t{301} * 203);
     for (std::size_t i = 0; i < picture.size(); ++i)
         picture[i] =
             random.below(9) == 0 ? HUGE_VALF : float(double(i % 301) / 6 - 22 + random.between(0, i < 20000 ? 0.1 : 9));

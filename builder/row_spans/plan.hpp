@@ -13,6 +13,7 @@ enum class Form : std::uint8_t { chosen = 0, gather = 1, scatter = 2, beams = 3 
 
 constexpr uint most_gathered_rows = 512;  // Beams have fewer blocks to start.
 constexpr double most_looks = 1e4;        // For each processor. Every block of a gather looks at every light.
+constexpr double most_cone_looks = 5e3;   // A cone's run costs several times a point's.
 constexpr uint usual_beam_lights = 4096;
 // With many cameras or visible cells, the scatter form has more launches to pay for.
 constexpr uint patient_beam_lights = 8192;
@@ -31,9 +32,10 @@ Form form_for(const Args& args, const Target& target, bool has_cameras) {
     if ((named == Form::gather && may_gather) || (named == Form::beams && may_beam) ||
         (named == Form::scatter && lights > 0))
         return named;
-    if (may_gather && gather_blocks(args, target) <= most_gathered_rows)
-        return double(lights) * gather_blocks(args, target) / target.processors < most_looks ? Form::gather
-                                                                                             : Form::scatter;
+    if (may_gather && gather_blocks(args, target) <= most_gathered_rows) {
+        const double looks = double(lights) * gather_blocks(args, target) / target.processors;
+        return looks < (FROXEL_IS_NULL(args.job.cones) ? most_looks : most_cone_looks) ? Form::gather : Form::scatter;
+    }
     return may_beam && lights <= (is_plain ? usual_beam_lights : patient_beam_lights) ? Form::beams : Form::scatter;
 }
 

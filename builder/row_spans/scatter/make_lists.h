@@ -10,39 +10,53 @@
 
 FROXEL_METHOD_BEGIN
 
-// Joins the group's items in the quickest way that suits them. `pieces` are those of the `first` window if there are
-// no extras. Holds barriers.
-FROXEL_DEVICE Unfinished join_group(Args args, Group group, Window first, Pieces pieces) {
+FROXEL_DEVICE Group as_simple(Group group) {
+    return Group(group.page, group.number, ~0u, group.job_items, 0u, true, group.earlier);
+}
+
+// `shares` are known if the group's segments were measured, and else empty. Holds barriers.
+FROXEL_DEVICE Unfinished join_by_pieces(Args args, Group group, bool is_simple, Window first, Pieces pieces,
+                                        Layout shares) {
     Join join;
-    Layout shares = Layout(0u, 0u, 0u);
-    if (agreed(group.extras == 0u && is_last(args, group, first))) {
-        Group simple = Group(group.page, group.number, ~0u, group.job_items, 0u, true, group.earlier);
-        if (has_segments(first)) {
-            Segments segments = measure_segments(args, pieces);
-            shares = segments.shares;
-            if (agreed(are_even(segments) && !is_heavy(args, group, shares)))
-                return list_segments(args, simple, pieces, segments);
-            barrier();
-        }
-        if (!is_heavy(args, group, shares)) {
-            join = start_join(args, simple, first, pieces);
-            shares = join.shares;
-            if (!is_heavy(args, group, shares)) return list_pieces(args, simple, join, shares);
-        }
-    } else {
+    if (!is_simple) {
         if (group.extras > 0u) {
             first = window_at(args, group, Cursor(0u, 0u));
             pieces = pieces_in(args, group, first);
         }
         join = start_join(args, group, first, pieces);
         shares = join.shares;
+    } else if (!is_heavy(args, group, shares)) {
+        join = start_join(args, as_simple(group), first, pieces);
+        shares = join.shares;
     }
-    if (is_heavy(args, group, shares)) {
-        group.members = offer_heavy_bins(args, group, shares);
-        barrier();
-        join = start_join(args, group);
+    Unfinished lists;
+    if (is_simple && !is_heavy(args, group, shares)) {
+        lists = list_pieces(args, as_simple(group), join, shares);
+    } else {
+        if (is_heavy(args, group, shares)) {
+            group.members = offer_heavy_bins(args, group, shares);
+            barrier();
+            join = start_join(args, group);
+        }
+        lists = list_pieces(args, group, join, shares);
     }
-    return list_pieces(args, group, join, shares);
+    return lists;
+}
+
+// Joins the group's items in the quickest way that suits them. `pieces` are those of the `first` window if there are
+// no extras. Holds barriers.
+FROXEL_DEVICE Unfinished join_group(Args args, Group group, Window first, Pieces pieces) {
+    bool is_simple = agreed(group.extras == 0u && is_last(args, group, first));
+    Segments segments;
+    segments.shares = Layout(0u, 0u, 0u);
+    bool takes_segments = is_simple && has_segments(first);
+    if (takes_segments) {
+        segments = measure_segments(args, pieces);
+        takes_segments = agreed(are_even(segments) && !is_heavy(args, group, segments.shares));
+        if (!takes_segments) barrier();
+    }
+    return takes_segments ? list_segments(args, as_simple(group), pieces, segments)
+                          : join_by_pieces(args, group, is_simple, first, pieces, segments.shares);
 }
 
 FROXEL_DEVICE void run(Args args) {
@@ -68,12 +82,12 @@ FROXEL_DEVICE void run(Args args) {
     if (items > plain_room && !entries_fit(args.job, items - plain_room)) {
         barrier();
         if (is_clerk()) claim_and_settle(args, 0u);
-        return;
+    } else {
+        group.job_items = uint(items);
+        group.extras = uint(extras);
+        finish_lists(args, join_group(args, group, first, pieces));
+        if (splits_bins(args)) take_portions(args, group);
     }
-    group.job_items = uint(items);
-    group.extras = uint(extras);
-    finish_lists(args, join_group(args, group, first, pieces));
-    if (splits_bins(args)) take_portions(args, group);
 }
 
 FROXEL_METHOD_END

@@ -178,7 +178,7 @@ void choose_chunks(Args& args, const Block& block) {
     sorting.most_extras = args.job.entry_capacity / sorting.part_tests;
 }
 
-// With fewer lights, even one block is soon done with them all. Visible cells have too few of them.
+// Splitting gains nothing where one block is soon done with all items, as with fewer lights or with visible cells.
 bool splits_bins(const Args& args, const Block& block) {
     const std::size_t groups = std::size_t{args.paging.pages} << args.paging.group_shift;
     return args.job.light_count > block.wave * block.threads && !is_for_visible(args) && groups < most_splitting_groups;

@@ -64,7 +64,7 @@ LightLists start_on_cpu(Contender& contender, const Method& method, const Froxel
                         Depths depths) {
     contender.binner = make_cpu_binner(method);
     const auto bin = [binner = contender.binner.get(), &grid, &lights, depths] {
-        return depths.empty() ? binner->bin(grid, lights) : binner->bin_visible(grid, lights, depths);
+        return binner->bin_visible(grid, lights, depths);
     };
     contender.clock = [bin] {
         const auto start = std::chrono::steady_clock::now();

@@ -35,7 +35,7 @@ public:
     /// Throws Error when the lists would hold more than max_pairs.
     virtual LightLists bin(const FroxelGrid& grid, const LightGeometry& lights) = 0;
     /// The rest are the CPU's unless a back end has its own. This one lists in each cell only the lights that reach
-    /// its depths.
+    /// its depths. With no depths, it is `bin`.
     virtual LightLists bin_visible(const FroxelGrid& grid, const LightGeometry& lights,
                                    std::span<const gpu::DepthRange> depths);
     /// For one or more grids of one size and origin. A grid's lists do not depend on which others there are.

@@ -62,6 +62,7 @@ std::vector<std::uint32_t> sift(const gpu::Grid& grid, const LightGeometry& ligh
 
 LightLists Binner::bin_visible(const FroxelGrid& grid, const LightGeometry& lights,
                                std::span<const gpu::DepthRange> depths) {
+    if (depths.empty()) return bin(grid, lights);
     const gpu::Grid& cells = grid.device();
     const std::vector<std::uint32_t> kept = sift(cells, lights, tile_depths(cells, depths));
     LightGeometry sifted;

@@ -10,7 +10,7 @@ class CudaMapping {
 public:
     CudaMapping(const Device& device, const Buffer& buffer);
 
-    [[nodiscard]] gpu::Address address() const { return {std::bit_cast<std::uint64_t>(mapping_.get())}; }
+    [[nodiscard]] gpu::Address address() const { return cuda::address_of(mapping_.get()); }
 
 private:
     Handle<cudaExternalMemory_t, cudaDestroyExternalMemory> memory_;

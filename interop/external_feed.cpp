@@ -91,7 +91,7 @@ private:
         scratch_.reset();
         scratch_ = cuda::allocate(bytes);
         scratch_bytes_ = bytes;
-        target_.scratch = {std::bit_cast<std::uint64_t>(scratch_.get())};
+        target_.scratch = cuda::address_of(scratch_.get());
         cuda::check(cudaMemsetAsync(scratch_.get(), 0, Plan::counter_bytes, stream_.get()), "clearing scratch memory");
     }
 

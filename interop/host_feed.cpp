@@ -20,10 +20,8 @@ public:
             request.motion ? moved_geometry(own.geometry, request.grid.origin(), *request.motion) : LightGeometry{};
         const bool bins = binner_ && request.stored == nullptr;
         const LightGeometry& lights = request.motion ? moved : own.geometry;
-        LightLists binned;
-        if (bins)
-            binned = request.depths ? binner_->bin_visible(request.grid, lights, *request.depths)
-                                    : binner_->bin(request.grid, lights);
+        const auto depths = request.depths ? *request.depths : std::span<const gpu::DepthRange>();
+        const LightLists binned = bins ? binner_->bin_visible(request.grid, lights, depths) : LightLists{};
         const LightLists& lists = request.stored != nullptr ? *request.stored : binned;
         uploads_[slot].binning = std::chrono::steady_clock::now() - start;
         if (lists.indices.size() > capacity_.indices) capacity_.grow({.indices = lists.offsets.back()});

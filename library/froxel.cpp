@@ -20,6 +20,8 @@ struct CudaBinner::State {
 
 namespace {
 
+using cuda::address_of;
+
 FroxelGrid grid_of(const View& view, const std::string& grid, std::size_t light_count) {
     const glm::ivec2 picture(view.width, view.height);
     check_picture(picture);
@@ -29,8 +31,6 @@ FroxelGrid grid_of(const View& view, const std::string& grid, std::size_t light_
     return {camera_from_matrices(matrices, view.near_depth, view.far_depth), picture,
             GridSpec::parse(grid).resolved(picture, light_count), glm::dvec3(0)};
 }
-
-Address address_of(const void* pointer) { return {std::bit_cast<std::uint64_t>(pointer)}; }
 
 cuda::StreamJob stream_job(const DeviceJob& job) {
     return {address_of(job.spheres), address_of(job.cones),   job.light_count,    job.checks_lights,
@@ -109,11 +109,9 @@ HostLists bin_on_cpu(const std::vector<Froxels>& cameras, const Sphere* spheres,
     HostLists all;
     all.cells.reserve(cells * grids.size());
     for (const FroxelGrid* grid : grids) {
-        LightLists lists =
-            depths == nullptr
-                ? binner->bin(*grid, lights)
-                : binner->bin_visible(*grid, lights,
-                                      {reinterpret_cast<const gpu::DepthRange*>(depths + all.cells.size()), cells});
+        std::span<const gpu::DepthRange> own;
+        if (depths != nullptr) own = {reinterpret_cast<const gpu::DepthRange*>(depths + all.cells.size()), cells};
+        LightLists lists = binner->bin_visible(*grid, lights, own);
         check_pair_count(all.indices.size() + lists.indices.size());
         const auto first = static_cast<std::uint32_t>(all.indices.size());
         for (std::size_t cell = 0; cell < cells; ++cell)

@@ -33,7 +33,7 @@ public:
         while (true) {
             const std::shared_ptr<Block> block =
                 take(cell_bytes + depth_bytes + capacity.indices * sizeof(std::uint32_t), stream);
-            job.cells = {std::bit_cast<std::uint64_t>(block->memory.get())};
+            job.cells = cuda::address_of(block->memory.get());
             job.indices = job.cells + cell_bytes + depth_bytes;
             job.index_capacity = capacity.indices;
             if (pictures.layers > 0) {

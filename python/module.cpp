@@ -46,8 +46,7 @@ using Warnings = std::vector<std::string>;
 
 constexpr std::string_view depths_get_no_light =
     "no light reaches anything that the depths show. They must be distances in front of the camera, along its "
-    "direction "
-    "of view and in the unit of the lights, and not a depth buffer's values";
+    "direction of view and in the unit of the lights, and not a depth buffer's values";
 
 struct ParsedCamera : Camera {
     Warnings warnings;
@@ -191,13 +190,12 @@ auto bin_device(const DeviceRows& spheres, const std::optional<DeviceRows>& cone
         return FroxelGrid(camera, views.size, views.spec.resolved(views.size, spheres.shape(0)),
                           glm::vec3(views.cameras.front()->eye()));
     });
-    const auto address_of = [](const float* data) { return Address{std::bit_cast<std::uint64_t>(data)}; };
-    const cuda::StreamJob job{.spheres = address_of(spheres.data()),
-                              .cones = cones ? address_of(cones->data()) : Address{},
+    const cuda::StreamJob job{.spheres = cuda::address_of(spheres.data()),
+                              .cones = cones ? cuda::address_of(cones->data()) : Address{},
                               .light_count = static_cast<std::uint32_t>(spheres.shape(0)),
                               .checks_lights = true};
     const DevicePictures depths =
-        pictures ? DevicePictures{address_of(pictures->data()), static_cast<std::uint32_t>(pictures->shape(1))}
+        pictures ? DevicePictures{cuda::address_of(pictures->data()), static_cast<std::uint32_t>(pictures->shape(1))}
                  : DevicePictures{};
     const DeviceLists lists = [&] {
         const nb::gil_scoped_release unlocked;

@@ -48,6 +48,10 @@ glm::dvec3 direction_at(double azimuth_degrees, double elevation_degrees, const 
            std::sin(elevation) * up;
 }
 
+bool is_unshaded(const Look& look) {
+    return look.debug_view != gpu::debug_none && look.debug_view != gpu::debug_difference;
+}
+
 gpu::LampSize lamp_size(const Look& look, const Bounds& scene) {
     if (look.lamp_radius) return {static_cast<float>(*look.lamp_radius), 0.5F};
     constexpr double usual_metres = 0.05;

@@ -60,6 +60,9 @@ struct Look {
     float glow = 0;   ///< The share of each local light's intensity that is seen at its place.
 };
 
+/// Whether a debug view takes the place of the shaded picture.
+bool is_unshaded(const Look& look);
+
 gpu::LampSize lamp_size(const Look& look, const Bounds& scene);
 
 float exposure_at(double ev100);

@@ -19,10 +19,6 @@ constexpr std::uint64_t most_lights_per_submission = 16384;  // Small pictures a
 
 constexpr float history_weight = 0.9F;  // While things move.
 
-bool is_unshaded(const Look& look) {
-    return look.debug_view != gpu::debug_none && look.debug_view != gpu::debug_difference;
-}
-
 }  // namespace
 
 ShadingPath path_for(std::string_view adapter_name) {

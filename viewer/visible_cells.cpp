@@ -28,7 +28,7 @@ gpu::SeeThroughBox box_of(const FroxelGrid& grid, const Bounds& bounds) {
 }  // namespace
 
 bool wants_visible_cells(const Look& look, std::size_t light_count) {
-    if (look.debug_view != gpu::debug_none && look.debug_view != gpu::debug_difference) return false;
+    if (is_unshaded(look)) return false;
     // Each sample would have to bin again.
     const bool has_one_sample = look.is_temporal || look.samples == 1;
     return look.has_visible_cells.value_or(has_one_sample && light_count >= least_lights);

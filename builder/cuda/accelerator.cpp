@@ -17,7 +17,7 @@ public:
     CudaMemory(std::size_t bytes, cudaStream_t stream, void* staging)
         : memory_(allocate(bytes)), size_(bytes), stream_(stream), staging_(staging) {}
 
-    [[nodiscard]] Address address() const override { return {std::bit_cast<std::uint64_t>(memory_.get())}; }
+    [[nodiscard]] Address address() const override { return address_of(memory_.get()); }
     [[nodiscard]] std::size_t size() const override { return size_; }
     void write(std::span<const std::byte> bytes) override {
         for (std::size_t at = 0; at < bytes.size(); at += staging_bytes) {

@@ -4,11 +4,13 @@
 #include <cuda_runtime_api.h>
 
 #include <array>
+#include <bit>
 #include <cstdint>
 #include <string>
 #include <vector>
 
 #include "builder/handle.hpp"
+#include "shaders/shared/portable.h"
 
 namespace froxel::cuda {
 
@@ -26,6 +28,8 @@ Event make_event();
 double microseconds_between(const Event& start, const Event& end);
 DeviceMemory allocate(std::size_t bytes);
 PinnedMemory allocate_pinned(std::size_t bytes);
+
+inline gpu::Address address_of(const void* pointer) { return {std::bit_cast<std::uint64_t>(pointer)}; }
 
 /// Makes a device the thread's current one, while it lives.
 class DeviceScope {

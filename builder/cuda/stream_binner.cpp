@@ -28,7 +28,7 @@ Address StreamBinner::at_least(Buffer& buffer, std::size_t bytes) {
         check(cudaStreamSynchronize(nullptr), "clearing memory");
         outgrown_.push_back(std::exchange(buffer, {std::move(memory), bytes}).memory);
     }
-    return {std::bit_cast<std::uint64_t>(buffer.memory.get())};
+    return address_of(buffer.memory.get());
 }
 
 std::vector<Plan> StreamBinner::prepare(std::span<const FroxelGrid* const> grids, const StreamJob& job) {

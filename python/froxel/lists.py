@@ -12,7 +12,23 @@ Floats = NDArray[np.float64]
 Edges = tuple[Floats, Floats, Floats]
 
 
-class Lists:
+class _CellPairs:
+    """Cells as a device holds them, with a start and a count along the last axis."""
+
+    _cells: Any
+
+    @property
+    def starts(self) -> Any:
+        """Z x Y x X, after any axis of cameras."""
+        return self._cells[..., 0]
+
+    @property
+    def counts(self) -> Any:
+        """Z x Y x X, after any axis of cameras."""
+        return self._cells[..., 1]
+
+
+class Lists(_CellPairs):
     """Cell (x, y, z) lists `counts[z, y, x]` lights, in ascending order, from `indices[starts[z, y, x]]` on.
 
     The arrays are of the kind that the lights were. On a device, the lists lie in any order within `indices`, which may
@@ -27,16 +43,6 @@ class Lists:
     def __getstate__(self) -> dict[str, Any]:
         """The borders take the place of the function that gives them, which cannot be pickled."""
         return {**vars(self), "edges": self.edges, "_edges": None}
-
-    @property
-    def starts(self) -> Any:
-        """Z x Y x X."""
-        return self._cells[..., 0]
-
-    @property
-    def counts(self) -> Any:
-        """Z x Y x X."""
-        return self._cells[..., 1]
 
     @cached_property
     def edges(self) -> Edges:
@@ -101,7 +107,7 @@ class CameraLists(Sequence[Lists]):
         """The lists of all cameras."""
 
 
-class DeviceCameraLists(CameraLists):
+class DeviceCameraLists(_CellPairs, CameraLists):
     """All cameras are in one pair of arrays, of which each camera's lists are views."""
 
     def __init__(self, cells: Any, indices: Any, edges: Sequence[Callable[[], Edges]]) -> None:
@@ -114,14 +120,6 @@ class DeviceCameraLists(CameraLists):
 
     def _of_camera(self, camera: int) -> Lists:
         return Lists(self._cells[camera], self._indices, self._edges[camera])
-
-    @property
-    def starts(self) -> Any:
-        return self._cells[..., 0]
-
-    @property
-    def counts(self) -> Any:
-        return self._cells[..., 1]
 
     @property
     def indices(self) -> Any:

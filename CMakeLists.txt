@@ -21,19 +21,19 @@ set(CMAKE_INSTALL_RPATH_USE_LINK_PATH ON)
 
 find_package(CUDAToolkit 13 REQUIRED)
 find_package(glm REQUIRED)
-find_package(TBB REQUIRED)
 find_package(Vulkan 1.3 REQUIRED)
 
 include(cmake/Kernels.cmake)
 add_compile_options("$<$<COMPILE_LANGUAGE:CXX>:-Wall;-Wextra;-Wpedantic;-Wshadow;-Wno-missing-field-initializers>"
                     "$<$<COMPILE_LANGUAGE:CUDA>:${FROXEL_CUDA_FLAGS}>")
 
+add_subdirectory(base)
 add_subdirectory(builder)
 add_subdirectory(interop)
 add_subdirectory(scene)
 add_subdirectory(viewer)
 add_subdirectory(setup)
-add_subdirectory(viewer/window)
+add_subdirectory(window)
 add_subdirectory(bench)
 add_subdirectory(cli)
 add_subdirectory(library)

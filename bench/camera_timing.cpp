@@ -2,8 +2,8 @@
 
 #include <glm/gtc/matrix_transform.hpp>
 
+#include "base/error.hpp"
 #include "builder/device_binner.hpp"
-#include "builder/error.hpp"
 #include "builder/reference.hpp"
 
 namespace froxel {

@@ -5,10 +5,10 @@
 #include <format>
 #include <functional>
 
+#include "base/error.hpp"
+#include "base/parallel.hpp"
 #include "builder/aabb_plan.hpp"
 #include "builder/device_binner.hpp"
-#include "builder/error.hpp"
-#include "builder/parallel.hpp"
 #include "builder/reference.hpp"
 #include "builder/rivals/registry.hpp"
 

@@ -6,7 +6,7 @@
 #include <map>
 #include <optional>
 
-#include "interop/route.hpp"
+#include "interop/feeds/route.hpp"
 
 namespace froxel {
 

@@ -3,10 +3,10 @@
 #include <algorithm>
 #include <format>
 
+#include "base/text/json.hpp"
 #include "bench/results.hpp"
 #include "bench/workloads.hpp"
 #include "builder/device_binner.hpp"
-#include "scene/json.hpp"
 
 namespace froxel {
 

@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <format>
 
-#include "builder/error.hpp"
-#include "builder/random.hpp"
+#include "base/error.hpp"
+#include "base/random.hpp"
 
 namespace froxel {
 namespace {

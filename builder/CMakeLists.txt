@@ -8,13 +8,6 @@ target_link_libraries(froxel_builder PUBLIC glm::glm-header-only CUDA::cudart_st
 set_source_files_properties(light_batch.cpp PROPERTIES COMPILE_OPTIONS "-fno-math-errno;-fno-trapping-math;-ffp-contract=off")
 target_compile_definitions(froxel_builder PUBLIC FROXEL_VERSION="${PROJECT_VERSION}")
 
-# Whatever is linked takes one of these two. What other programs load brings its own C++ and CUDA runtimes, out of their sight.
-add_library(froxel_standalone OBJECT parallel_tbb.cpp)
-target_link_libraries(froxel_standalone PUBLIC froxel_builder TBB::tbb)
-add_library(froxel_embedded OBJECT parallel_threads.cpp)
-target_link_libraries(froxel_embedded PUBLIC froxel_builder)
-target_link_options(froxel_embedded INTERFACE -static-libstdc++ "LINKER:--version-script=${PROJECT_SOURCE_DIR}/cmake/exports.map")
-
 froxel_kernels(froxel_builder check check_kernel.h check)
 froxel_kernels(froxel_builder depths depths_kernel.h reset add)
 froxel_kernels(froxel_builder aabbs aabb_kernel.h build)

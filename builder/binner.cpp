@@ -2,9 +2,9 @@
 
 #include <format>
 
-#include "builder/error.hpp"
+#include "base/error.hpp"
+#include "base/parallel.hpp"
 #include "builder/limits.hpp"
-#include "builder/parallel.hpp"
 
 namespace froxel {
 

@@ -4,7 +4,7 @@
 #include <format>
 #include <glm/gtc/matrix_access.hpp>
 
-#include "builder/error.hpp"
+#include "base/error.hpp"
 #include "builder/limits.hpp"
 
 namespace froxel {

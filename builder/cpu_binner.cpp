@@ -3,10 +3,10 @@
 #include <numeric>
 #include <utility>
 
+#include "base/parallel.hpp"
 #include "builder/binner.hpp"
 #include "builder/light_batch.hpp"
 #include "builder/pair_estimate.hpp"
-#include "builder/parallel.hpp"
 
 namespace froxel {
 namespace {

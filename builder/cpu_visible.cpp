@@ -1,9 +1,9 @@
 // Binning for visible cells on the host: sifts the lights, bins those that are left, and trims their lists.
 #include <algorithm>
 
+#include "base/parallel.hpp"
 #include "builder/binner.hpp"
 #include "builder/light_batch.hpp"
-#include "builder/parallel.hpp"
 #include "shaders/shared/visible_cells.h"
 
 namespace froxel {

@@ -4,10 +4,10 @@
 #include <array>
 #include <format>
 
+#include "base/error.hpp"
+#include "base/parallel.hpp"
 #include "builder/aabb_plan.hpp"
-#include "builder/error.hpp"
 #include "builder/pair_estimate.hpp"
-#include "builder/parallel.hpp"
 #include "shaders/shared/zbin.h"
 
 namespace froxel {

@@ -1,6 +1,6 @@
 #include "builder/light_batch.hpp"
 
-#include "builder/vectorised.hpp"
+#include "base/vectorised.hpp"
 
 namespace froxel {
 

@@ -2,7 +2,7 @@
 
 #include <format>
 
-#include "builder/error.hpp"
+#include "base/error.hpp"
 #define FROXEL_HOST
 #include "builder/check_kernel.h"
 

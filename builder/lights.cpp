@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <format>
 
-#include "builder/error.hpp"
+#include "base/error.hpp"
+#include "base/parallel.hpp"
 #include "builder/limits.hpp"
-#include "builder/parallel.hpp"
 
 namespace froxel {
 namespace {

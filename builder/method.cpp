@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <format>
 
-#include "builder/error.hpp"
+#include "base/error.hpp"
 
 namespace froxel {
 namespace {

@@ -1,6 +1,6 @@
 #include "builder/motion.hpp"
 
-#include "builder/parallel.hpp"
+#include "base/parallel.hpp"
 #define FROXEL_HOST
 #include "builder/motion_kernel.h"
 

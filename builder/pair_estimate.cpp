@@ -1,8 +1,8 @@
 #include "builder/pair_estimate.hpp"
 
+#include "base/random.hpp"
 #include "builder/binner.hpp"
 #include "builder/light_batch.hpp"
-#include "builder/random.hpp"
 
 namespace froxel {
 namespace {

@@ -4,7 +4,7 @@
 #include <mutex>
 #include <queue>
 
-#include "builder/parallel.hpp"
+#include "base/parallel.hpp"
 
 namespace froxel {
 namespace {

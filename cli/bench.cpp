@@ -2,11 +2,11 @@
 #include <format>
 #include <iostream>
 
+#include "base/files_read.hpp"
 #include "bench/sheet.hpp"
 #include "bench/workloads.hpp"
 #include "builder/rivals/registry.hpp"
 #include "cli/options.hpp"
-#include "scene/files_read.hpp"
 #include "setup/hardware.hpp"
 #include "setup/loading.hpp"
 #include "setup/setup_file.hpp"

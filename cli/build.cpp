@@ -5,8 +5,8 @@
 #include <format>
 #include <iostream>
 
+#include "base/parallel.hpp"
 #include "builder/device_binner.hpp"
-#include "builder/parallel.hpp"
 #include "builder/rivals/registry.hpp"
 #include "cli/options.hpp"
 #include "setup/building.hpp"

@@ -1,12 +1,12 @@
 #include <CLI/CLI.hpp>
 #include <format>
 
+#include "base/files_read.hpp"
 #include "bench/workloads.hpp"
 #include "builder/device_binner.hpp"
 #include "builder/limits.hpp"
 #include "builder/rivals/registry.hpp"
 #include "cli/options.hpp"
-#include "scene/files_read.hpp"
 #include "setup/setup_file.hpp"
 #include "setup/values.hpp"
 

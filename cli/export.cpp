@@ -3,10 +3,10 @@
 #include <format>
 #include <iostream>
 
+#include "base/npy.hpp"
 #include "builder/limits.hpp"
 #include "cli/options.hpp"
-#include "scene/capture.hpp"
-#include "scene/npy.hpp"
+#include "scene/captures/capture.hpp"
 #include "setup/messages.hpp"
 
 namespace froxel::cli {

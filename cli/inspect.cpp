@@ -3,10 +3,10 @@
 #include <iostream>
 #include <set>
 
+#include "base/text/json.hpp"
 #include "cli/occupancy.hpp"
 #include "cli/options.hpp"
-#include "scene/capture.hpp"
-#include "scene/json.hpp"
+#include "scene/captures/capture.hpp"
 #include "setup/loading.hpp"
 
 namespace froxel::cli {

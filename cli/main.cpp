@@ -1,8 +1,8 @@
 #include <csignal>
 #include <iostream>
 
+#include "base/files_read.hpp"
 #include "cli/options.hpp"
-#include "scene/files_read.hpp"
 #include "setup/hardware.hpp"
 
 namespace {

@@ -3,7 +3,7 @@
 #include <iostream>
 
 #include "cli/options.hpp"
-#include "scene/capture.hpp"
+#include "scene/captures/capture.hpp"
 #include "setup/messages.hpp"
 #include "setup/provenance.hpp"
 

@@ -3,7 +3,7 @@
 #include <bit>
 #include <format>
 #include <numeric>
-#include "scene/json.hpp"
+#include "base/text/json.hpp"
 
 namespace froxel::cli {
 

@@ -2,10 +2,10 @@
 #include <format>
 #include <iostream>
 
+#include "base/files_read.hpp"
 #include "cli/options.hpp"
 #include "cli/stats.hpp"
-#include "scene/files_read.hpp"
-#include "scene/images/write.hpp"
+#include "scene/formats/images/write.hpp"
 #include "setup/loading.hpp"
 #include "setup/messages.hpp"
 #include "setup/staging.hpp"

@@ -1,5 +1,5 @@
 #include "cli/stats.hpp"
-#include "scene/json.hpp"
+#include "base/text/json.hpp"
 
 namespace froxel::cli {
 namespace {

@@ -3,8 +3,8 @@
 
 #include "builder/reference.hpp"
 #include "cli/options.hpp"
-#include "scene/camera_file.hpp"
-#include "scene/capture.hpp"
+#include "scene/captures/capture.hpp"
+#include "scene/formats/camera_file.hpp"
 #include "setup/messages.hpp"
 
 namespace froxel::cli {

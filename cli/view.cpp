@@ -1,5 +1,5 @@
 #include "cli/options.hpp"
-#include "viewer/window/viewer.hpp"
+#include "window/viewer.hpp"
 
 namespace froxel::cli {
 

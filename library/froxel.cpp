@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <glm/gtc/type_ptr.hpp>
 
+#include "base/error.hpp"
 #include "builder/binner.hpp"
 #include "builder/cuda/stream_binner.hpp"
-#include "builder/error.hpp"
 #include "builder/light_check.hpp"
 
 namespace froxel {

@@ -5,9 +5,9 @@
 #include <atomic>
 #include <mutex>
 
+#include "base/error.hpp"
 #include "builder/cuda/accelerator.hpp"
 #include "builder/device_binner.hpp"
-#include "builder/error.hpp"
 
 namespace froxel::python {
 namespace {

@@ -8,14 +8,14 @@
 #include <nanobind/stl/tuple.h>
 #include <nanobind/stl/vector.h>
 
+#include "base/text/json.hpp"
 #include "builder/light_check.hpp"
 #include "builder/limits.hpp"
 #include "python/device_arrays.hpp"
 #include "python/host_arrays.hpp"
-#include "scene/camera_file.hpp"
-#include "scene/capture.hpp"
-#include "scene/json.hpp"
-#include "scene/light_table.hpp"
+#include "scene/captures/capture.hpp"
+#include "scene/formats/camera_file.hpp"
+#include "scene/lights/light_table.hpp"
 
 namespace froxel::python {
 namespace {

@@ -1,9 +1,6 @@
 find_package(draco REQUIRED)
-find_package(libdeflate REQUIRED)
 find_package(libjpeg-turbo 3 REQUIRED)
 find_package(meshoptimizer REQUIRED)
-find_package(minizip 4 REQUIRED)
-find_package(nlohmann_json 3 REQUIRED)
 find_package(OpenEXR 3.3 REQUIRED)
 find_package(PNG REQUIRED)
 find_package(pugixml REQUIRED)
@@ -13,23 +10,28 @@ find_library(WEBP_DECODER webpdecoder REQUIRED)
 
 # Lights and cameras, which the Python package reads too.
 add_library(froxel_tables STATIC
-  camera_file.cpp delimited.cpp file_format.cpp files.cpp files_read.cpp headings.cpp input_file.cpp json.cpp
-  light_columns.cpp light_csv.cpp light_rows.cpp light_table.cpp npy.cpp numbers.cpp text.cpp)
-target_link_libraries(froxel_tables PUBLIC froxel_builder nlohmann_json::nlohmann_json)
+  formats/camera_file.cpp formats/file_format.cpp
+  lights/light_columns.cpp lights/light_csv.cpp lights/light_rows.cpp lights/light_table.cpp)
+target_link_libraries(froxel_tables PUBLIC froxel_base froxel_builder)
 
 add_library(froxel_scene STATIC
-  animation.cpp capture_reader.cpp capture_writer.cpp child_process.cpp framing.cpp material.cpp read_scene.cpp scatter.cpp
-  scene.cpp shapes.cpp zip_reader.cpp zip_writer.cpp
+  animation.cpp framing.cpp material.cpp scene.cpp shapes.cpp
+  captures/capture_manifest.cpp captures/capture_reader.cpp captures/capture_writer.cpp
   demo/lamps.cpp demo/temple.cpp
-  gltf/document.cpp gltf/gltf.cpp gltf/keyframes.cpp gltf/materials.cpp gltf/nodes.cpp gltf/primitive.cpp
-  gltf/skin.cpp gltf/textures.cpp gltf/uri.cpp omissions.cpp
-  images/color_space.cpp images/decode.cpp images/exr.cpp images/radiance.cpp images/shrink.cpp images/write.cpp
-  materialx/graph.cpp materialx/materialx.cpp
-  scans/cloud.cpp scans/cloud_colors.cpp scans/cloud_discs.cpp scans/cloud_order.cpp scans/las.cpp scans/las_header.cpp scans/mtl.cpp
-  scans/obj.cpp scans/ply.cpp scans/ply_file.cpp scans/polygons.cpp scans/xyz.cpp
-  scans/epsg.cpp scans/las_projection.cpp scans/text_columns.cpp capture_manifest.cpp coordinates.cpp fingerprint.cpp)
-set_source_files_properties(scans/cloud_discs.cpp PROPERTIES COMPILE_OPTIONS "-fno-math-errno;-ffp-contract=off;-Wno-psabi")
+  formats/coordinates.cpp formats/omissions.cpp formats/read_scene.cpp
+  formats/gltf/document.cpp formats/gltf/gltf.cpp formats/gltf/keyframes.cpp formats/gltf/materials.cpp
+  formats/gltf/nodes.cpp formats/gltf/primitive.cpp formats/gltf/skin.cpp formats/gltf/textures.cpp
+  formats/gltf/uri.cpp
+  formats/images/color_space.cpp formats/images/decode.cpp formats/images/exr.cpp formats/images/radiance.cpp
+  formats/images/shrink.cpp formats/images/write.cpp
+  formats/materialx/graph.cpp formats/materialx/materialx.cpp
+  formats/scans/cloud.cpp formats/scans/cloud_colors.cpp formats/scans/cloud_discs.cpp formats/scans/cloud_order.cpp
+  formats/scans/epsg.cpp formats/scans/las.cpp formats/scans/las_header.cpp formats/scans/las_projection.cpp
+  formats/scans/mtl.cpp formats/scans/obj.cpp formats/scans/ply.cpp formats/scans/ply_file.cpp
+  formats/scans/polygons.cpp formats/scans/text_columns.cpp formats/scans/xyz.cpp
+  lights/scatter.cpp)
+set_source_files_properties(formats/scans/cloud_discs.cpp PROPERTIES COMPILE_OPTIONS "-fno-math-errno;-ffp-contract=off;-Wno-psabi")
 target_link_libraries(froxel_scene
-  PUBLIC froxel_tables
-  PRIVATE libdeflate::libdeflate_shared draco::draco libjpeg-turbo::turbojpeg meshoptimizer::meshoptimizer MINIZIP::minizip OpenEXR::OpenEXR PNG::PNG
+  PUBLIC froxel_tables froxel_zip
+  PRIVATE draco::draco libjpeg-turbo::turbojpeg meshoptimizer::meshoptimizer OpenEXR::OpenEXR PNG::PNG
           pugixml::pugixml "${LASZIP}" "${TINYOBJLOADER}" "${WEBP_DECODER}")

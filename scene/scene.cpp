@@ -6,7 +6,7 @@
 #include <iterator>
 #include <memory>
 
-#include "builder/parallel.hpp"
+#include "base/parallel.hpp"
 
 namespace froxel {
 namespace {

@@ -80,7 +80,7 @@ struct Mesh {
     std::vector<glm::vec4> colors;
     std::vector<std::uint32_t> indices;
     CloudPoints points;
-    std::optional<CloudColor> coloring;  ///< Only while the points are raw; see scans/cloud.hpp.
+    std::optional<CloudColor> coloring;  ///< Only while the points are raw; see formats/scans/cloud.hpp.
     bool stands_for_lines = false;
     std::uint32_t material = 0;
 

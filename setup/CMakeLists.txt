@@ -1,3 +1,5 @@
+find_package(TBB REQUIRED)
+
 add_library(froxel_setup STATIC
   building.cpp doubts.cpp hardware.cpp inputs.cpp loading.cpp messages.cpp provenance.cpp settings.cpp setup_file.cpp staging.cpp
   stored_names.cpp values.cpp)

@@ -9,7 +9,7 @@
 #include <mutex>
 #include <thread>
 
-#include "builder/parallel.hpp"
+#include "base/parallel.hpp"
 
 namespace froxel {
 namespace {

@@ -1,7 +1,7 @@
 // From frames to a capture, with reading, binning, packing and writing all going on at once.
 #pragma once
 
-#include "scene/capture.hpp"
+#include "scene/captures/capture.hpp"
 
 namespace froxel {
 

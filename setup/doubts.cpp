@@ -3,11 +3,11 @@
 #include <algorithm>
 #include <format>
 
-#include "scene/camera_file.hpp"
-#include "viewer/draw_list.hpp"
+#include "scene/formats/camera_file.hpp"
 #include "viewer/frame_setup.hpp"
-#include "viewer/lamps.hpp"
-#include "viewer/scene_limits.hpp"
+#include "viewer/geometry/draw_list.hpp"
+#include "viewer/geometry/scene_limits.hpp"
+#include "viewer/shadows/shadow_casters.hpp"
 
 namespace froxel {
 namespace {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "scene/capture.hpp"
+#include "scene/captures/capture.hpp"
 #include "setup/settings.hpp"
 
 namespace froxel {

@@ -3,15 +3,15 @@
 #include <algorithm>
 #include <format>
 
-#include "scene/camera_file.hpp"
+#include "base/files_read.hpp"
+#include "base/text/headings.hpp"
 #include "scene/demo/demo.hpp"
-#include "scene/files_read.hpp"
+#include "scene/formats/camera_file.hpp"
+#include "scene/formats/materialx/materialx.hpp"
+#include "scene/formats/read_scene.hpp"
 #include "scene/framing.hpp"
-#include "scene/headings.hpp"
-#include "scene/light_table.hpp"
-#include "scene/materialx/materialx.hpp"
-#include "scene/read_scene.hpp"
-#include "scene/scatter.hpp"
+#include "scene/lights/light_table.hpp"
+#include "scene/lights/scatter.hpp"
 #include "scene/shapes.hpp"
 #include "setup/doubts.hpp"
 #include "setup/messages.hpp"

@@ -3,8 +3,8 @@
 
 #include <future>
 
-#include "scene/file_format.hpp"
-#include "scene/input_file.hpp"
+#include "base/input_file.hpp"
+#include "scene/formats/file_format.hpp"
 #include "setup/inputs.hpp"
 
 namespace froxel {

@@ -4,7 +4,7 @@
 #include <functional>
 #include <string>
 
-#include "scene/text.hpp"
+#include "base/text/text.hpp"
 
 namespace froxel {
 

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <format>
 
-#include "scene/input_file.hpp"
+#include "base/input_file.hpp"
 #include "setup/stored_names.hpp"
 #include "setup/values.hpp"
 

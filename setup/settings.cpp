@@ -4,7 +4,7 @@
 
 #include "builder/rivals/registry.hpp"
 #include "setup/values.hpp"
-#include "viewer/lamps.hpp"
+#include "viewer/shadows/shadow_casters.hpp"
 
 namespace froxel {
 namespace {

@@ -4,9 +4,9 @@
 
 #include <map>
 
-#include "interop/route.hpp"
-#include "scene/capture.hpp"
-#include "scene/light_columns.hpp"
+#include "interop/feeds/route.hpp"
+#include "scene/captures/capture.hpp"
+#include "scene/lights/light_columns.hpp"
 #include "viewer/look.hpp"
 
 namespace froxel {

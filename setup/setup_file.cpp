@@ -3,11 +3,11 @@
 #include <algorithm>
 #include <format>
 
-#include "scene/camera_file.hpp"
-#include "scene/file_format.hpp"
-#include "scene/files_read.hpp"
-#include "scene/json.hpp"
-#include "scene/light_table.hpp"
+#include "base/files_read.hpp"
+#include "base/text/json.hpp"
+#include "scene/formats/camera_file.hpp"
+#include "scene/formats/file_format.hpp"
+#include "scene/lights/light_table.hpp"
 #include "setup/provenance.hpp"
 #include "setup/stored_names.hpp"
 #include "setup/values.hpp"

@@ -4,7 +4,7 @@
 #include <format>
 
 #include "scene/demo/demo.hpp"
-#include "scene/images/decode.hpp"
+#include "scene/formats/images/decode.hpp"
 
 namespace froxel {
 namespace {

@@ -3,7 +3,7 @@
 
 #include <functional>
 
-#include "scene/files.hpp"
+#include "base/files.hpp"
 
 namespace froxel {
 

@@ -5,7 +5,7 @@
 #include <format>
 
 #include "builder/limits.hpp"
-#include "scene/light_rows.hpp"
+#include "scene/lights/light_rows.hpp"
 
 namespace froxel {
 

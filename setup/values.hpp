@@ -1,7 +1,7 @@
 // The values of options that are more than a number or a word. Each throws Error.
 #pragma once
 
-#include "scene/text.hpp"
+#include "base/text/text.hpp"
 #include "setup/settings.hpp"
 
 namespace froxel {

@@ -6,26 +6,28 @@ find_package(OpenEXR 3 REQUIRED)
 
 add_executable(froxel-tests
   main.cpp
+  base/delimited_test.cpp
   builder/binning_property_test.cpp builder/cameras_test.cpp builder/field_case_test.cpp builder/grid_test.cpp
   builder/methods_test.cpp builder/visible_cells_test.cpp
-  cli/commands_test.cpp cli/failures_test.cpp cli/program.cpp cli/recorded_test.cpp cli/render_test.cpp
-  cli/scene_cases_test.cpp cli/shards_test.cpp
-  cli/doubts_test.cpp cli/limits_test.cpp cli/outputs_test.cpp cli/provenance_test.cpp
-  scene/assembly_test.cpp scene/delimited_test.cpp support/las.cpp viewer/flight_test.cpp
-  library/library_test.cpp
+  cli/commands_test.cpp cli/doubts_test.cpp cli/failures_test.cpp cli/limits_test.cpp cli/outputs_test.cpp
+  cli/program.cpp cli/provenance_test.cpp cli/recorded_test.cpp cli/render_test.cpp cli/scene_cases_test.cpp
+  cli/shards_test.cpp
   interop/aabb_test.cpp interop/fault_test.cpp
-  scene/camera_file_test.cpp scene/capture_test.cpp scene/gltf_test.cpp scene/light_table_test.cpp
-  scene/gltf_pose_test.cpp scene/gltf_rules_test.cpp
-  scene/image_test.cpp scene/materialx_test.cpp scene/scatter_test.cpp
-  scene/cloud_test.cpp scene/damage_test.cpp scene/light_columns_test.cpp scene/obj_test.cpp scene/ply_test.cpp
-  support/desktop.cpp support/devices.cpp support/files.cpp support/lists.cpp support/pictures.cpp support/readers.cpp
-  support/window.cpp support/window_scenes.cpp viewer/window_exit_test.cpp viewer/window_monkey_test.cpp viewer/window_tour_test.cpp
-  viewer/dense_test.cpp viewer/develop_test.cpp viewer/environment_test.cpp viewer/frames_test.cpp viewer/local_light_test.cpp
-  viewer/occlusion_test.cpp viewer/openpbr_test.cpp viewer/paths_test.cpp viewer/see_through_test.cpp
-  viewer/shadow_test.cpp viewer/orbit_test.cpp viewer/views_test.cpp viewer/window_test.cpp
-  setup/setup_file_test.cpp)
+  library/library_test.cpp
+  scene/assembly_test.cpp scene/camera_file_test.cpp scene/capture_test.cpp scene/cloud_test.cpp
+  scene/damage_test.cpp scene/gltf_pose_test.cpp scene/gltf_rules_test.cpp scene/gltf_test.cpp scene/image_test.cpp
+  scene/light_columns_test.cpp scene/light_table_test.cpp scene/materialx_test.cpp scene/obj_test.cpp
+  scene/ply_test.cpp scene/scatter_test.cpp
+  setup/setup_file_test.cpp
+  support/desktop.cpp support/devices.cpp support/files.cpp support/las.cpp support/lists.cpp support/pictures.cpp
+  support/readers.cpp support/window.cpp support/window_scenes.cpp
+  viewer/dense_test.cpp viewer/develop_test.cpp viewer/environment_test.cpp viewer/frames_test.cpp
+  viewer/local_light_test.cpp viewer/occlusion_test.cpp viewer/openpbr_test.cpp viewer/paths_test.cpp
+  viewer/see_through_test.cpp viewer/shadow_test.cpp viewer/views_test.cpp
+  window/flight_test.cpp window/orbit_test.cpp window/window_exit_test.cpp window/window_monkey_test.cpp
+  window/window_test.cpp window/window_tour_test.cpp)
 froxel_shaders(froxel-tests interop/copy_aabbs.comp)
-target_link_libraries(froxel-tests PRIVATE froxel_bench froxel_setup froxel_standalone froxel::froxel
+target_link_libraries(froxel-tests PRIVATE froxel_bench froxel_orbit froxel_setup froxel_standalone froxel::froxel
   GTest::gmock draco::draco meshoptimizer::meshoptimizer
   libjpeg-turbo::turbojpeg OpenEXR::OpenEXR)
 find_program(XVFB Xvfb)

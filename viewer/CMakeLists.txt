@@ -1,8 +1,9 @@
 add_library(froxel_viewer STATIC
-  cascades.cpp dense_raster.cpp depth_maps.cpp device_meshes.cpp
-  device_scene.cpp device_textures.cpp draw_list.cpp environment.cpp frame_setup.cpp frame_times.cpp image.cpp
-  lamps.cpp lighting_maps.cpp look.cpp orbit.cpp pass_timer.cpp passes.cpp pipelines.cpp raster_pipeline.cpp renderer.cpp
-  scene_limits.cpp targets.cpp visible_cells.cpp)
+  frame_setup.cpp look.cpp pass_timer.cpp passes.cpp pipelines.cpp renderer.cpp targets.cpp
+  geometry/dense_raster.cpp geometry/device_meshes.cpp geometry/device_scene.cpp geometry/device_textures.cpp
+  geometry/draw_list.cpp geometry/scene_limits.cpp
+  lighting/environment.cpp lighting/lighting_maps.cpp lighting/visible_cells.cpp
+  shadows/cascades.cpp shadows/depth_maps.cpp shadows/shadow_casters.cpp)
 target_link_libraries(froxel_viewer PUBLIC froxel_interop froxel_scene)
 set(shaders
   accumulate.comp albedo_table.comp ao_blur.comp backdrop.comp background.comp bloom.comp census.comp debug.comp

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <numeric>
 
-#include "builder/error.hpp"
+#include "base/error.hpp"
 
 namespace froxel {
 namespace {

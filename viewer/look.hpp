@@ -5,7 +5,7 @@
 
 #include "scene/scene.hpp"
 #include "shaders/shared/frame.h"
-#include "viewer/environment.hpp"
+#include "viewer/lighting/environment.hpp"
 
 namespace froxel {
 

@@ -4,7 +4,7 @@
 #include <optional>
 #include <string_view>
 
-#include "interop/device.hpp"
+#include "interop/vulkan/device.hpp"
 
 namespace froxel {
 

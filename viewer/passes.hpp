@@ -6,8 +6,8 @@
 //     temporal -> meter -> glow -> bloom -> develop
 #pragma once
 
-#include "viewer/dense_raster.hpp"
-#include "viewer/draw_list.hpp"
+#include "viewer/geometry/dense_raster.hpp"
+#include "viewer/geometry/draw_list.hpp"
 #include "viewer/look.hpp"
 #include "viewer/pass_timer.hpp"
 #include "viewer/targets.hpp"

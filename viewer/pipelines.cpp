@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <froxel_viewer_spirv.hpp>
 
-#include "builder/parallel.hpp"
+#include "base/parallel.hpp"
 
 namespace froxel {
 namespace {

@@ -3,8 +3,8 @@
 #include <future>
 #include <thread>
 
-#include "viewer/device_scene.hpp"
-#include "viewer/raster_pipeline.hpp"
+#include "interop/vulkan/raster_pipeline.hpp"
+#include "viewer/geometry/device_scene.hpp"
 
 namespace froxel {
 

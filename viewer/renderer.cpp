@@ -5,9 +5,9 @@
 #include <glm/gtc/matrix_transform.hpp>
 #include <regex>
 
-#include "builder/error.hpp"
+#include "base/error.hpp"
 #include "viewer/frame_setup.hpp"
-#include "viewer/visible_cells.hpp"
+#include "viewer/lighting/visible_cells.hpp"
 
 namespace froxel {
 namespace {

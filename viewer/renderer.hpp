@@ -3,9 +3,9 @@
 #include <deque>
 #include <functional>
 
-#include "interop/light_feed.hpp"
-#include "scene/capture.hpp"
-#include "viewer/lighting_maps.hpp"
+#include "interop/feeds/light_feed.hpp"
+#include "scene/captures/capture.hpp"
+#include "viewer/lighting/lighting_maps.hpp"
 #include "viewer/passes.hpp"
 
 namespace froxel {

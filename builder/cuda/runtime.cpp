@@ -4,7 +4,7 @@
 #include <bit>
 #include <format>
 
-#include "builder/error.hpp"
+#include "base/error.hpp"
 
 namespace froxel::cuda {
 namespace {

@@ -9,7 +9,7 @@
 #include <string>
 #include <vector>
 
-#include "builder/handle.hpp"
+#include "base/handle.hpp"
 #include "shaders/shared/portable.h"
 
 namespace froxel::cuda {

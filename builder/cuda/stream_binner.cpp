@@ -4,8 +4,8 @@
 #include <format>
 #include <utility>
 
+#include "base/error.hpp"
 #include "builder/cell_depths.hpp"
-#include "builder/error.hpp"
 #include "builder/light_check.hpp"
 
 namespace froxel::cuda {

@@ -1,5 +1,5 @@
 // gather-view on all cores: each cell tests every light's ball against its view-space box.
-#include "builder/parallel.hpp"
+#include "base/parallel.hpp"
 #include "builder/rivals/geometry.h"
 #include "builder/rivals/registry.hpp"
 

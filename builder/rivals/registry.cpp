@@ -2,7 +2,7 @@
 
 #include <format>
 
-#include "builder/error.hpp"
+#include "base/error.hpp"
 
 namespace froxel {
 

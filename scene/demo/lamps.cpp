@@ -1,7 +1,7 @@
 #include <algorithm>
 
-#include "builder/parallel.hpp"
-#include "builder/random.hpp"
+#include "base/parallel.hpp"
+#include "base/random.hpp"
 #include "scene/demo/demo.hpp"
 #include "scene/demo/plan.hpp"
 #include "shaders/shared/motion.h"

@@ -1,6 +1,6 @@
 #include <glm/gtc/quaternion.hpp>
 
-#include "builder/random.hpp"
+#include "base/random.hpp"
 #include "scene/demo/demo.hpp"
 #include "scene/demo/plan.hpp"
 #include "scene/shapes.hpp"

@@ -2,7 +2,7 @@
 #include <format>
 
 #include "bench/workloads.hpp"
-#include "interop/accelerator.hpp"
+#include "interop/feeds/accelerator.hpp"
 #include "tests/support/devices.hpp"
 #include "tests/support/lists.hpp"
 

@@ -3,8 +3,8 @@
 #include <glm/ext/matrix_clip_space.hpp>
 #include <numeric>
 
+#include "base/error.hpp"
 #include "bench/workloads.hpp"
-#include "builder/error.hpp"
 #include "tests/support/devices.hpp"
 #include "tests/support/lists.hpp"
 

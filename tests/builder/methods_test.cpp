@@ -2,11 +2,11 @@
 #include <algorithm>
 #include <format>
 
+#include "base/error.hpp"
 #include "bench/workloads.hpp"
 #include "builder/device_binner.hpp"
-#include "builder/error.hpp"
 #include "builder/rivals/registry.hpp"
-#include "interop/accelerator.hpp"
+#include "interop/feeds/accelerator.hpp"
 #include "tests/support/devices.hpp"
 #include "tests/support/lists.hpp"
 

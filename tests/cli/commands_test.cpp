@@ -1,10 +1,10 @@
 #include <set>
 
-#include "scene/capture.hpp"
-#include "scene/images/decode.hpp"
-#include "scene/images/write.hpp"
-#include "scene/json.hpp"
-#include "scene/npy.hpp"
+#include "base/npy.hpp"
+#include "base/text/json.hpp"
+#include "scene/captures/capture.hpp"
+#include "scene/formats/images/decode.hpp"
+#include "scene/formats/images/write.hpp"
 #include "tests/cli/program.hpp"
 #include "tests/support/lists.hpp"
 

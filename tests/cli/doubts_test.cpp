@@ -2,9 +2,9 @@
 #include <format>
 #include <glm/gtc/type_ptr.hpp>
 
-#include "scene/capture.hpp"
-#include "scene/light_table.hpp"
-#include "scene/npy.hpp"
+#include "base/npy.hpp"
+#include "scene/captures/capture.hpp"
+#include "scene/lights/light_table.hpp"
 #include "tests/cli/program.hpp"
 #include "tests/support/las.hpp"
 #include "tests/support/lists.hpp"

@@ -3,8 +3,8 @@
 #include <format>
 #include <fstream>
 
-#include "scene/json.hpp"
-#include "scene/npy.hpp"
+#include "base/npy.hpp"
+#include "base/text/json.hpp"
 #include "tests/cli/program.hpp"
 #include "tests/support/las.hpp"
 

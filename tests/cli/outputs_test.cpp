@@ -1,8 +1,8 @@
 // No output takes the place of an input, or of another frame's output.
 #include <format>
 
-#include "scene/capture.hpp"
-#include "scene/json.hpp"
+#include "base/text/json.hpp"
+#include "scene/captures/capture.hpp"
 #include "tests/cli/program.hpp"
 
 namespace froxel::test {

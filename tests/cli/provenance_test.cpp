@@ -1,8 +1,8 @@
 // What captures, setups and benchmark results say of their inputs, and what is done with it.
 #include <format>
 
-#include "scene/capture.hpp"
-#include "scene/json.hpp"
+#include "base/text/json.hpp"
+#include "scene/captures/capture.hpp"
 #include "setup/loading.hpp"
 #include "setup/setup_file.hpp"
 #include "tests/cli/program.hpp"

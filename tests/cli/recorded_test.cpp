@@ -1,10 +1,10 @@
 // Frames recorded from an engine, animations, and captures that are played back.
 
-#include "scene/camera_file.hpp"
-#include "scene/capture.hpp"
-#include "scene/images/decode.hpp"
-#include "scene/json.hpp"
-#include "scene/npy.hpp"
+#include "base/npy.hpp"
+#include "base/text/json.hpp"
+#include "scene/captures/capture.hpp"
+#include "scene/formats/camera_file.hpp"
+#include "scene/formats/images/decode.hpp"
 #include "tests/cli/program.hpp"
 #include "tests/support/lists.hpp"
 

@@ -3,9 +3,9 @@
 #include <ImfHeader.h>
 #include <ImfInputFile.h>
 
-#include "scene/images/decode.hpp"
-#include "scene/images/write.hpp"
-#include "scene/json.hpp"
+#include "base/text/json.hpp"
+#include "scene/formats/images/decode.hpp"
+#include "scene/formats/images/write.hpp"
 #include "tests/cli/program.hpp"
 
 namespace froxel::test {

@@ -1,8 +1,8 @@
 // Scenes that have broken other viewers: each must give the picture that a user expects, with no flags.
 #include <format>
 
-#include "scene/images/decode.hpp"
-#include "scene/json.hpp"
+#include "base/text/json.hpp"
+#include "scene/formats/images/decode.hpp"
 #include "tests/cli/program.hpp"
 
 namespace froxel::test {

@@ -2,9 +2,9 @@
 #include <csignal>
 #include <format>
 
-#include "scene/capture.hpp"
-#include "scene/json.hpp"
-#include "scene/npy.hpp"
+#include "base/npy.hpp"
+#include "base/text/json.hpp"
+#include "scene/captures/capture.hpp"
 #include "tests/cli/program.hpp"
 #include "tests/support/desktop.hpp"
 

@@ -6,14 +6,13 @@ set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
 set(root "${PROJECT_SOURCE_DIR}/../..")
 
 find_package(glm REQUIRED)
-find_package(TBB REQUIRED)
 add_compile_options(-O1 -gline-tables-only -D_GLIBCXX_ASSERTIONS -fsanitize=fuzzer-no-link,address,undefined -fno-sanitize-recover=all)
 add_link_options(-fsanitize=fuzzer,address,undefined)
 
-add_library(froxel_builder STATIC "${root}/builder/camera.cpp" "${root}/builder/grid.cpp" "${root}/builder/lights.cpp"
-  "${root}/builder/parallel_tbb.cpp")
+add_library(froxel_builder STATIC "${root}/builder/camera.cpp" "${root}/builder/grid.cpp" "${root}/builder/lights.cpp")
 target_include_directories(froxel_builder PUBLIC "${root}")
-target_link_libraries(froxel_builder PUBLIC glm::glm-header-only TBB::tbb)
+target_link_libraries(froxel_builder PUBLIC glm::glm-header-only)
+add_subdirectory("${root}/base" base)
 add_subdirectory("${root}/scene" scene)
 
 set(setup_sources inputs.cpp messages.cpp provenance.cpp settings.cpp setup_file.cpp stored_names.cpp values.cpp)
@@ -23,4 +22,4 @@ add_executable(fuzz-reader methods.cpp reader.cpp ../support/readers.cpp ${setup
 find_path(CUDA_HEADERS cuda_runtime_api.h PATH_SUFFIXES ../targets/x86_64-linux/include REQUIRED)
 find_path(ALLOCATOR_HEADERS vk_mem_alloc.h PATH_SUFFIXES vma REQUIRED)
 target_include_directories(fuzz-reader SYSTEM PRIVATE "${CUDA_HEADERS}" "${ALLOCATOR_HEADERS}")
-target_link_libraries(fuzz-reader PRIVATE froxel_scene)
+target_link_libraries(fuzz-reader PRIVATE froxel_scene froxel_standalone)

@@ -1,6 +1,6 @@
 #include <froxel-tests_spirv.hpp>
 
-#include "interop/pipeline.hpp"
+#include "interop/vulkan/pipeline.hpp"
 #include "scene/scene.hpp"
 #include "tests/support/lists.hpp"
 #include "tests/support/pictures.hpp"

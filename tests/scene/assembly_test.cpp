@@ -3,7 +3,7 @@
 #include <format>
 #include <map>
 
-#include "scene/read_scene.hpp"
+#include "scene/formats/read_scene.hpp"
 #include "tests/support/files.hpp"
 #include "tests/support/las.hpp"
 

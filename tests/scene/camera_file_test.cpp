@@ -1,6 +1,6 @@
-#include "scene/camera_file.hpp"
+#include "scene/formats/camera_file.hpp"
 
-#include "scene/json.hpp"
+#include "base/text/json.hpp"
 #include "tests/support/files.hpp"
 #include "tests/support/lists.hpp"
 

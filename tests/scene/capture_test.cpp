@@ -1,4 +1,4 @@
-#include "scene/capture.hpp"
+#include "scene/captures/capture.hpp"
 
 #include "bench/workloads.hpp"
 #include "tests/support/files.hpp"

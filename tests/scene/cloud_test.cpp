@@ -1,9 +1,9 @@
 // LAS, LAZ, XYZ and PTS, and what is done to every cloud.
-#include "scene/scans/cloud.hpp"
+#include "scene/formats/scans/cloud.hpp"
 
 #include <set>
 
-#include "builder/random.hpp"
+#include "base/random.hpp"
 #include "tests/support/files.hpp"
 
 namespace froxel::test {

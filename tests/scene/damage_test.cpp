@@ -1,8 +1,8 @@
 // Every reader, on files that are cut short or have bytes changed. tests/fuzz does the same for longer.
-#include "builder/random.hpp"
-#include "scene/file_format.hpp"
-#include "scene/npy.hpp"
-#include "scene/read_scene.hpp"
+#include "base/npy.hpp"
+#include "base/random.hpp"
+#include "scene/formats/file_format.hpp"
+#include "scene/formats/read_scene.hpp"
 #include "tests/support/files.hpp"
 #include "tests/support/readers.hpp"
 

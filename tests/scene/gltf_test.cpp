@@ -1,11 +1,11 @@
-#include "scene/read_scene.hpp"
+#include "scene/formats/read_scene.hpp"
 
 #include <draco/compression/encode.h>
 #include <draco/mesh/triangle_soup_mesh_builder.h>
 #include <meshoptimizer.h>
 
-#include "scene/images/decode.hpp"
-#include "scene/images/write.hpp"
+#include "scene/formats/images/decode.hpp"
+#include "scene/formats/images/write.hpp"
 #include "tests/support/gltf.hpp"
 
 namespace froxel::test {

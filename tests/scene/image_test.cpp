@@ -1,9 +1,9 @@
 #include <turbojpeg.h>
 
-#include "builder/random.hpp"
-#include "scene/images/color_space.hpp"
-#include "scene/images/decode.hpp"
-#include "scene/images/write.hpp"
+#include "base/random.hpp"
+#include "scene/formats/images/color_space.hpp"
+#include "scene/formats/images/decode.hpp"
+#include "scene/formats/images/write.hpp"
 #include "tests/support/files.hpp"
 
 namespace froxel::test {

@@ -1,6 +1,6 @@
 #include <format>
 
-#include "scene/light_table.hpp"
+#include "scene/lights/light_table.hpp"
 #include "tests/support/files.hpp"
 
 namespace froxel::test {

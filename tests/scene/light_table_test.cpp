@@ -1,6 +1,6 @@
-#include "scene/light_table.hpp"
+#include "scene/lights/light_table.hpp"
 
-#include "scene/npy.hpp"
+#include "base/npy.hpp"
 #include "tests/support/files.hpp"
 #include "tests/support/lists.hpp"
 

@@ -1,6 +1,6 @@
-#include "scene/materialx/materialx.hpp"
+#include "scene/formats/materialx/materialx.hpp"
 
-#include "scene/images/write.hpp"
+#include "scene/formats/images/write.hpp"
 #include "tests/support/files.hpp"
 
 namespace froxel::test {

@@ -1,7 +1,7 @@
 #include <format>
 
-#include "scene/images/write.hpp"
-#include "scene/read_scene.hpp"
+#include "scene/formats/images/write.hpp"
+#include "scene/formats/read_scene.hpp"
 #include "tests/support/files.hpp"
 
 namespace froxel::test {

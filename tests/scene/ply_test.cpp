@@ -1,7 +1,7 @@
 #include <algorithm>
 #include <format>
 
-#include "scene/read_scene.hpp"
+#include "scene/formats/read_scene.hpp"
 #include "tests/support/files.hpp"
 
 namespace froxel::test {

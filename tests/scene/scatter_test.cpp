@@ -1,8 +1,8 @@
-#include "scene/scatter.hpp"
+#include "scene/lights/scatter.hpp"
 
 #include <algorithm>
 
-#include "builder/random.hpp"
+#include "base/random.hpp"
 #include "scene/shapes.hpp"
 #include "tests/support/pictures.hpp"
 

@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
+#include "base/error.hpp"
 #include "builder/device_binner.hpp"
-#include "builder/error.hpp"
 #include "builder/rivals/registry.hpp"
 
 namespace froxel::test {

@@ -3,7 +3,7 @@
 
 #include <gtest/gtest.h>
 
-#include "interop/route.hpp"
+#include "interop/feeds/route.hpp"
 
 namespace froxel::test {
 

@@ -11,7 +11,7 @@
 #include <exception>
 #include <string_view>
 
-#include "builder/error.hpp"
+#include "base/error.hpp"
 
 namespace {
 

@@ -2,7 +2,7 @@
 
 #include <gmock/gmock.h>
 
-#include "scene/files.hpp"
+#include "base/files.hpp"
 
 namespace froxel::test {
 

@@ -2,8 +2,8 @@
 
 #include <format>
 
-#include "scene/json.hpp"
-#include "scene/read_scene.hpp"
+#include "base/text/json.hpp"
+#include "scene/formats/read_scene.hpp"
 #include "tests/support/files.hpp"
 
 namespace froxel::test {

@@ -3,7 +3,7 @@
 
 #include <gtest/gtest.h>
 
-#include "builder/random.hpp"
+#include "base/random.hpp"
 #include "builder/reference.hpp"
 
 namespace froxel::test {

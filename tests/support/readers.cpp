@@ -1,13 +1,13 @@
 #include "tests/support/readers.hpp"
 
-#include "scene/camera_file.hpp"
-#include "scene/capture.hpp"
-#include "scene/file_format.hpp"
+#include "scene/captures/capture.hpp"
+#include "scene/formats/camera_file.hpp"
+#include "scene/formats/file_format.hpp"
+#include "scene/formats/images/decode.hpp"
+#include "scene/formats/materialx/materialx.hpp"
+#include "scene/formats/read_scene.hpp"
 #include "scene/framing.hpp"
-#include "scene/images/decode.hpp"
-#include "scene/light_table.hpp"
-#include "scene/materialx/materialx.hpp"
-#include "scene/read_scene.hpp"
+#include "scene/lights/light_table.hpp"
 #include "setup/setup_file.hpp"
 
 namespace froxel::test {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "scene/files.hpp"
+#include "base/files.hpp"
 
 namespace froxel::test {
 

@@ -3,7 +3,7 @@
 #include <format>
 #include <thread>
 
-#include "scene/images/decode.hpp"
+#include "scene/formats/images/decode.hpp"
 
 namespace froxel::test {
 namespace {

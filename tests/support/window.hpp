@@ -1,7 +1,7 @@
 // The real window, driven by real key and pointer events.
 #pragma once
 
-#include "scene/json.hpp"
+#include "base/text/json.hpp"
 #include "tests/cli/program.hpp"
 #include "tests/support/desktop.hpp"
 

@@ -2,10 +2,10 @@
 #include <algorithm>
 #include <glm/gtc/matrix_transform.hpp>
 
-#include "builder/random.hpp"
-#include "scene/images/shrink.hpp"
-#include "scene/scans/cloud.hpp"
-#include "scene/scatter.hpp"
+#include "base/random.hpp"
+#include "scene/formats/images/shrink.hpp"
+#include "scene/formats/scans/cloud.hpp"
+#include "scene/lights/scatter.hpp"
 #include "scene/shapes.hpp"
 #include "tests/support/lists.hpp"
 #include "tests/support/pictures.hpp"

@@ -3,9 +3,9 @@
 #include <thread>
 
 #include "builder/rivals/registry.hpp"
+#include "scene/formats/read_scene.hpp"
 #include "scene/framing.hpp"
-#include "scene/read_scene.hpp"
-#include "scene/scatter.hpp"
+#include "scene/lights/scatter.hpp"
 #include "scene/shapes.hpp"
 #include "tests/support/files.hpp"
 #include "tests/support/lists.hpp"

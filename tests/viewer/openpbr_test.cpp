@@ -3,8 +3,8 @@
 #include <numbers>
 #include <regex>
 
-#include "scene/json.hpp"
-#include "scene/materialx/materialx.hpp"
+#include "base/text/json.hpp"
+#include "scene/formats/materialx/materialx.hpp"
 #include "scene/shapes.hpp"
 #include "tests/support/files.hpp"
 #include "tests/support/lists.hpp"

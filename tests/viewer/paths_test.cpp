@@ -1,7 +1,7 @@
 // The forward path against the resolve path, and each against shading with every light.
+#include "scene/formats/read_scene.hpp"
 #include "scene/framing.hpp"
-#include "scene/read_scene.hpp"
-#include "scene/scatter.hpp"
+#include "scene/lights/scatter.hpp"
 #include "scene/shapes.hpp"
 #include "tests/support/files.hpp"
 #include "tests/support/lists.hpp"

@@ -1,8 +1,8 @@
 #include "scene/shapes.hpp"
 #include "tests/support/lists.hpp"
 #include "tests/support/pictures.hpp"
-#include "viewer/cascades.hpp"
 #include "viewer/frame_setup.hpp"
+#include "viewer/shadows/cascades.hpp"
 
 namespace froxel::test {
 namespace {

@@ -1,11 +1,11 @@
 // What the window asks of a renderer besides a picture: probes, debug views, glowing lights and edited materials.
 #include <algorithm>
 
-#include "scene/scans/cloud.hpp"
+#include "scene/formats/scans/cloud.hpp"
 #include "scene/shapes.hpp"
 #include "tests/support/lists.hpp"
 #include "tests/support/pictures.hpp"
-#include "viewer/frame_times.hpp"
+#include "window/frame_times.hpp"
 
 namespace froxel::test {
 namespace {

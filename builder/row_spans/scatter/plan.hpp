@@ -5,7 +5,7 @@
 #include <bit>
 #include <format>
 
-#include "builder/error.hpp"
+#include "base/error.hpp"
 #include "builder/method.hpp"
 #include "builder/row_spans/scatter/sifting_plan.hpp"
 

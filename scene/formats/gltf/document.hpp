@@ -1,0 +1,85 @@
+// A glTF file's JSON and the bytes that it refers to. Every index and range is checked.
+#pragma once
+
+#include <deque>
+#include <format>
+#include <map>
+
+#include "base/input_file.hpp"
+#include "base/text/json.hpp"
+#include "scene/formats/gltf/uri.hpp"
+#include "scene/formats/omissions.hpp"
+#include "scene/scene.hpp"
+
+namespace froxel::gltf {
+
+using nlohmann::json;
+
+/// The member `key`, or an empty object if there is none.
+const json& member(const json& object, const char* key);
+const json& extension(const json& object, const char* name);
+/// The member `key` as a count, offset or index; `absent` if there is none and it is given.
+std::size_t whole(const json& object, const char* key, std::optional<std::size_t> absent = {});
+std::size_t whole(const json& value);
+
+template <int size>
+glm::vec<size, double> vector(const json& object, const char* key, glm::vec<size, double> absent) {
+    if (!object.contains(key)) return absent;
+    for (int i = 0; i < size; ++i) absent[i] = within(key, [&] { return object[key].at(i).template get<double>(); });
+    return absent;
+}
+
+class Document {
+public:
+    /// The file must outlive it.
+    explicit Document(const InputFile& file);
+
+    [[nodiscard]] const json& root() const { return root_; }
+    /// Element `index` of a top-level array, such as "meshes".
+    [[nodiscard]] const json& item(const char* array, std::size_t index) const;
+
+    /// Runs `work` on that element, and names it in any error.
+    template <class Work>
+    decltype(auto) with(const char* array, std::size_t index, const Work& work) const {
+        const json& element = item(array, index);
+        return within(std::format("{}[{}]", array, index), [&] { return work(element); });
+    }
+
+    /// For a message: that element's name in quotes, or else its place.
+    [[nodiscard]] std::string label(const char* array, std::size_t index) const;
+    [[nodiscard]] Omissions& omissions() { return omissions_; }
+
+    /// The views stay valid as long as the document does.
+    std::string_view resource(const std::string& uri, Resource kind);
+    std::string_view buffer_view(std::size_t index);
+
+    /// An accessor's elements as `width` floats each. Where 4 are wanted it may have 3, and the last is `absent`.
+    std::vector<float> floats(std::size_t accessor, std::size_t width, float absent = 1);
+    std::vector<std::uint32_t> indices(std::size_t accessor);
+
+private:
+    std::string_view buffer_range(const json& range);
+    std::string_view decompress(const json& meshopt);
+    template <class Number>
+    std::vector<Number> read_accessor(const json& accessor, std::size_t width, float absent);
+
+    Path path_;
+    json root_;
+    Omissions omissions_;
+    std::optional<std::string_view> glb_chunk_;
+    std::deque<std::string> storage_;
+    std::map<std::size_t, std::string_view> buffers_;
+    std::map<std::size_t, std::string_view> views_;
+};
+
+/// The nodes that have keyframes, by their number, as joints with no parents yet.
+std::map<std::size_t, Joint> read_keyframes(Document& document, Scene& scene);
+
+/// The numbers of the TEXCOORD attributes that a material wants as a mesh's two UV sets, if it wants them.
+using UvSets = std::array<std::optional<std::uint32_t>, 2>;
+
+/// Adds all materials to the scene, and after them the default one, with their textures and images. Returns the UV sets
+/// of each.
+std::vector<UvSets> read_materials(Document& document, Scene& scene);
+
+}  // namespace froxel::gltf

@@ -1,0 +1,13 @@
+// One reader for each format that scans come in. Their clouds are raw; see cloud.hpp.
+#pragma once
+
+#include "scene/formats/read_scene.hpp"
+
+namespace froxel {
+
+Scene read_las(const InputFile& file, const SceneOptions& options);
+Scene read_obj(const InputFile& file, const SceneOptions& options);
+Scene read_ply(const InputFile& input, const SceneOptions& options);
+Scene read_xyz(const InputFile& file, const SceneOptions& options);
+
+}  // namespace froxel

@@ -81,12 +81,11 @@ FROXEL_DEVICE void run(DepthJob job) {
     FROXEL_UNROLL
     for (int i = 0; i < int(thread_pixels); ++i) {
         uint next = cell;
-        bool is_gathered = false;
-        if (is_in_depth(job.grid, depths[i])) {
+        bool is_gathered = is_in_depth(job.grid, depths[i]);
+        if (is_gathered) {
             CellBox box = cells_about(job.grid, point_at_pixel(job.grid, job.size, first + ivec2(0, i), depths[i]));
             if (box.first != box.last) widen_box(job.grid, job.depths, box, depths[i]);
             next = uint(cell_index(job.grid, box.first));
-            is_gathered = true;
         }
         widen_together(job.depths, next != cell ? cell : no_cell, range);
         if (next != cell) range = Span(no_span, -no_span);

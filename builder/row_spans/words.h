@@ -67,6 +67,11 @@ FROXEL_DEVICE uint64_t claim_indices(Args args, uint count) {
     return add_to_counter(args, indices_counter, (uint64_t(count) << block_bits) + 1u);
 }
 
+// A block may claim more before that. Returns where the indices may go.
+FROXEL_DEVICE uint64_t claim_ahead(Args args, uint count) {
+    return add_to_counter(args, indices_counter, uint64_t(count) << block_bits) >> block_bits;
+}
+
 // Leaves the counters ready for the next job, which may have to put its lists behind so many indices.
 FROXEL_DEVICE void end_job(Args args, uint64_t indices) {
     uint64_t kept = args.is_followed != 0u ? indices : uint64_t(0);

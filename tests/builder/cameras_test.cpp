@@ -49,6 +49,13 @@ TEST_P(ManyCameras, EveryFormOnCoarseAndFineGrids) {
     }
 }
 
+// These lights fit a beam as candidates, but reach so many slices that their entries do not.
+TEST_P(ManyCameras, BeamsThatTakeTheirSlicesInSlabs) {
+    Lights lights = make_workload({.family = "near", .count = 600});
+    for (std::size_t i = 0; i < lights.size(); i += 2) lights[i].range = 20.0 * double(1 + i % 7);
+    check_cameras(*make_binner(GetParam()), wandering_grids(5, "40x3x60"), lights);
+}
+
 // Each camera's heavy bins make their lists in a launch of their own, behind all that came before.
 TEST_P(ManyCameras, HeavyBins) {
     const Lights lights = lights_on_the_ground(140'000);

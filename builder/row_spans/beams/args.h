@@ -4,6 +4,7 @@
 //   band       The columns of a beam. A grid with more slices than a warp can rank has several *layers* of beams.
 //   candidate  A light that may touch the beam.
 //   entry      One candidate in one of its slices.
+//   slab       As many neighbouring slices as shared memory can hold the entries of.
 #ifndef FROXEL_ROW_SPANS_BEAMS_ARGS_H
 #define FROXEL_ROW_SPANS_BEAMS_ARGS_H
 

@@ -3,8 +3,9 @@
 //
 //     pool   | entries | candidates' lights | their boxes | column words | cells |
 //
-// Most beams hold all their entries at once. One that cannot takes a *window* of its candidates at a time, and goes
-// through its windows twice: first to count the lights of each cell, and then to write them.
+// Most beams hold all their entries at once. One that cannot takes a *slab* of its slices at a time. A beam that cannot
+// even hold its candidates takes a *window* of them at a time, and goes through its windows twice: first to count the
+// lights of each cell, and then to write them.
 #define FROXEL_RESIDENT_BLOCKS 2  // That is 64 registers a thread.
 #include "builder/row_spans/beams/write_lists.h"
 
@@ -33,9 +34,9 @@ FROXEL_DEVICE Span find_depths(Args args, Grid grid, Beam beam) {
 }
 
 // Returns no_room if the lists do not fit. Holds a barrier.
-FROXEL_DEVICE uint claim_room(Args args, uint pairs) {
+FROXEL_DEVICE uint claim_room(Args args, uint pairs, bool is_last) {
     if (is_clerk()) {
-        uint64_t offset = claim_and_settle(args, pairs);
+        uint64_t offset = is_last ? claim_and_settle(args, pairs) : claim_ahead(args, pairs);
         beam_offset = indices_fit(args.job, offset + pairs) ? uint(offset) : no_room;
     }
     barrier();
@@ -50,12 +51,12 @@ FROXEL_DEVICE uint rank_pairs(Args args, Grid grid, Beam beam, uint candidates, 
 }
 
 // Returns false, having written nothing, if the beam needs windows. Holds barriers.
-FROXEL_DEVICE bool bin_at_once(Args args, Grid grid, Beam beam, Span depths) {
+FROXEL_DEVICE bool bin_in_slabs(Args args, Grid grid, Beam beam, Span depths) {
     uint count = args.job.light_count;
     if (count <= threads) {
         // A light for each thread is not worth sorting out.
         pool_word(args.pool.lights, thread_index()) = thread_index();
-        if (thread_index() < count) find_own_box(args, grid, beam, depths);
+        if (thread_index() - lane_index() < count) find_own_box(args, grid, beam, depths);
     } else {
         Candidates found = find_candidates(args.job, grid, beam);
         count = found.total;
@@ -64,12 +65,15 @@ FROXEL_DEVICE bool bin_at_once(Args args, Grid grid, Beam beam, Span depths) {
         barrier();
         find_boxes(args, grid, beam, depths, count);
     }
-    Entries entries = count_entries(args, count);
-    if (entries.count > args.pool.most_entries) return false;
-    uint pairs = rank_pairs(args, grid, beam, count, entries);
-    uint offset = claim_room(args, pairs);
-    if (offset != no_room) write_lights(args, entries, offset, false);
-    write_cells(args, beam, offset);
+    uint first_slice = 0u;
+    FROXEL_KEEP_LOOP
+    while (first_slice < most_slices) {
+        Entries entries = first_slab(args, count_entries(args, count, first_slice));
+        first_slice = entries.slab.end;
+        uint offset = claim_room(args, rank_pairs(args, grid, beam, count, entries), first_slice == most_slices);
+        if (offset != no_room) write_lights(args, entries, offset, false);
+        write_cells(args, beam, entries.slab, offset);
+    }
     return true;
 }
 
@@ -88,7 +92,7 @@ FROXEL_DEVICE void bin_in_windows(Args args, Grid grid, Beam beam, Span depths) 
         hold_candidates(args, found, Range(first, first + count));
         barrier();
         find_boxes(args, grid, beam, depths, count);
-        Entries entries = count_entries(args, count);
+        Entries entries = count_entries(args, count, 0u);
         float fitting = window_filling * float(args.pool.most_entries) / float(max(entries.count, 1u));
         size = max(uint(min(float(count) * fitting, float(args.pool.most_candidates))), 1u);
         if (entries.count <= args.pool.most_entries) {
@@ -103,7 +107,7 @@ FROXEL_DEVICE void bin_in_windows(Args args, Grid grid, Beam beam, Span depths) 
             } else {
                 count_window(args, beam, first == 0u);
                 if (is_last) {
-                    offset = claim_room(args, pairs);
+                    offset = claim_room(args, pairs, true);
                     write_counted_cells(args, beam, offset);
                     is_done = offset == no_room;
                 }
@@ -118,8 +122,8 @@ FROXEL_DEVICE void bin_beam(Args args, uint camera, uint number) {
     Grid grid = args.job.grid;
     Beam beam = beam_at(args, camera, number);
     Span depths = FROXEL_IS_NULL(args.job.depths) ? Span(-no_span, no_span) : find_depths(args, grid, beam);
-    bool is_done = grid.perspective != 0u ? bin_at_once(args, with_perspective(grid, 1u), beam, depths)
-                                          : bin_at_once(args, with_perspective(grid, 0u), beam, depths);
+    bool is_done = grid.perspective != 0u ? bin_in_slabs(args, with_perspective(grid, 1u), beam, depths)
+                                          : bin_in_slabs(args, with_perspective(grid, 0u), beam, depths);
     if (!is_done) bin_in_windows(args, grid, beam, depths);
 }
 

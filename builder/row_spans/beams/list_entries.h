@@ -12,8 +12,10 @@
 
 FROXEL_METHOD_BEGIN
 
+FROXEL_CONST uint most_slices = 2u * warp_size;
+
 FROXEL_SHARED uint lane_tallies[threads];
-FROXEL_SHARED uint slice_starts[2u * warp_size + 1u];  // Among the entries.
+FROXEL_SHARED uint slice_starts[most_slices + 1u];  // Among the entries.
 
 // Where a candidate may touch the beam: its slices as a run on top, and its first and its end column a byte each.
 FROXEL_DEVICE uint pack_box(Beam beam, LightBox box) {
@@ -43,27 +45,35 @@ FROXEL_DEVICE uint box_in_beam(Args args, Grid grid, Beam beam, Span depths, Con
     return light.ball.radius > 0.0f ? pack_box(beam, box) : empty_entry;
 }
 
-// Fills in the boxes of the warp's share of so many held candidates.
+// Fills in the boxes of the warp's share of so many held candidates. Here and in find_own_box, spare lanes repeat the
+// last candidate. If they skipped it, ptxas 13 could fail to bring the warp together again for the shuffles that
+// follow.
 FROXEL_DEVICE void find_boxes(Args args, Grid grid, Beam beam, Span depths, uint count) {
     Range share = warp_share(Range(0u, count));
     FROXEL_KEEP_LOOP
-    for (uint i = share.first + lane_index(); i < share.end; i += warp_size) {
-        Cone light = volume_of(grid, args.job, pool_word(args.pool.lights, i));
-        pool_word(args.pool.boxes, i) = box_in_beam(args, grid, beam, depths, light);
+    for (uint first = share.first; first < share.end; first += warp_size) {
+        uint candidate = first + lane_index();
+        Cone light = volume_of(grid, args.job, pool_word(args.pool.lights, min(candidate, share.end - 1u)));
+        pool_word(args.pool.boxes, candidate) = box_in_beam(args, grid, beam, depths, light);
     }
 }
 
 // The same where every light is a candidate, and has a thread.
 FROXEL_DEVICE void find_own_box(Args args, Grid grid, Beam beam, Span depths) {
-    LightSphere sphere = args.job.spheres.at[thread_index()];
-    LightCone cone = cone_of(args.job, thread_index());
+    uint light = min(thread_index(), args.job.light_count - 1u);
+    LightSphere sphere = args.job.spheres.at[light];
+    LightCone cone = cone_of(args.job, light);
     uint box = box_in_beam(args, grid, beam, depths, light_volume(grid, sphere, cone));
     pool_word(args.pool.boxes, thread_index()) =
         may_touch(grid, walls_of(grid, beam), sphere, cone) ? box : empty_entry;
 }
 
-FROXEL_DEVICE Columns slices_of(Args args, Range share, uint candidate) {
-    return columns_of(candidate < share.end ? pool_word(args.pool.boxes, candidate) : empty_entry);
+// The candidate's slices within a slab.
+FROXEL_DEVICE Columns slices_of(Args args, Range share, uint candidate, Range slab) {
+    Columns all = columns_of(candidate < share.end ? pool_word(args.pool.boxes, candidate) : empty_entry);
+    if (slab.first == 0u && slab.end == most_slices) return all;
+    Columns within = Columns(max(all.first, slab.first), min(all.last, slab.end - 1u));
+    return within.first <= within.last ? within : columns_of(empty_entry);
 }
 
 // Sums a value over the same lane of the warps that have a share of `count` things: those before this warp in x, and
@@ -86,25 +96,40 @@ FROXEL_DEVICE uvec2 sum_lane(uint value, uint count) {
 }
 
 struct Entries {
+    Range slab;
     uvec2 slice_firsts;
     uvec2 warp_firsts;  // Where this warp's share goes on.
     uint count;
 };
 
-// Counts the entries of so many candidates. It holds a barrier, and another must come before the next call.
-FROXEL_DEVICE Entries count_entries(Args args, uint candidates) {
+// Counts the entries that so many candidates have from a slice on. It holds a barrier, and another must come before the
+// next call.
+FROXEL_DEVICE Entries count_entries(Args args, uint candidates, uint first_slice) {
+    Range slab = Range(first_slice, most_slices);
     Range share = warp_share(Range(0u, candidates));
     uint own = 0u;
     FROXEL_KEEP_LOOP
     for (uint first = share.first; first < share.end; first += warp_size) {
-        uvec2 holders = holders_of(slices_of(args, share, first + lane_index()));
+        uvec2 holders = holders_of(slices_of(args, share, first + lane_index(), slab));
         own += count_bits(holders.x) + (count_bits(holders.y) << 16);
     }
     uvec2 sums = sum_lane(own, candidates);
     uvec2 counts = uvec2(sums.y & 0xffffu, sums.y >> 16);
     uint through = warp_running_sum(counts.x + counts.y);
     uvec2 firsts = uvec2(through - counts.x - counts.y, through - counts.y);
-    return Entries(firsts, firsts + uvec2(sums.x & 0xffffu, sums.x >> 16), warp_last(through));
+    return Entries(slab, firsts, firsts + uvec2(sums.x & 0xffffu, sums.x >> 16), warp_last(through));
+}
+
+// Keeps the entries of as many slices as fit the pool. That is at least one, since the pool has no less room for
+// entries than for candidates.
+FROXEL_DEVICE Entries first_slab(Args args, Entries entries) {
+    uint most = args.pool.most_entries;
+    if (entries.count <= most) return entries;
+    uvec2 firsts = entries.slice_firsts;
+    entries.slab.end = count_bits(warp_ballot(firsts.x <= most)) + count_bits(warp_ballot(firsts.y <= most)) - 1u;
+    entries.count = warp_max(firsts.y <= most ? firsts.y : firsts.x <= most ? firsts.x : 0u);
+    entries.slice_firsts = uvec2(min(firsts.x, entries.count), min(firsts.y, entries.count));
+    return entries;
 }
 
 // Writes the number of each entry's candidate into the pool's first shorts. A barrier must follow.
@@ -113,7 +138,7 @@ FROXEL_DEVICE void place_entries(Args args, uint candidates, Entries entries) {
     uvec2 cursors = entries.warp_firsts;
     FROXEL_KEEP_LOOP
     for (uint first = share.first; first < share.end; first += warp_size) {
-        Columns slices = slices_of(args, share, first + lane_index());
+        Columns slices = slices_of(args, share, first + lane_index(), entries.slab);
         uvec2 holders = holders_of(slices);
         uvec2 ends = cursors + uvec2(count_bits(holders.x), count_bits(holders.y));
         // Most lights reach few slices. The rest are placed one at a time, with a lane for two slices.
@@ -133,7 +158,7 @@ FROXEL_DEVICE void place_entries(Args args, uint candidates, Entries entries) {
         slice_starts[2u * lane_index()] = entries.slice_firsts.x;
         slice_starts[2u * lane_index() + 1u] = entries.slice_firsts.y;
     }
-    if (is_clerk()) slice_starts[2u * warp_size] = entries.count;
+    if (is_clerk()) slice_starts[most_slices] = entries.count;
 }
 
 // By a binary search among the lanes, which must all call it.

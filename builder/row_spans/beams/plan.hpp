@@ -43,7 +43,7 @@ BeamShape choose_shape(const BinJob& job, const Target& target, uint cameras) {
 BeamPool lay_out_beam(const BeamShape& shape, uint warp_size, uint candidates, uint entries) {
     BeamPool pool{.most_candidates = candidates, .most_entries = entries, .lights = entries};
     pool.boxes = pool.lights + candidates;
-    pool.columns = round_up(pool.boxes + candidates, 2);
+    pool.columns = round_up(pool.boxes + round_up(candidates, warp_size), 2);
     pool.cells = pool.columns + 2 * shape.width * (divide_up(entries, warp_size) + 1);
     return pool;
 }
@@ -58,7 +58,7 @@ uint pool_bytes_on(const Target& target) { return std::min(target.shared_bytes -
 BeamPool choose_pool(const BinJob& job, const BeamShape& shape, const Target& target) {
     for (uint size = most_beam_lights(target);; size = size * 15 / 16) {
         const uint candidates = std::max(std::min(job.light_count, size), beam_warps * target.warp_size);
-        const uint entries = std::min(candidates * shape.slices, 2 * size);
+        const uint entries = std::clamp(2 * size, candidates, candidates * shape.slices);
         const BeamPool pool = lay_out_beam(shape, target.warp_size, candidates, entries);
         if (bytes_of(pool, shape) <= pool_bytes_on(target)) return pool;
     }

@@ -12,10 +12,11 @@ FROXEL_DEVICE uvec2 list_in_window(Args args, BeamCell cell) {
     return uvec2(first, rank_in_column(args, slice_starts[cell.slice + 1u], cell.column) - first);
 }
 
-// For a beam of one window.
-FROXEL_DEVICE void write_cells(Args args, Beam beam, uint offset) {
+// For a beam that needs no windows.
+FROXEL_DEVICE void write_cells(Args args, Beam beam, Range slab, uint offset) {
+    uint end = min(slab.end, args.shape.slices) * args.shape.width;
     FROXEL_KEEP_LOOP
-    for (uint number = thread_index(); number < cells_in_beam(args); number += threads) {
+    for (uint number = slab.first * args.shape.width + thread_index(); number < end; number += threads) {
         BeamCell cell = cell_of_beam(args, beam, number);
         uvec2 list = list_in_window(args, cell);
         if (cell.exists) args.job.cells.at[cell.index] = Cell(offset + list.x, list.y);

@@ -5,7 +5,7 @@
 
 namespace froxel {
 
-/// Microseconds for all the cameras. The calls follow each other on the device with no host work between them.
+/// The times are for all the cameras. The calls follow each other on the device with no host work between them.
 struct CameraTiming {
     Route route = Route::cuda;
     double one_call_us = 0;

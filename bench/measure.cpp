@@ -16,7 +16,7 @@ namespace froxel {
 namespace {
 
 constexpr std::size_t checked_lights = 2048;
-constexpr std::size_t sweep_bytes = std::size_t{256} << 20;  // Several times the largest cache.
+constexpr std::size_t sweep_bytes = std::size_t{256} << 20;  // This is several times the largest cache.
 constexpr double warm_up_limit_us = 2000;                    // A longer run warms the caches itself.
 
 using Clock = std::function<double()>;
@@ -99,7 +99,7 @@ LightLists start_on_device(Contender& contender, const BenchBackend& backend, co
     binner->set_tuning(contender.result.tuning);
     contender.stopwatch = binner->stopwatch();
     contender.clock = [stopwatch = contender.stopwatch.get()] { return stopwatch->run_microseconds(); };
-    contender.clock();  // So that what is checked is what is timed.
+    contender.clock();  // The lists that are checked then come from a timed run.
     contender.result.memory_bytes = binner->memory_bytes();
     LightLists lists = std::move(binner->read_lists().front());
     contender.binner = std::move(binner);

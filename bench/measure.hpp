@@ -13,7 +13,7 @@ namespace froxel {
 /// A place where methods run.
 struct BenchBackend {
     Route route;
-    std::shared_ptr<Accelerator> accelerator;  ///< Null for the CPU.
+    std::shared_ptr<Accelerator> accelerator;  ///< It is null for the CPU.
     double empty_launch_us = 0;
     double bytes_per_us = 0;
     /// The best rate yet of each method that tests every pair, by its name and the number of cells.
@@ -25,7 +25,7 @@ struct BenchBackend {
 
 struct Summary {
     double median = 0;
-    double low = 0;  ///< The quartiles.
+    double low = 0;  ///< This and `high` are the quartiles.
     double high = 0;
 };
 
@@ -37,7 +37,7 @@ double median_of(int count, const std::function<double()>& clock);
 struct Measurement {
     Route route = Route::cpu;
     const Method* method = nullptr;
-    std::string skipped;  ///< Why there are no figures.
+    std::string skipped;  ///< If there are no figures, this says why.
     bool is_wrong = false;
     std::vector<double> samples_us;
     std::uint32_t tuning = 0;
@@ -47,7 +47,7 @@ struct Measurement {
     std::size_t memory_bytes = 0;
     double floor_us = 0;
     std::optional<double> shading_us;
-    std::string shading_skipped;  ///< Why there is no shading time, if one was tried for.
+    std::string shading_skipped;  ///< If shading was wanted and has no time, this says why.
 
     [[nodiscard]] Summary kernel_us() const { return summarise(samples_us); }
 };

@@ -24,7 +24,7 @@ svg text{font-size:11px;fill:#555} pre{overflow-x:auto;font-size:12px;background
 
 constexpr std::array colors{"#d62728", "#7f7f7f", "#bcbd22", "#17becf", "#2ca02c",
                             "#1f77b4", "#9467bd", "#ff7f0e", "#8c564b", "#e377c2"};
-constexpr std::array dashes{"none", "8 2 2 2", "5 3", "1.5 3"};  // By route.
+constexpr std::array dashes{"none", "8 2 2 2", "5 3", "1.5 3"};  // Each route has one.
 constexpr glm::dvec2 plot_size{400, 300};
 constexpr glm::dvec2 plot_low{52, 268};
 constexpr glm::dvec2 plot_high{375, 10};

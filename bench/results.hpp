@@ -22,7 +22,7 @@ struct BenchSetup {
     std::string camera;
     std::array<int, 2> picture{1920, 1080};
     std::uint64_t seed = 1;
-    std::size_t seeds = 1;    ///< How many, counting up from `seed`.
+    std::size_t seeds = 1;    ///< So many seeds are run, counting up from `seed`.
     std::size_t cameras = 0;  ///< If not 0, so many are also timed in one call.
     TimingOptions timing;
     bool with_shading = true;
@@ -60,9 +60,9 @@ struct BenchResults {
     std::vector<Handover> handovers;
     std::vector<BenchCase> cases;  ///< All those of the first seed, and then the same for each other seed.
 
-    /// Each case once. With several seeds, a method's samples are its median for each.
+    /// Returns each case once. With several seeds, a method's samples are its median for each.
     [[nodiscard]] BenchResults over_seeds() const;
-    /// Those with a measurement on the route, in order.
+    /// Returns the methods that have a measurement on the route, in order.
     [[nodiscard]] std::vector<const Method*> methods_on(Route route) const;
     /// The geometric mean of the cases' speed-ups for one choice of cells, in one family or in all.
     [[nodiscard]] std::optional<double> mean_speed_up(Route route, std::string_view cells,
@@ -77,10 +77,10 @@ std::string format_html(const BenchResults& results);
 std::string format_csv(const BenchResults& results);
 std::string format_json(const BenchResults& results);
 
-/// From what format_json wrote.
+/// Reads the setup back from what format_json wrote.
 BenchSetup parse_setup(std::string_view json);
 
-/// Three or four digits, with no exponent.
+/// Writes a figure with three or four digits and no exponent.
 std::string format_figure(double value);
 
 }  // namespace froxel

@@ -7,20 +7,20 @@
 namespace froxel {
 namespace {
 
-constexpr int side = 64;              // In vertices, which lie on a lattice in the picture.
+constexpr int side = 64;              // The vertices lie on a lattice in the picture.
 constexpr double depth_slack = 1e-4;  // Covers the rounding of a rasteriser.
 
 glm::dvec2 half_size() { return 1.02 * workload_camera().lens.half_size({16, 9}); }
 
 glm::dvec2 place_of(const glm::dvec2& vertex) { return vertex / (side - 1.0) * 2.0 - 1.0; }
 
-// From 20 m away at the bottom of the picture to 180 m at its top.
+// The sheet rises from 20 m away at the bottom of the picture to 180 m at its top.
 double vertex_depth(const glm::dvec2& vertex) {
     const glm::dvec2 place = place_of(vertex);
     return 60 * std::pow(3.0, place.y) * (1 + 0.08 * std::sin(9 * place.x));
 }
 
-// Anywhere on the lattice. Within a triangle, the reciprocal of depth is linear in the picture.
+// Interpolates between the vertices. Within a triangle, the reciprocal of depth is linear in the picture.
 double depth_at(const glm::dvec2& at) {
     const glm::dvec2 corner = min(floor(at), side - 2.0);
     const glm::dvec2 within = at - corner;

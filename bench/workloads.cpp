@@ -20,7 +20,7 @@ glm::dvec3 in_view_at(Random& random, double depth, glm::dvec2 half_size) {
     return random.in_box({-half_size, -1}, {half_size, -1}) * depth;
 }
 
-constexpr int morton_bits = 17;  // For each axis, so that a double holds the whole code.
+constexpr int morton_bits = 17;  // With so many for each axis, a double holds the whole code.
 
 // `place` lies in the unit cube.
 double morton_code(const glm::dvec3& place) {
@@ -66,7 +66,7 @@ Lights make_workload(const Workload& workload) {
     Random random(workload.seed);
     const glm::dvec2 half_size = half_view();
     const double view_volume = 4 * half_size.x * half_size.y * far * far * far / 3;
-    const double mean_unit_ball = 4 * std::numbers::pi / 3 * 1.25;  // Of a radius even between 0.5 and 1.5.
+    const double mean_unit_ball = 4 * std::numbers::pi / 3 * 1.25;  // The radius is even from 0.5 to 1.5.
     const double typical_range =
         workload.size * std::cbrt(overlap * view_volume / (mean_unit_ball * double(workload.count)));
     std::array<glm::dvec3, clump_count> clumps{};

@@ -24,14 +24,14 @@ struct Workload {
     std::uint64_t seed = 1;
 };
 
-/// At the origin, looking down -Z, 60 degrees high, from 0.1 to 200. The picture is 16:9.
+/// The camera is at the origin and looks down -Z. It sees 60 degrees high and from 0.1 to 200, in a 16:9 picture.
 Camera workload_camera();
 
-/// The same on every machine. Throws Error for an unknown family.
+/// Makes the same lights on every machine. Throws Error for an unknown family.
 Lights make_workload(const Workload& workload);
 
-/// The lights from left to right in the world, from near to far for the camera, or along a Morton curve through their
-/// bounding cube. Throws Error for an order that is not among light_orders.
+/// Sorts the lights from left to right in the world, from near to far for the camera, or along a Morton curve through
+/// their bounding cube. Throws Error for an order that is not among light_orders.
 Lights in_order(const Lights& lights, std::string_view order, const Camera& camera);
 
 }  // namespace froxel

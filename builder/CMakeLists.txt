@@ -1,5 +1,5 @@
 add_library(froxel_builder STATIC
-  aabb_plan.cpp binner.cpp camera.cpp capacity.cpp cell_depths.cpp cpu_binner.cpp cpu_visible.cpp device_binner.cpp
+  aabb_plan.cpp binner.cpp camera.cpp scratch.cpp cell_depths.cpp cpu_binner.cpp cpu_visible.cpp device_binner.cpp
   grid.cpp light_batch.cpp light_check.cpp lights.cpp method.cpp
   motion.cpp pair_estimate.cpp reference.cpp cuda/accelerator.cpp cuda/plan_runner.cpp cuda/runtime.cpp cuda/stream_binner.cpp)
 target_include_directories(froxel_builder PUBLIC "${PROJECT_SOURCE_DIR}")

@@ -31,7 +31,7 @@ public:
 
     [[nodiscard]] virtual std::string name() const = 0;
     [[nodiscard]] virtual std::string driver() const = 0;
-    /// With no scratch.
+    /// The target has no scratch memory yet; Scratch gives it some.
     [[nodiscard]] virtual Target target() const = 0;
     [[nodiscard]] virtual bool can_run(const Method& method) const = 0;
     /// Throws Error when the device has no room.

@@ -34,17 +34,17 @@ public:
     /// Lists each light in every cell that it reaches. `lights` are measured from `grid.origin()`.
     /// Throws Error when the lists would hold more than max_pairs.
     virtual LightLists bin(const FroxelGrid& grid, const LightGeometry& lights) = 0;
-    /// The rest are the CPU's unless a back end has its own. This one lists in each cell only the lights that reach
-    /// its depths. With no depths, it is `bin`.
+    /// Lists in each cell only the lights that reach its depths, or with no depths does as `bin` does. This and the
+    /// calls below run on the CPU unless a back end overrides them.
     virtual LightLists bin_visible(const FroxelGrid& grid, const LightGeometry& lights,
                                    std::span<const gpu::DepthRange> depths);
-    /// For one or more grids of one size and origin. A grid's lists do not depend on which others there are.
+    /// Bins for grids of one size and origin. A grid's lists do not depend on which others there are.
     virtual std::vector<LightLists> bin_cameras(std::span<const FroxelGrid> grids, const LightGeometry& lights);
     virtual std::vector<gpu::Aabb> aabbs(const FroxelGrid& grid, AabbFrame frame);
     [[nodiscard]] virtual std::string device_name() const;
 };
 
-/// Row spans on all cores. DeviceBinner is the one for GPUs.
+/// Makes the binner that runs row spans on all cores. DeviceBinner is the one for GPUs.
 std::unique_ptr<Binner> make_cpu_binner();
 
 /// Throws Error if a frame needs this many pairs, or (light, row) entries, and that is past max_pairs.

@@ -25,7 +25,7 @@ struct Lens {
 struct Camera {
     glm::dvec3 position{0};
     glm::dmat3 view_from_world{1};  ///< A rotation, perhaps mirrored.
-    double forward_z = -1;          ///< +1 in a left-handed view space.
+    double forward_z = -1;          ///< It is +1 in a left-handed view space.
     Lens lens;
     double near = 0.1;
     std::optional<double> far;  ///< Without it, the lights or the scene decide.
@@ -55,7 +55,7 @@ Camera narrowed(Camera camera, glm::dvec2 depths);
 struct EngineMatrices {
     glm::dmat4 view_from_world{1};
     glm::dmat4 clip_from_view{1};
-    bool forward_is_plus_z = false;  ///< For orthographic projections, which do not say.
+    bool forward_is_plus_z = false;  ///< An orthographic projection does not show this itself.
 };
 
 /// Throws Error unless the view is rigid and the projection is a perspective or an orthographic one.

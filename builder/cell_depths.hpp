@@ -8,7 +8,7 @@
 
 namespace froxel {
 
-/// One for each cell.
+/// There is one range for each cell.
 using CellDepths = std::vector<gpu::DepthRange>;
 
 inline constexpr gpu::DepthRange no_geometry{HUGE_VALF, -HUGE_VALF};
@@ -17,8 +17,8 @@ inline constexpr gpu::DepthRange no_geometry{HUGE_VALF, -HUGE_VALF};
 /// The point is in grid space.
 void add_point(const gpu::Grid& grid, const glm::vec3& point, std::span<gpu::DepthRange> depths);
 
-/// The same for all that a picture shows. `view_depths` are its pixels', row by row from the top, and one that lies
-/// outside the grid shows nothing.
+/// Widens the depths to hold all that a picture shows. `view_depths` has its pixels row by row from the top, and one
+/// that lies outside the grid shows nothing.
 void add_picture(const FroxelGrid& grid, std::span<const float> view_depths, std::span<gpu::DepthRange> depths);
 
 /// Sets the depths on a device to hold what so many such pictures show, which follow each other.

@@ -10,15 +10,15 @@ FROXEL_ARRAY(CheckedCones, LightCone, 16)
 
 struct CheckJob {
     Floats given_spheres;
-    Floats given_cones;  // Null for points.
+    Floats given_cones;  // It is null if all lights are points.
     CheckedSpheres spheres;
     CheckedCones cones;
-    Uints bad_light;  // The complement of the first one's index; it stays 0 without one.
+    Uints bad_light;  // This gets the complement of the first unsound light's index, or stays 0.
     vec3 origin;
     uint light_count;
 };
 
-// False for NaN too.
+// A light with a NaN is unsound too.
 FROXEL_FN bool is_sound(LightSphere sphere, LightCone cone) {
     float size = dot(cone.direction, cone.direction);
     return dot(sphere.position, sphere.position) <= 3e22f && sphere.range >= 0.0f && abs(cone.cos_outer) <= 1.0f &&

@@ -12,9 +12,9 @@ namespace froxel {
 namespace {
 
 constexpr std::size_t least_chunk_lights = 512;
-constexpr std::size_t chunks_per_thread = 8;  // Slack for lights of uneven size.
+constexpr std::size_t chunks_per_thread = 8;  // Several chunks even out lights of different sizes.
 constexpr std::size_t least_parallel_entries = 16384;
-constexpr std::size_t cone_cost = 16;  // Of an entry, against a point light's.
+constexpr std::size_t cone_cost = 16;  // A cone's entry costs so many times a point light's.
 
 class CpuBinner final : public Binner {
 public:

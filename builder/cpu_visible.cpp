@@ -29,7 +29,7 @@ std::vector<gpu::Span> tile_depths(const gpu::Grid& grid, std::span<const gpu::D
     return tiles;
 }
 
-// The lights that may reach any geometry, ascending.
+// Returns the lights that may reach any geometry, in ascending order.
 std::vector<std::uint32_t> sift(const gpu::Grid& grid, const LightGeometry& lights, std::span<const gpu::Span> tiles) {
     const std::size_t count = lights.spheres.size();
     std::vector<std::uint8_t> keeps(count);

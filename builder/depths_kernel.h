@@ -4,7 +4,7 @@
 FROXEL_BEGIN
 
 FROXEL_CONST uint depth_warps = 4u;
-FROXEL_CONST uint thread_pixels = 8u;  // One above the other.
+FROXEL_CONST uint thread_pixels = 8u;  // A thread's pixels lie one above the other.
 
 struct DepthJob {
     Floats picture;
@@ -14,7 +14,7 @@ struct DepthJob {
     uint padding;  // GLSL does not pad the end of a struct as C++ does.
 };
 
-// False for NaN too.
+// A NaN is not within the depths.
 FROXEL_FN bool is_in_depth(Grid grid, float depth) { return depth >= grid.near_depth && depth <= grid.far_depth; }
 
 FROXEL_FN float offset_at_pixel(Grid grid, TileAxis axis, int pixel, int pixels, float depth) {
@@ -22,7 +22,7 @@ FROXEL_FN float offset_at_pixel(Grid grid, TileAxis axis, int pixel, int pixels,
     return offset_at(edge_at(grid, axis, axis.first_edge + tiles * axis.tile_size), depth);
 }
 
-// In grid space.
+// The point is in grid space.
 FROXEL_FN vec3 point_at_pixel(Grid grid, ivec2 size, ivec2 pixel, float depth) {
     return vec3(offset_at_pixel(grid, grid.x, pixel.x, size.x, depth),
                 offset_at_pixel(grid, grid.y, pixel.y, size.y, depth), depth);

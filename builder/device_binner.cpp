@@ -36,6 +36,11 @@ LightLists pack_lists(std::span<const gpu::Cell> cells, std::span<const std::uin
     return lists;
 }
 
+Target limited(Target target, const BinnerOptions& options) {
+    if (options.most_shared_bytes > 0) target.shared_bytes = std::min(target.shared_bytes, options.most_shared_bytes);
+    return target;
+}
+
 // A cell gets all that a pixel at any depth of its slice might visit.
 LightLists expand_zbins(const gpu::BinJob& job, Accelerator::Memory& device_indices) {
     const auto words = read_elements<std::uint32_t>(device_indices, gpu::zbin_words(job));
@@ -64,23 +69,24 @@ LightLists expand_zbins(const gpu::BinJob& job, Accelerator::Memory& device_indi
 
 DeviceBinner::DeviceBinner(std::shared_ptr<Accelerator> accelerator, const Method& method, const BinnerOptions& options)
     : accelerator_(std::move(accelerator)),
-      method_(&method),
-      target_(accelerator_->target()),
       job_{.cap = options.cap},
-      capacity_{.exact = options.exact_buffers} {
+      capacity_{.exact = options.exact_buffers},
+      scratch_(method, limited(accelerator_->target(), options), [this](std::size_t bytes) {
+          reserve(scratch_memory_, bytes);
+          scratch_memory_->write(zeros);
+          return scratch_memory_->address();
+      }) {
     if (!accelerator_->can_run(method))
         throw Error(std::format("the method {} is not written for this back end", method.name));
-    if (options.most_shared_bytes > 0) target_.shared_bytes = std::min(target_.shared_bytes, options.most_shared_bytes);
     reserve(shortfall_, sizeof(gpu::Shortfall));
     shortfall_->write(std::span(zeros).first(sizeof(gpu::Shortfall)));
     job_.shortfall = shortfall_->address();
 }
 
-bool DeviceBinner::reserve(Buffer& buffer, std::size_t bytes) {
-    if (buffer && buffer->size() >= bytes) return false;
+void DeviceBinner::reserve(Buffer& buffer, std::size_t bytes) {
+    if (buffer && buffer->size() >= bytes) return;
     buffer.reset();
     buffer = accelerator_->allocate(std::max<std::size_t>(bytes, 16));
-    return true;
 }
 
 Plan DeviceBinner::plan() {
@@ -88,11 +94,7 @@ Plan DeviceBinner::plan() {
     job_.indices = indices_->address();
     job_.index_capacity = capacity_.indices;
     job_.entry_capacity = capacity_.entries;
-    Target target = target_;
-    const Cameras cameras{grids_, is_repeatable_};
-    if (reserve(scratch_, method_->plan(job_, target, cameras).scratch_bytes())) scratch_->write(zeros);
-    target.scratch = scratch_->address();
-    return method_->plan(job_, target, cameras);
+    return scratch_.plan(job_, {grids_, is_repeatable_});
 }
 
 Address DeviceBinner::upload(Buffer& buffer, std::span<const std::byte> bytes) {
@@ -106,9 +108,8 @@ std::size_t DeviceBinner::all_cells() const { return std::max<std::size_t>(grids
 
 void DeviceBinner::bin_on_device(const FroxelGrid& grid, const LightGeometry& lights,
                                  std::span<const gpu::DepthRange> depths) {
-    if (!method_->traits.skips_cells) depths = {};
-    if (method_->traits.layout != ListLayout::zbin && job_.cap == 0 && depths.empty())
-        refuse_too_many_pairs(grid, lights);
+    if (!traits().skips_cells) depths = {};
+    if (traits().layout != ListLayout::zbin && job_.cap == 0 && depths.empty()) refuse_too_many_pairs(grid, lights);
     grids_.clear();
     run(grid, lights, depths);
 }
@@ -132,18 +133,17 @@ void DeviceBinner::run(const FroxelGrid& grid, const LightGeometry& lights, std:
     job_.cells = cells_->address();
     job_.light_count = static_cast<std::uint32_t>(lights.spheres.size());
     capacity_.expect(grid.cell_count(), job_.light_count);
-    while (true) {
+    capacity_.bin_until_complete([this] {
         const Plan steps = plan();
-        accelerator_->run(steps, scratch_.get());
+        accelerator_->run(steps, scratch_memory_.get());
         const gpu::Shortfall shortfall = read_elements<gpu::Shortfall>(*shortfall_, 1).front();
-        if (!fell_short(shortfall)) return;
-        shortfall_->write(std::span(zeros).first(sizeof(gpu::Shortfall)));
-        capacity_.grow(shortfall);
-    }
+        if (fell_short(shortfall)) shortfall_->write(std::span(zeros).first(sizeof(gpu::Shortfall)));
+        return shortfall;
+    });
 }
 
 std::vector<LightLists> DeviceBinner::read_lists() {
-    if (method_->traits.layout == ListLayout::zbin) return {expand_zbins(job_, *indices_)};
+    if (traits().layout == ListLayout::zbin) return {expand_zbins(job_, *indices_)};
     auto cells = read_elements<gpu::Cell>(*cells_, all_cells());
     std::size_t end = 0;
     for (gpu::Cell& cell : cells) {
@@ -155,7 +155,7 @@ std::vector<LightLists> DeviceBinner::read_lists() {
     const std::size_t each = cell_count(job_.grid);
     std::vector<LightLists> lists(cells.size() / each);
     parallel_for(lists.size(), 1, [&](std::size_t camera) {
-        lists[camera] = pack_lists(std::span(cells).subspan(camera * each, each), indices, method_->traits.ascending);
+        lists[camera] = pack_lists(std::span(cells).subspan(camera * each, each), indices, traits().ascending);
     });
     return lists;
 }
@@ -171,7 +171,7 @@ LightLists DeviceBinner::bin_visible(const FroxelGrid& grid, const LightGeometry
 }
 
 std::vector<LightLists> DeviceBinner::bin_cameras(std::span<const FroxelGrid> grids, const LightGeometry& lights) {
-    if (method_->traits.add_camera_steps == nullptr) return Binner::bin_cameras(grids, lights);
+    if (traits().add_camera_steps == nullptr) return Binner::bin_cameras(grids, lights);
     std::vector<LightLists> lists;
     // The cameras of a call share the limit on pairs, which must not stop what would fit alone.
     const std::size_t most_pairs = (lights.spheres.size() + 1) * grids.front().cell_count();
@@ -191,20 +191,18 @@ std::vector<gpu::Aabb> DeviceBinner::aabbs(const FroxelGrid& grid, AabbFrame fra
 
 std::unique_ptr<Accelerator::Stopwatch> DeviceBinner::stopwatch() {
     std::vector plans{plan()};
-    return accelerator_->stopwatch(std::move(plans), scratch_.get());
+    return accelerator_->stopwatch(std::move(plans), scratch_memory_.get());
 }
 
 std::unique_ptr<Accelerator::Stopwatch> DeviceBinner::stopwatch(std::span<const FroxelGrid> grids) {
-    Target target = target_;
-    target.scratch = scratch_->address();
     std::vector<Plan> plans;
     for (const FroxelGrid& grid : grids) {
         job_.grid = grid.device();
-        plans.push_back(method_->plan(job_, target));
+        plans.push_back(scratch_.plan(job_));
     }
-    return accelerator_->stopwatch(std::move(plans), scratch_.get());
+    return accelerator_->stopwatch(std::move(plans), scratch_memory_.get());
 }
 
-std::size_t DeviceBinner::memory_bytes() const { return cells_->size() + indices_->size() + scratch_->size(); }
+std::size_t DeviceBinner::memory_bytes() const { return cells_->size() + indices_->size() + scratch_memory_->size(); }
 
 }  // namespace froxel

@@ -2,7 +2,7 @@
 
 #include "builder/accelerator.hpp"
 #include "builder/binner.hpp"
-#include "builder/capacity.hpp"
+#include "builder/scratch.hpp"
 
 namespace froxel {
 
@@ -27,12 +27,12 @@ public:
     std::vector<gpu::Aabb> aabbs(const FroxelGrid& grid, AabbFrame frame) override;
     [[nodiscard]] std::string device_name() const override { return accelerator_->name(); }
 
-    /// The first half of bin(), or with depths of bin_visible(): leaves the result on the device.
+    /// Does the first half of bin(), or with depths of bin_visible(), and leaves the result on the device.
     void bin_on_device(const FroxelGrid& grid, const LightGeometry& lights,
                        std::span<const gpu::DepthRange> depths = {});
-    /// The same for up to most_cameras, with a method that has MethodTraits::add_camera_steps.
+    /// Does the same for up to most_cameras. The method must have MethodTraits::add_camera_steps.
     void bin_on_device(std::span<const FroxelGrid> grids, const LightGeometry& lights, bool is_repeatable);
-    /// The second half: packs and, if need be, sorts the last result of each camera. For zbin, lists what a shader
+    /// Does the second half: packs and, if need be, sorts the last result of each camera. For zbin, lists what a shader
     /// would visit.
     std::vector<LightLists> read_lists();
     /// Replays the last frame. It is valid until the next one.
@@ -46,21 +46,20 @@ public:
 private:
     using Buffer = std::unique_ptr<Accelerator::Memory>;
 
-    /// Returns whether the buffer is new.
-    bool reserve(Buffer& buffer, std::size_t bytes);
+    [[nodiscard]] const MethodTraits& traits() const { return scratch_.method().traits; }
+    void reserve(Buffer& buffer, std::size_t bytes);
     Address upload(Buffer& buffer, std::span<const std::byte> bytes);
     [[nodiscard]] std::size_t all_cells() const;
     Plan plan();
     void run(const FroxelGrid& grid, const LightGeometry& lights, std::span<const gpu::DepthRange> depths);
 
     std::shared_ptr<Accelerator> accelerator_;
-    const Method* method_;
-    Target target_;
     gpu::BinJob job_{};
-    std::vector<gpu::Grid> grids_;  ///< Of a job for many cameras.
+    std::vector<gpu::Grid> grids_;  ///< It is empty unless the job is for many cameras.
     bool is_repeatable_ = false;
     Capacity capacity_;
-    Buffer spheres_, cones_, depths_, cells_, indices_, shortfall_, scratch_;
+    Scratch scratch_;
+    Buffer spheres_, cones_, depths_, cells_, indices_, shortfall_, scratch_memory_;
 };
 
 }  // namespace froxel

@@ -75,8 +75,9 @@ GridSpec GridSpec::parse(std::string_view text) {
 
 GridSpec GridSpec::resolved(glm::ivec2 picture, std::size_t light_count) const {
     if (!is_auto()) return *this;
-    // More lights are smaller lights, which finer cells tell apart; docs/performance.md has the measurements.
-    const bool has_few = light_count <= 10'000;
+    // More lights are smaller lights, which finer cells tell apart. docs/performance.md has an H100's times.
+    constexpr std::size_t most_coarse_lights = 10'000;
+    const bool has_few = light_count <= most_coarse_lights;
     const int across = has_few ? 30 : 60;
     constexpr int least_tile_pixels = 8;  // A GPU shades about that square in lock-step.
     return {.tile_pixels = std::max(least_tile_pixels, (std::max(picture.x, picture.y) + across - 1) / across),
@@ -199,7 +200,7 @@ std::optional<FroxelGrid> grid_with_edges(Camera camera, glm::ivec2 picture, con
                 return grid;
             }
         } catch (const Error&) {
-            continue;  // Past a limit, so not one of ours.
+            continue;  // It is past a limit, so it cannot have made these borders.
         }
     }
     return std::nullopt;

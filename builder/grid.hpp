@@ -19,7 +19,7 @@ struct GridSpec {
     static GridSpec parse(std::string_view text);
 
     [[nodiscard]] bool is_auto() const { return slices == 0; }
-    /// This, or if it is automatic, a grid that suits the picture and the number of lights.
+    /// Returns this spec or, if it is automatic, one that suits the picture and the number of lights.
     [[nodiscard]] GridSpec resolved(glm::ivec2 picture, std::size_t light_count) const;
 };
 

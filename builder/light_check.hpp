@@ -9,8 +9,8 @@ namespace froxel {
 /// Throws Error about the light of this index.
 [[noreturn]] void refuse_light(std::size_t index);
 
-/// Measured from `origin`, with unit directions. `cones` is empty or as long. Throws Error for a light that is not
-/// sound.
+/// Measures the lights from `origin`, and gives their directions unit length. `cones` is empty or as long as
+/// `spheres`. Throws Error for a light that is not sound.
 template <class Number>  // float or double
 LightGeometry checked_geometry(std::span<const Number> spheres, std::span<const Number> cones,
                                const glm::dvec3& origin);
@@ -20,7 +20,7 @@ struct CheckedArrays {
     Address bad_light;  ///< A word that gets the complement of the first unsound light's index.
 };
 
-/// The same on a device, for at least one light.
+/// Plans the same check on a device. There must be at least one light.
 Plan plan_check(const CheckedArrays& arrays, std::uint32_t count, const glm::vec3& origin);
 
 }  // namespace froxel

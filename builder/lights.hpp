@@ -16,16 +16,16 @@ enum class LightType : std::uint8_t { point, spot, rect };
 /// A light in the scene's own coordinates and units.
 struct Light {
     glm::dvec3 position{0};
-    double range = 0;  ///< Infinite for an unbounded light.
+    double range = 0;  ///< It is infinite for an unbounded light.
     glm::vec3 color{1};
     float intensity_candela = 1;
-    glm::vec3 direction{0};  ///< Where a spot or a rectangle shines; any length above 0.
+    glm::vec3 direction{0};  ///< A spot or a rectangle shines this way. It may have any length above 0.
     float inner_degrees = 0;
     float outer_degrees = 180;
     glm::vec2 size{0};  ///< A rectangle's width and height.
-    glm::vec3 up{0};    ///< The direction of a rectangle's height; 0 for any.
+    glm::vec3 up{0};    ///< A rectangle's height runs this way, or any way if this is 0.
     LightType type = LightType::point;
-    bool shadow = true;  ///< Whether it may cast one; the viewer chooses among those that may.
+    bool shadow = true;  ///< The viewer chooses its shadow casters among the lights that have this.
 
     /// The half-angle of the cone that the light reaches.
     [[nodiscard]] double reach_degrees() const;
@@ -37,21 +37,21 @@ using Lights = std::vector<Light>;
 /// What binning reads of the lights, as floats measured from a grid's origin.
 struct LightGeometry {
     std::vector<gpu::LightSphere> spheres;
-    std::vector<gpu::LightCone> cones;  ///< Empty when all lights are points.
+    std::vector<gpu::LightCone> cones;  ///< It is empty when all lights are points.
 };
 
 /// Both throw Error past max_lights.
 void check_light_count(std::size_t count);
 LightGeometry pack_geometry(std::span<const Light> lights, const glm::dvec3& origin);
 
-/// What only shading reads of the lights. `out` holds one element for each.
+/// Packs what only shading reads of the lights. `out` holds one element for each.
 void pack_emission(std::span<const Light> lights, double metres_per_unit, std::span<gpu::LightEmission> out);
 
 /// The view depths that some lights reach.
 struct LitDepths {
     std::size_t count = 0;
     glm::dvec2 reached{HUGE_VAL, -HUGE_VAL};
-    double bounded_end = -HUGE_VAL;           ///< Of the lights that have a range.
+    double bounded_end = -HUGE_VAL;           ///< No light that has a range reaches deeper.
     std::optional<double> deepest_unbounded;  ///< The depth of the farthest of those that have none.
 
     void add(double depth, double range) {

@@ -56,16 +56,16 @@ public:
 
     Plan(std::span<const Kernel> kernels, const Target& target) : kernels_(kernels), target_(target) {}
 
-    /// Room for `count` elements, holding anything, until the frame ends.
+    /// Reserves room for `count` elements until the frame ends. It may hold anything at first.
     template <class Element>
     gpu::Array<Element> scratch(std::size_t count) {
         return reserve(count * sizeof(Element));
     }
-    /// Room for 32-bit words, with a step that sets them to 0.
+    /// Reserves room for 32-bit words, and adds a step that sets them to 0.
     Address zeroed_scratch(std::size_t words);
     /// Lets later steps have the room that earlier ones had.
     void reuse_scratch() { used_bytes_ = counter_bytes; }
-    /// counter_bytes that are 0 when the frame starts. Kernels must leave them so.
+    /// The counters take counter_bytes, and are 0 when the frame starts. Kernels must leave them so.
     [[nodiscard]] gpu::Counters counters() const { return target_.scratch; }
 
     /// Each step sees what all the steps before it wrote. `pool_bytes` sizes the array of shaders/shared/pool.h.
@@ -74,7 +74,7 @@ public:
                 std::uint32_t pool_bytes = 0) {
         add_launch(kernel, blocks, threads, pool_bytes, std::as_bytes(std::span(&args, 1)));
     }
-    /// For CUB, Thrust and <<<>>> launches. A plan with such a step runs only on a CUDA stream.
+    /// Adds a step for CUB, Thrust or <<<>>> launches. A plan with such a step runs only on a CUDA stream.
     void call(CudaCall step) { steps_.emplace_back(std::move(step)); }
 
     [[nodiscard]] const Target& target() const { return target_; }
@@ -115,7 +115,7 @@ struct MethodTraits {
     bool tests_every_pair = false;  ///< Its time grows with cells times lights, so huge jobs are refused.
     bool skips_cells = false;  ///< It honours BinJob::depths. Any other method bins all cells, which is never wrong.
     std::array<std::uint32_t, 5> tunings{};  ///< Values of BinJob::tuning, of which the benchmark takes the fastest.
-    /// Only for a method that can bin for many cameras at once.
+    /// This is null unless the method can bin for many cameras at once.
     void (*add_camera_steps)(Plan& plan, const gpu::BinJob& job, const Cameras& cameras) = nullptr;
 };
 
@@ -127,9 +127,8 @@ struct Method {
     std::span<const Kernel> kernels;
     void (*add_steps)(Plan& plan, const gpu::BinJob& job);
 
-    /// Planning touches no memory, so a first plan with no scratch tells how much a second one needs.
+    /// Lists the job's steps, and touches no memory. With any `cameras`, the job's own grid gives only their size.
     /// Throws Error if the job would hold the GPU for seconds.
-    /// With any `cameras`, the job's own grid gives only their size.
     [[nodiscard]] Plan plan(const gpu::BinJob& job, const Target& target, const Cameras& cameras = {}) const;
     /// Whether its CUDA kernels can be recorded into a Vulkan command buffer.
     [[nodiscard]] bool runs_in_queue() const { return has_cuda && !kernels.empty(); }

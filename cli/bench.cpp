@@ -15,7 +15,7 @@
 namespace froxel::cli {
 namespace {
 
-constexpr std::size_t most_own_frames = 8;  // Of a path, evenly spaced.
+constexpr std::size_t most_own_frames = 8;  // So many frames of a path are timed, evenly spaced.
 constexpr std::uint32_t handover_batch = 8;
 
 BenchSetup with_files_renamed(BenchSetup setup, const std::function<std::string(const std::string&)>& rename) {

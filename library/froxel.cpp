@@ -14,8 +14,8 @@ struct Froxels::State {
     FroxelGrid grid;
 };
 
-struct CudaBinner::State {
-    cuda::StreamBinner binner;
+struct CudaBinner::State : cuda::StreamBinner {
+    using StreamBinner::StreamBinner;
 };
 
 namespace {
@@ -125,31 +125,31 @@ HostLists bin_on_cpu(const std::vector<Froxels>& cameras, const Sphere* spheres,
     return all;
 }
 
-CudaBinner::CudaBinner(int device) : state_(std::make_unique<State>(cuda::StreamBinner(device))) {}
+CudaBinner::CudaBinner(int device) : state_(std::make_unique<State>(device)) {}
 
 CudaBinner::~CudaBinner() = default;
 
 void CudaBinner::reserve(const Froxels& froxels, const DeviceJob& job) {
-    state_->binner.reserve(grids_of({&froxels, 1}), stream_job(job));
+    state_->reserve(grids_of({&froxels, 1}), stream_job(job));
 }
 
 void CudaBinner::enqueue(const Froxels& froxels, const DeviceJob& job, CUstream_st* stream) {
-    state_->binner.enqueue(grids_of({&froxels, 1}), stream_job(job), stream);
+    state_->enqueue(grids_of({&froxels, 1}), stream_job(job), stream);
 }
 
 void CudaBinner::reserve(const std::vector<Froxels>& cameras, const DeviceJob& job) {
-    state_->binner.reserve(grids_of(cameras), stream_job(job));
+    state_->reserve(grids_of(cameras), stream_job(job));
 }
 
 void CudaBinner::enqueue(const std::vector<Froxels>& cameras, const DeviceJob& job, CUstream_st* stream) {
-    state_->binner.enqueue(grids_of(cameras), stream_job(job), stream);
+    state_->enqueue(grids_of(cameras), stream_job(job), stream);
 }
 
 void CudaBinner::find_depths(const Froxels& froxels, const float* view_depths, std::uint32_t count, DepthRange* depths,
                              CUstream_st* stream) {
-    state_->binner.find_depths(froxels.state().grid, address_of(view_depths), count, address_of(depths), stream);
+    state_->find_depths(froxels.state().grid, address_of(view_depths), count, address_of(depths), stream);
 }
 
-std::uint32_t CudaBinner::wait(CUstream_st* stream) { return state_->binner.wait(stream); }
+std::uint32_t CudaBinner::wait(CUstream_st* stream) { return state_->wait(stream); }
 
 }  // namespace froxel

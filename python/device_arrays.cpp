@@ -17,7 +17,7 @@ struct Block {
 
 class Device {
 public:
-    explicit Device(int ordinal) : ordinal_(ordinal), binner_(ordinal) {}
+    explicit Device(int ordinal) : ordinal_(ordinal), for_one_(ordinal), for_many_(ordinal) {}
 
     DeviceLists bin(cudaStream_t stream, std::span<const FroxelGrid> grids, cuda::StreamJob job,
                     const DevicePictures& pictures) {
@@ -28,34 +28,27 @@ public:
         const std::size_t cells = grids.front().cell_count();
         const std::size_t cell_bytes = (grids.size() * cells * sizeof(gpu::Cell) + 255) / 256 * 256;
         const std::size_t depth_bytes = pictures.layers > 0 ? cell_bytes : 0;
-        Capacity& capacity = grids.size() == 1 ? for_one_ : for_many_;
-        capacity.expect(cells, job.light_count);
-        while (true) {
-            const std::shared_ptr<Block> block =
-                take(cell_bytes + depth_bytes + capacity.indices * sizeof(std::uint32_t), stream);
+        cuda::StreamBinner& binner = grids.size() == 1 ? for_one_ : for_many_;
+        std::shared_ptr<Block> block;
+        const auto job_for = [&](std::uint32_t index_capacity) {
+            block.reset();
+            block = take(cell_bytes + depth_bytes + index_capacity * sizeof(std::uint32_t), stream);
             job.cells = cuda::address_of(block->memory.get());
+            job.depths = pictures.layers > 0 ? job.cells + cell_bytes : Address{};
             job.indices = job.cells + cell_bytes + depth_bytes;
-            job.index_capacity = capacity.indices;
-            if (pictures.layers > 0) {
-                job.depths = job.cells + cell_bytes;
-                find_depths(stream, grids, pictures, job.depths);
+            job.index_capacity = index_capacity;
+            for (std::size_t i = 0; i < grids.size() && pictures.layers > 0; ++i) {
+                const std::size_t pixels = std::size_t{pictures.layers} * grids[i].picture().x * grids[i].picture().y;
+                binner.find_depths(grids[i], pictures.first + i * pixels * sizeof(float), pictures.layers,
+                                   job.depths + i * cells * sizeof(gpu::DepthRange), stream);
             }
-            binner_.enqueue(cameras, job, stream);
-            const std::uint32_t needed = binner_.wait(stream);
-            if (needed == 0) return {block, job.cells.pointer(), job.indices.pointer(), job.index_capacity};
-            capacity.indices = needed;
-        }
+            return job;
+        };
+        binner.bin(cameras, job.light_count, job_for, stream);
+        return {block, job.cells.pointer(), job.indices.pointer(), job.index_capacity};
     }
 
 private:
-    void find_depths(cudaStream_t stream, std::span<const FroxelGrid> grids, DevicePictures pictures, Address depths) {
-        for (const FroxelGrid& grid : grids) {
-            binner_.find_depths(grid, pictures.first, pictures.layers, depths, stream);
-            pictures.first = pictures.first + sizeof(float) * pictures.layers * grid.picture().x * grid.picture().y;
-            depths = depths + grid.cell_count() * sizeof(gpu::DepthRange);
-        }
-    }
-
     std::shared_ptr<Block> take(std::size_t bytes, cudaStream_t stream) {
         const std::scoped_lock lock(pooling_);
         const auto fitting = std::ranges::find_if(
@@ -78,8 +71,7 @@ private:
     }
 
     int ordinal_;
-    cuda::StreamBinner binner_;
-    Capacity for_one_, for_many_;  // Or each result for one camera would be as large as that for many.
+    cuda::StreamBinner for_one_, for_many_;  // With one, a result for one camera would be as large as that for many.
     std::mutex binning_, pooling_;
     std::vector<Block> spare_;
 };

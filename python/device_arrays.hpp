@@ -15,7 +15,7 @@ struct DeviceLists {
     std::size_t index_capacity;
 };
 
-/// So many pictures of view depths for each camera, or none.
+/// Each camera has `layers` pictures of view depths, which may be none.
 struct DevicePictures {
     Address first;
     std::uint32_t layers = 0;

@@ -7,7 +7,7 @@
 
 namespace froxel::python {
 
-/// False too in a child of a process that had started CUDA, which does not survive a fork.
+/// It is also false in a child of a process that had started CUDA, which does not survive a fork.
 bool has_cuda();
 
 /// Calls `work` with the back end's binner. Any thread may call it.

@@ -26,7 +26,7 @@ using namespace nb::literals;
 using Size = std::array<int, 2>;
 template <class Number>
 using HostRows = nb::ndarray<const Number, nb::shape<-1, 4>, nb::c_contig, nb::device::cpu>;
-// Cameras x layers x height x width.
+// The axes are cameras, layers, height and width.
 template <class Device>
 using Pictures = std::optional<nb::ndarray<const float, nb::ndim<4>, nb::c_contig, Device>>;
 using DeviceRows = nb::ndarray<const float, nb::shape<-1, 4>, nb::c_contig, nb::device::cuda>;

@@ -62,7 +62,7 @@ Cards find_cards() {
 
 void check(cudaError_t result, const char* doing) {
     if (result == cudaSuccess) return;
-    static_cast<void>(cudaGetLastError());  // Or a later, sound call would report it again.
+    static_cast<void>(cudaGetLastError());  // Otherwise a later, sound call would report it again.
     const std::string message = std::format("CUDA failed while {}: {}", doing, cudaGetErrorString(result));
     if (is_fault(result)) throw DeviceLost(message);
     throw Error(message);

@@ -24,7 +24,7 @@ using PinnedMemory = Handle<void*, cudaFreeHost>;
 
 Stream make_stream();
 Event make_event();
-/// Both must have happened.
+/// Both events must have happened.
 double microseconds_between(const Event& start, const Event& end);
 DeviceMemory allocate(std::size_t bytes);
 PinnedMemory allocate_pinned(std::size_t bytes);
@@ -40,7 +40,7 @@ public:
     ~DeviceScope();
 
 private:
-    int before_ = -1;  ///< If it was another.
+    int before_ = -1;  ///< This is the device to go back to, if it was another.
 };
 
 using Uuid = std::array<std::uint8_t, 16>;
@@ -58,7 +58,7 @@ struct Card {
 
 struct Cards {
     std::vector<Card> found;
-    std::string why_none;  ///< For users, when none was found.
+    std::string why_none;  ///< If no card was found, this tells users why.
 };
 
 /// Starts the driver on the first call. Never throws for want of a card or a driver.

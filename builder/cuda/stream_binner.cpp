@@ -9,13 +9,21 @@
 #include "builder/light_check.hpp"
 
 namespace froxel::cuda {
+namespace {
 
-StreamBinner::StreamBinner(int ordinal) : ordinal_(ordinal) {
+const Card& card_at(int ordinal) {
+    if (cards().found.empty()) throw Error("cannot use CUDA: " + cards().why_none);
     const auto card = std::ranges::find(cards().found, ordinal, &Card::ordinal);
-    if (card == cards().found.end())
-        throw Error(cards().found.empty() ? "cannot use CUDA: " + cards().why_none
-                                          : std::format("there is no CUDA device {} to bin on", ordinal));
-    target_ = target_of(*card);
+    if (card == cards().found.end()) throw Error(std::format("there is no CUDA device {} to bin on", ordinal));
+    return *card;
+}
+
+}  // namespace
+
+StreamBinner::StreamBinner(int ordinal)
+    : ordinal_(ordinal), scratch_(froxel_method(), target_of(card_at(ordinal)), [this](std::size_t bytes) {
+          return at_least(scratch_memory_, bytes);
+      }) {
     const DeviceScope scope(ordinal_);
     host_report_ = allocate_pinned(sizeof(Report));
 }
@@ -64,12 +72,7 @@ std::vector<Plan> StreamBinner::prepare(std::span<const FroxelGrid* const> grids
                               .entry_capacity = capacity_.entries};
     std::vector<gpu::Grid> cameras;
     if (grids.size() > 1) std::ranges::transform(grids, std::back_inserter(cameras), &FroxelGrid::device);
-    // The scratch seldom has to grow, and only then is the plan made twice.
-    plans.push_back(froxel_method().plan(binning, target_, {cameras}));
-    if (plans.back().scratch_bytes() > scratch_.bytes) {
-        target_.scratch = at_least(scratch_, plans.back().scratch_bytes());
-        plans.back() = froxel_method().plan(binning, target_, {cameras});
-    }
+    plans.push_back(scratch_.plan(binning, {cameras}));
     for (const Plan& plan : plans) runner_.load(plan);
     return plans;
 }
@@ -89,21 +92,33 @@ void StreamBinner::find_depths(const FroxelGrid& grid, Address pictures, std::ui
     if (depths.value == 0 || (count > 0 && pictures.value == 0)) throw Error("a device pointer is null");
     if (depths.value % sizeof(gpu::DepthRange) != 0) throw Error("depths must be aligned to 8 bytes");
     const DeviceScope scope(ordinal_);
-    runner_.enqueue(plan_depths(grid, pictures, count, depths, target_), stream);
+    runner_.enqueue(plan_depths(grid, pictures, count, depths, scratch_.target()), stream);
 }
 
-std::uint32_t StreamBinner::wait(cudaStream_t stream) {
+gpu::Shortfall StreamBinner::take_shortfall(cudaStream_t stream) {
     const DeviceScope scope(ordinal_);
     void* const on_device = at_least(report_, sizeof(Report)).pointer();
     check(cudaMemcpyAsync(host_report_.get(), on_device, sizeof(Report), cudaMemcpyDeviceToHost, stream), "binning");
     check(cudaStreamSynchronize(stream), "binning");
     const Report report = *static_cast<const Report*>(host_report_.get());
-    if (!fell_short(report.shortfall) && report.bad_light == 0) return 0;
+    if (!fell_short(report.shortfall) && report.bad_light == 0) return {};
     check(cudaMemsetAsync(on_device, 0, sizeof(Report), stream), "binning");
     check(cudaStreamSynchronize(stream), "binning");
     if (report.bad_light != 0) refuse_light(~report.bad_light);
-    capacity_.grow(report.shortfall);
-    return capacity_.indices;
+    return report.shortfall;
+}
+
+std::uint32_t StreamBinner::wait(cudaStream_t stream) {
+    return capacity_.settle(take_shortfall(stream)) ? 0 : capacity_.indices;
+}
+
+void StreamBinner::bin(std::span<const FroxelGrid* const> grids, std::uint32_t light_count,
+                       const std::function<StreamJob(std::uint32_t)>& job_for, cudaStream_t stream) {
+    capacity_.expect(grids.front()->cell_count(), light_count);
+    capacity_.bin_until_complete([&] {
+        enqueue(grids, job_for(capacity_.indices), stream);
+        return take_shortfall(stream);
+    });
 }
 
 }  // namespace froxel::cuda

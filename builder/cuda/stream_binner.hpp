@@ -1,8 +1,8 @@
 #pragma once
 
-#include "builder/capacity.hpp"
 #include "builder/cuda/plan_runner.hpp"
 #include "builder/grid.hpp"
+#include "builder/scratch.hpp"
 
 namespace froxel::cuda {
 
@@ -18,7 +18,7 @@ struct StreamJob {
     Address depths;
 };
 
-/// Row spans on the caller's stream. Its jobs share scratch memory, so they must run one after another.
+/// Runs row spans on the caller's stream. Its jobs share scratch memory, so they must run one after another.
 class StreamBinner {
 public:
     /// Throws Error if CUDA has no such device. No call changes the thread's current one.
@@ -29,12 +29,15 @@ public:
     void reserve(std::span<const FroxelGrid* const> grids, const StreamJob& job);
     /// Reserves, and then only launches kernels.
     void enqueue(std::span<const FroxelGrid* const> grids, const StreamJob& job, cudaStream_t stream);
-    /// See plan_depths.
+    /// Finds the cells' depths from pictures, as plan_depths says.
     void find_depths(const FroxelGrid& grid, Address pictures, std::uint32_t count, Address depths,
                      cudaStream_t stream);
     /// Waits for the stream. Returns 0 if every job since the last wait was complete, and else the index capacity with
     /// which to do it again. Throws Error for a light that is not sound.
     std::uint32_t wait(cudaStream_t stream);
+    /// Enqueues and waits until the lists are complete. `job_for` gives the job with room for so many indices.
+    void bin(std::span<const FroxelGrid* const> grids, std::uint32_t light_count,
+             const std::function<StreamJob(std::uint32_t)>& job_for, cudaStream_t stream);
 
 private:
     struct Report {
@@ -49,12 +52,13 @@ private:
 
     std::vector<Plan> prepare(std::span<const FroxelGrid* const> grids, const StreamJob& job);
     Address at_least(Buffer& buffer, std::size_t bytes);
+    gpu::Shortfall take_shortfall(cudaStream_t stream);
 
     int ordinal_;
-    Target target_;
+    Scratch scratch_;
     PlanRunner runner_;
     Capacity capacity_;
-    Buffer report_, scratch_, checked_;
+    Buffer report_, scratch_memory_, checked_;
     PinnedMemory host_report_;
     std::vector<DeviceMemory> outgrown_;  ///< A graph may still refer to them.
 };

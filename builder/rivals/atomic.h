@@ -11,7 +11,7 @@ struct Args {
     Uints counts;
     uint block_lights;
     uint parts;    // Blocks that share those lights' pairs.
-    uint spacing;  // Between counters, as atomics on one cache line queue behind each other.
+    uint spacing;  // Counters lie this far apart, as atomics on one cache line queue behind each other.
 };
 
 #if defined(FROXEL_HOST)
@@ -66,7 +66,7 @@ FROXEL_DEVICE void run(Args args) {
     BinJob job = args.job;
     uint first_light = block_index() / args.parts * args.block_lights;
     uint pairs = stage_pairs(job, first_light, args.block_lights);
-    const uint batch = 4u;  // Atomics in flight.
+    const uint batch = 4u;  // So many atomics are in flight at once.
     for (uint first = block_index() % args.parts * batch * threads + thread_index(); first < pairs;
          first += args.parts * batch * threads) {
         FROXEL_UNUSED uint lights[batch];

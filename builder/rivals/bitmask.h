@@ -9,7 +9,7 @@ struct Args {
     BinJob job;
     Uints masks;  // [cell][word]
     uint words;
-    uint sharers;  // Threads a light.
+    uint sharers;  // So many threads share a light.
 };
 
 FROXEL_FN bool has_short_masks(Args args) { return args.words <= 16u; }  // Then a thread a cell is faster.
@@ -70,7 +70,7 @@ FROXEL_DEVICE void compact_by_thread(Args args, uint cell) {
 }
 
 FROXEL_DEVICE void compact_by_warp(Args args, uint cell) {
-    const uint batch = 4u;  // Loads in flight.
+    const uint batch = 4u;  // So many loads are in flight at once.
     Uints mask = advanced(args.masks, uint64_t(cell) * args.words);
     uint stride = stride_of(args.job);
     uint count = 0u;

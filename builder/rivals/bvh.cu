@@ -11,7 +11,7 @@ constexpr MethodTraits traits{.summary = "Morton sort, a 32-way tree, and a warp
                               .skips_cells = true,
                               .tunings = {8, 16, 24}};
 constexpr uint threads = 256;
-constexpr int most_levels = 5;     // Of boxes; the top one has up to 32.
+constexpr int most_levels = 5;     // The top level has up to 32 boxes.
 constexpr uint held_lights = 512;  // A longer list takes a second walk.
 
 struct alignas(16) Node {

@@ -34,7 +34,7 @@ FROXEL_DEVICE void run(Args args) {
     uint lights = is_wanted(job, int(cell)) ? job.light_count : 0u;
     uint stride = stride_of(job);
     uint count = 0u;
-    const uint batch = 8u;  // Loads in flight.
+    const uint batch = 8u;  // So many loads are in flight at once.
     for (uint first = 0u; first < lights; first += batch) {
         uint hits = 0u;
         FROXEL_UNROLL

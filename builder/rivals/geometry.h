@@ -66,7 +66,7 @@ inline std::string kernel_for(const BinJob& job, const std::string& name) {
 // Whether the job wants the cell's lights.
 FROXEL_FN bool is_wanted(BinJob job, int cell) { return !has_depths(job) || holds_geometry(job.depths.at[cell]); }
 
-// As much of a wanted cell's depths as the job asks for, and the box around that.
+// These two give as much of a wanted cell's depths as the job asks for, and the box around that.
 FROXEL_FN Span wanted_depths(BinJob job, ivec3 cell) {
     Span depth = slice_depths(job.grid, cell.z);
     return has_depths(job) ? depths_within(job.depths.at[cell_index(job.grid, cell)], depth) : depth;
@@ -103,7 +103,7 @@ FROXEL_FN ivec3 cell_in(Extent extent, uint number) {
     return extent.first + ivec3(number % uint(extent.size.x), row % uint(extent.size.y), row / uint(extent.size.y));
 }
 
-// For the methods that scatter: how many threads share a light's cells. Fewer lights tend to be larger.
+// Tells the methods that scatter how many threads share a light's cells. Fewer lights tend to be larger.
 FROXEL_FN uint threads_per_light(BinJob job) {
     uint usual = job.light_count <= 1024u     ? 256u
                  : job.light_count <= 16384u  ? 32u
@@ -112,12 +112,12 @@ FROXEL_FN uint threads_per_light(BinJob job) {
     return job.tuning != 0u && job.light_count < (1u << 30) / job.tuning ? job.tuning : usual;
 }
 
-// The same as a number of lights for each block, few enough that their pairs can be counted in 32 bits.
+// Turns that into lights for each block, which are few enough that their pairs can be counted in 32 bits.
 FROXEL_FN uint lights_per_block(BinJob job) {
     return min(max(256u / threads_per_light(job), 1u), cell_count(job.grid) > 1u << 23 ? 32u : 256u);
 }
 
-// For the methods with a fixed stride.
+// Gives the methods with a fixed stride the room of each cell.
 FROXEL_FN uint stride_of(BinJob job) {
     uint room = job.index_capacity / cell_count(job.grid);
     return job.cap != 0u ? min(job.cap, room) : room;

@@ -11,7 +11,7 @@ std::span<const Method* const> all_methods();
 /// Throws Error for an unknown name.
 const Method& find_method(std::string_view name);
 
-/// The method on the CPU, or null if it is written only for GPUs.
+/// Returns the method's binner for the CPU, or null if it is written only for GPUs.
 std::unique_ptr<Binner> make_cpu_binner(const Method& method);
 
 std::unique_ptr<Binner> make_cpu_gather();

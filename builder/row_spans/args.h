@@ -21,21 +21,21 @@
 
 FROXEL_METHOD_BEGIN
 
-// Lights for each thread of bin_rows. Only its largest blocks take more than usual.
+// A thread of bin_rows tests so many lights. Only its largest blocks take more than usual.
 FROXEL_CONST uint usual_gather_tests = 4u;
 FROXEL_CONST uint most_gather_tests = 8u;
 FROXEL_CONST uint most_gather_threads = 512u;
 
 // The rest is for scatter/. What a thread keeps in its 64 registers limits the counts for each thread.
 FROXEL_CONST uint block_warps = 32u;
-FROXEL_CONST uint most_thread_lights = 4u;  // In the kernels for many lights. Those for few take one.
+FROXEL_CONST uint most_thread_lights = 4u;  // The kernels for few lights take only one.
 FROXEL_CONST uint few_thread_tests = 8u;
 FROXEL_CONST uint many_thread_cell_tests = 6u;  // Plain lights come on top.
 FROXEL_CONST uint many_thread_run_tests = 14u;
 FROXEL_CONST uint visible_thread_lights = 2u;
 FROXEL_CONST uint visible_thread_tests = 14u;
-FROXEL_CONST uint most_warp_batches = 10u;             // That make_lists joins at a time.
-FROXEL_CONST uint most_page_side = 64u;                // So that a box of bins fits a word.
+FROXEL_CONST uint most_warp_batches = 10u;             // A warp of make_lists joins so many at a time.
+FROXEL_CONST uint most_page_side = 64u;                // A box of bins then fits a word.
 FROXEL_CONST uint border_words = 6u * most_page_side;  // Two for each cell along each axis of a page.
 FROXEL_CONST uint plane_lights = 1024u;                // A bin's mask has a bit for every 32 of so many lights.
 FROXEL_CONST uint piece_words = 3u;                    // See note_pieces.
@@ -44,7 +44,7 @@ FROXEL_CONST uint sector_words = 8u;  // Writing a part of a 32-byte sector cost
 FROXEL_CONST uint item_key_shift = 12u;
 FROXEL_CONST uint item_key_mask = 31u << item_key_shift;
 
-// For visible cells.
+// The next five are for visible cells.
 FROXEL_CONST uint patch_warps = 16u;
 FROXEL_CONST uint patch_columns = 64u;
 FROXEL_CONST uint most_patch_lines = 48u;
@@ -88,21 +88,21 @@ struct Gathering {
 };
 
 struct Paging {
-    uvec3 size;    // Of a page, in bins.
-    uvec3 counts;  // Of pages, along each axis.
+    uvec3 size;    // This is a page's size in bins.
+    uvec3 counts;  // There are so many pages along each axis.
     uint pages;
     uint group_shift;  // The logarithm of the number of groups.
     uint members;      // Fewer than a warp has lanes.
     uint keys;
 };
 
-// From a light's position to the picture, with as few instructions as can be.
+// Takes a light's position to the picture, with as few instructions as can be.
 struct SieveAxis {
     vec4 offset;    // A plane, whose value is the lateral coordinate, times depth in perspective.
     float stretch;  // From a radius to lateral coordinates, in an orthographic view.
     float scale;    // These two take a lateral coordinate to a share of the picture.
     float shift;
-    float patches;  // In the picture. It is just short of their number, even if the last is whole.
+    float patches;  // This is just short of the picture's extent in patches.
 };
 
 struct Sieve {
@@ -127,11 +127,11 @@ struct Sorting {
     uint lights;
     uint chunk_lights;
     uint chunks;
-    uint wave_lights;  // Of the blocks that run at once.
+    uint wave_lights;  // The blocks that run at once take so many lights.
     uint whole_tests;  // A chunk with more items to test than this is cut into parts, of at most `part_tests`.
     uint part_tests;
     uint most_extras;
-    uint plain_room;  // For the items of a chunk's plain lights.
+    uint plain_room;  // The items of a chunk's plain lights have this room.
     uint table_words;
     uint planes;  // Masks for each bin.
     // Where arrays start in the pool. sort_chunks.h draws them.
@@ -166,13 +166,13 @@ struct Args {
     Uints tables;     // [batch][key], as halves: where each piece starts in its batch, and where the last ends.
     Uints items;
     Uints spilled;
-    Uints whole_lights;  // Of the spilled entries. Null if an entry can hold any light.
+    Uints whole_lights;  // These are the spilled entries' lights, or null if an entry can hold any light.
     Counters portion_count;
     Portions portions;
     Pairs portion_columns;  // [portion][lane]: the lights that it has in each column.
     // The next five are for visible cells.
     Uints patches;        // [line][patch_columns]; see pack_keys.
-    Quads pyramid;        // Of the patches.
+    Quads pyramid;        // It holds the patches' depths.
     Uints kept_counts;    // One for each stretch, and then the number of chunks.
     Uints kept_lights;    // Each stretch's, from the index of its first light on.
     Uints light_numbers;  // The same with no gaps. Null if an entry can hold any light.

@@ -14,7 +14,7 @@ FROXEL_SHARED uvec2 warp_totals[block_warps];
 // The thread that deals with the counters. Its warp has the least else to do.
 FROXEL_DEVICE bool is_clerk() { return thread_index() == threads - 1u; }
 
-// For a condition that is the same for all threads. Once the compiler knows that, exchanges under it cost less.
+// The condition must be the same for all threads. Once the compiler knows that, exchanges under it cost less.
 FROXEL_DEVICE bool agreed(bool condition) { return warp_ballot(condition) != 0u; }
 
 // Two sums at once.
@@ -39,7 +39,7 @@ FROXEL_DEVICE Sums sum_warps(uvec2 warp_total) {
                 uvec2(warp_sum(sums.total.x), warp_sum(sums.total.y)));
 }
 
-// The same for one value from each thread: the sum before it in x, and the total in y.
+// Sums one value from each thread in the same way. Returns the sum before it in x, and the total in y.
 FROXEL_DEVICE uvec2 sum_threads(uint value) {
     uint through = warp_running_sum(value);
     Sums sums = sum_warps(uvec2(through, 0u));

@@ -7,7 +7,7 @@
 
 FROXEL_METHOD_BEGIN
 
-FROXEL_CONST uint most_steps = 6u;  // Of place_by_entry. With more, place_by_column is faster.
+FROXEL_CONST uint most_steps = 6u;  // Past so many steps, place_by_column is faster than place_by_entry on an H100.
 
 // An entry's run.
 struct Columns {

@@ -12,7 +12,7 @@ FROXEL_METHOD_BEGIN
 enum class Form : std::uint8_t { chosen = 0, gather = 1, scatter = 2, beams = 3 };
 
 constexpr uint most_gathered_rows = 512;  // Beams have fewer blocks to start.
-constexpr double most_looks = 1e4;        // For each processor. Every block of a gather looks at every light.
+constexpr double most_looks = 1e4;        // A gather's blocks each look at every light. This is for each processor.
 constexpr double most_cone_looks = 5e3;   // A cone's run costs several times a point's.
 constexpr uint usual_beam_lights = 4096;
 // With many cameras or visible cells, the scatter form has more launches to pay for.

@@ -28,7 +28,7 @@ FROXEL_DEVICE Plane plane_at(Grid grid, vec3 axis, Edge edge, float side, float 
 
 FROXEL_DEVICE float cosine_of(Edge edge) { return inversesqrt(1.0f + edge.slope * edge.slope); }
 
-// Around some columns of a row, whose depths may be those of many slices.
+// The walls lie around some columns of a row, whose depths may be those of many slices.
 FROXEL_DEVICE Walls walls_of(Grid grid, Row row, Run columns, vec2 side_cosines) {
     float reach = grid.reach * (grid.perspective != 0u ? row.depth.high / grid.far_depth : 1.0f);
     return Walls(plane_at(grid, grid.right, tile_edge(grid, grid.x, columns.first), -1.0f, side_cosines.x),
@@ -38,7 +38,7 @@ FROXEL_DEVICE Walls walls_of(Grid grid, Row row, Run columns, vec2 side_cosines)
                  rough_margins * (grid.margin_floor + grid.margin_per_distance * reach));
 }
 
-// Measured from the eye, and grown so that the test errs on the safe side.
+// The ball is measured from the eye, and grown so that the test errs on the safe side.
 FROXEL_DEVICE Ball ball_to_test(Grid grid, Walls walls, LightSphere sphere, LightCone cone) {
     Ball ball = rough_ball(LightSphere(sphere.position - grid.eye, sphere.range), cone);
     return Ball(ball.centre, ball.radius + rough_slack_per_range(grid) * sphere.range + walls.slack);

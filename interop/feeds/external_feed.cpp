@@ -13,8 +13,8 @@ class ExternalFeed final : public LightFeed {
 public:
     ExternalFeed(vk::Device& device, const Method& method, const FeedOptions& options)
         : LightFeed(device, options),
-          method_(&method),
-          target_(cuda::target_of(*device.adapter().cuda_card())),
+          scratch_(method, cuda::target_of(*device.adapter().cuda_card()),
+                   [this](std::size_t bytes) { return replace_scratch(bytes); }),
           binned_(device),
           consumed_(device),
           imports_(options.slots),
@@ -25,26 +25,23 @@ public:
         device_->drain();
     }
 
-    [[nodiscard]] std::uint32_t lookup() const override { return lookup_of(*method_); }
+    [[nodiscard]] std::uint32_t lookup() const override { return lookup_of(scratch_.method()); }
 
     void fill(std::uint32_t slot, const LightRequest& request) override {
-        Slot& own = take_request(slot, request, method_);
+        Slot& own = take_request(slot, request, &scratch_.method());
         Import& import = imports_[slot];
-        capacity_.expect(request.grid.cell_count(), static_cast<std::uint32_t>(request.lights->size()));
-        lay_out(own);
         if (own.layout.end > own.buffer.size()) {
             import.mapping.reset();
             own.buffer.reserve(*device_, own.layout.end + own.layout.end / 8, vk::Placement::exported);
             import.mapping = std::make_unique<vk::CudaMapping>(*device_, own.buffer);
             own.must_upload = true;
         }
-        const Address buffer = import.mapping->address();
-        reserve_scratch(method_->plan(job(own, buffer), target_).scratch_bytes());
+        const std::vector<Plan> steps = plans(scratch_, own, import.mapping->address());
 
         if (import.consumed > 0) consumed_.wait(stream_.get(), import.consumed);
         if (std::exchange(own.must_upload, false)) upload_lights(own, import);
         cuda::check(cudaEventRecord(import.start.get(), stream_.get()), "timing");
-        for (const Plan& plan : plans(*method_, own, buffer, target_)) runner_.enqueue(plan, stream_.get());
+        for (const Plan& plan : steps) runner_.enqueue(plan, stream_.get());
         cuda::check(cudaEventRecord(import.end.get(), stream_.get()), "timing");
         import.binned = last_binned_ + 1;
     }
@@ -84,15 +81,12 @@ private:
         if (result != cudaErrorNotReady) cuda::check(result, "binning");
     }
 
-    void reserve_scratch(std::size_t bytes) {
-        if (bytes <= scratch_bytes_) return;
+    Address replace_scratch(std::size_t bytes) {
         cuda::check(cudaStreamSynchronize(stream_.get()), "binning");
-        scratch_bytes_ = 0;
-        scratch_.reset();
-        scratch_ = cuda::allocate(bytes);
-        scratch_bytes_ = bytes;
-        target_.scratch = cuda::address_of(scratch_.get());
-        cuda::check(cudaMemsetAsync(scratch_.get(), 0, Plan::counter_bytes, stream_.get()), "clearing scratch memory");
+        scratch_memory_.reset();
+        scratch_memory_ = cuda::allocate(bytes);
+        cuda::check(cudaMemsetAsync(scratch_memory_.get(), 0, Plan::counter_bytes, stream_.get()), "clearing memory");
+        return cuda::address_of(scratch_memory_.get());
     }
 
     void upload_lights(const Slot& slot, Import& import) {
@@ -107,12 +101,10 @@ private:
                     "uploading lights");
     }
 
-    const Method* method_;
-    Target target_;
+    Scratch scratch_;
     cuda::Stream stream_ = cuda::make_stream();
     cuda::PlanRunner runner_;
-    cuda::DeviceMemory scratch_;
-    std::size_t scratch_bytes_ = 0;
+    cuda::DeviceMemory scratch_memory_;
     vk::SharedTimeline binned_;
     vk::SharedTimeline consumed_;
     std::uint64_t last_binned_ = 0;

@@ -24,7 +24,7 @@ public:
         const LightLists binned = bins ? binner_->bin_visible(request.grid, lights, depths) : LightLists{};
         const LightLists& lists = request.stored != nullptr ? *request.stored : binned;
         uploads_[slot].binning = std::chrono::steady_clock::now() - start;
-        if (lists.indices.size() > capacity_.indices) capacity_.grow({.indices = lists.offsets.back()});
+        if (lists.indices.size() > capacity_.indices) capacity_.settle({.indices = lists.offsets.back()});
         lay_out(own);
         const Layout& layout = own.layout;
         Upload& upload = uploads_[slot];
@@ -59,7 +59,7 @@ public:
 
 private:
     struct Upload {
-        vk::Buffer staging;  // Laid out as the slot's buffer is.
+        vk::Buffer staging;  // It is laid out as the slot's buffer is.
         std::size_t first = 0;
         std::size_t end = 0;
         std::chrono::duration<double, std::micro> binning{};

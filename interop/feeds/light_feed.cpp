@@ -22,8 +22,10 @@ LightFeed::Slot& LightFeed::take_request(std::uint32_t slot, const LightRequest&
     }
     own.must_upload |= held && held->depths != request.depths;
     own.request = request;
-    if (on_device != nullptr && on_device->traits.layout != ListLayout::zbin && cap_ == 0)
-        refuse_too_many_pairs(request.grid, own.geometry);
+    if (on_device == nullptr) return own;
+    if (on_device->traits.layout != ListLayout::zbin && cap_ == 0) refuse_too_many_pairs(request.grid, own.geometry);
+    capacity_.expect(request.grid.cell_count(), static_cast<std::uint32_t>(request.lights->size()));
+    lay_out(own);
     return own;
 }
 
@@ -76,14 +78,14 @@ gpu::BinJob LightFeed::job(const Slot& slot, Address buffer) const {
             .cap = cap_};
 }
 
-std::vector<Plan> LightFeed::plans(const Method& method, const Slot& slot, Address buffer, const Target& target) const {
+std::vector<Plan> LightFeed::plans(Scratch& scratch, const Slot& slot, Address buffer) const {
     const LightRequest& request = slot.request.value();
     std::vector<Plan> plans;
     if (request.motion && !request.lights->empty()) {
         plans.push_back(plan_motion(buffer + slot.layout.spheres, buffer + slot.layout.moved, request.lights->size(),
                                     request.grid.origin(), *request.motion));
     }
-    if (!request.awaits_depths) plans.push_back(method.plan(job(slot, buffer), target));
+    if (!request.awaits_depths) plans.push_back(scratch.plan(job(slot, buffer)));
     if (request.with_aabbs) plans.push_back(plan_aabbs(request.grid, AabbFrame::view, buffer + slot.layout.aabbs));
     return plans;
 }
@@ -113,10 +115,8 @@ vk::SyncPoint LightFeed::release(VkCommandBuffer commands, std::uint32_t slot) {
 }
 
 bool LightFeed::settle(std::uint32_t slot) {
-    const gpu::Shortfall shortfall = slots_[slot].report.mapped<gpu::Shortfall>(1).front();
-    if (!fell_short(shortfall)) return true;
-    slots_[slot].must_upload = true;  // Which clears the shortfall.
-    capacity_.grow(shortfall);
+    if (capacity_.settle(slots_[slot].report.mapped<gpu::Shortfall>(1).front())) return true;
+    slots_[slot].must_upload = true;  // The upload also clears the shortfall.
     return false;
 }
 

@@ -5,16 +5,16 @@
 #include <optional>
 
 #include "builder/binner.hpp"
-#include "builder/capacity.hpp"
 #include "builder/method.hpp"
 #include "builder/motion.hpp"
+#include "builder/scratch.hpp"
 #include "interop/feeds/plan_recorder.hpp"
 
 namespace froxel {
 
 struct LightRequest {
     FroxelGrid grid;
-    std::shared_ptr<const Lights> lights;  ///< Uploaded again only when it is another object.
+    std::shared_ptr<const Lights> lights;  ///< They are uploaded again only when this is another object.
     double metres_per_unit = 1;
     bool with_aabbs = false;
     std::optional<Motion> motion;
@@ -25,7 +25,7 @@ struct LightRequest {
 };
 
 struct FeedOptions {
-    std::uint32_t slots = 2;  ///< Frames in flight.
+    std::uint32_t slots = 2;  ///< So many frames may be in flight.
     std::uint32_t cap = 0;    ///< See BinJob::cap.
 };
 
@@ -42,7 +42,7 @@ public:
     virtual ~LightFeed() = default;
 
     [[nodiscard]] std::uint32_t slot_count() const { return static_cast<std::uint32_t>(slots_.size()); }
-    /// One of the gpu::lookup_* values.
+    /// Tells shaders how to find a point's lights, as one of the gpu::lookup_* values.
     [[nodiscard]] virtual std::uint32_t lookup() const = 0;
 
     /// Starts binning. The slot's previous frame must have ended.
@@ -52,13 +52,13 @@ public:
     virtual vk::SyncPoint acquire(VkCommandBuffer commands, std::uint32_t slot) = 0;
     /// Whether a request may await depths. That takes a method that skips cells, in the frame's own command buffer.
     [[nodiscard]] bool can_await_depths() const { return needed_for_depths().empty(); }
-    /// What stands in the way of that, for users.
+    /// Tells users what it would take to await depths. The text is empty if the feed can.
     [[nodiscard]] virtual std::string_view needed_for_depths() const {
         return "a method that bins in Vulkan's queue, with --handover in-queue or --backend vulkan";
     }
     /// Records the binning of a frame that awaited depths, and a barrier after it.
     virtual void bin_visible(VkCommandBuffer /*commands*/, std::uint32_t /*slot*/) {}
-    /// Those that a settled frame found.
+    /// Returns the depths that a settled frame found.
     [[nodiscard]] CellDepths read_depths(std::uint32_t slot) const;
     [[nodiscard]] gpu::LitView view(std::uint32_t slot) const;
     /// Records what must follow the last read. The submission must signal the result.
@@ -77,28 +77,27 @@ protected:
 
     struct Slot {
         vk::Buffer buffer;
-        vk::Buffer report;  ///< The shortfall, for the host.
+        vk::Buffer report;  ///< The host reads the shortfall from this.
         std::optional<LightRequest> request;
         LightGeometry geometry;
         Capacity capacity;
         Layout layout;
-        bool must_upload = true;  ///< All that lies before layout.cells.
+        bool must_upload = true;  ///< An upload brings all that lies before layout.cells.
     };
 
     LightFeed(vk::Device& device, const FeedOptions& options);
 
-    /// Notes the request, and packs its lights if they are new to the slot. Throws Error if `on_device`, the method
-    /// that a device is to run, would plainly make too many pairs.
+    /// Notes the request, and packs its lights if they are new to the slot. Given the method that a device is to run,
+    /// it also lays out the slot, and throws Error if the method would plainly make too many pairs.
     Slot& take_request(std::uint32_t slot, const LightRequest& request, const Method* on_device = nullptr);
     /// Sets the slot's layout for the present capacity.
     void lay_out(Slot& slot) const;
     /// Writes all that lies before layout.cells.
     static void write_lights(const Slot& slot, std::span<std::byte> to);
     [[nodiscard]] gpu::BinJob job(const Slot& slot, Address buffer) const;
-    /// The frame's binning, unless it awaits depths, with the lights' motion before it and the AABBs after it if they
-    /// were asked for.
-    [[nodiscard]] std::vector<Plan> plans(const Method& method, const Slot& slot, Address buffer,
-                                          const Target& target) const;
+    /// Plans the frame's binning, unless it awaits depths, with the lights' motion before it and the AABBs after it if
+    /// they were asked for.
+    std::vector<Plan> plans(Scratch& scratch, const Slot& slot, Address buffer) const;
     static std::uint32_t lookup_of(const Method& method);
 
     vk::Device* device_;

@@ -7,30 +7,22 @@ class QueueFeed final : public LightFeed {
 public:
     QueueFeed(vk::Device& device, const Method& method, vk::KernelForm form, const FeedOptions& options)
         : LightFeed(device, options),
-          method_(&method),
           recorder_(device, form, 2 * options.slots),
+          scratch_(method, recorder_.target(), [this](std::size_t bytes) { return replace_scratch(bytes); }),
           staging_(options.slots) {}
     ~QueueFeed() override { device_->drain(); }
 
-    [[nodiscard]] std::uint32_t lookup() const override { return lookup_of(*method_); }
+    [[nodiscard]] std::uint32_t lookup() const override { return lookup_of(scratch_.method()); }
 
     void fill(std::uint32_t slot, const LightRequest& request) override {
-        Slot& own = take_request(slot, request, method_);
-        capacity_.expect(request.grid.cell_count(), static_cast<std::uint32_t>(request.lights->size()));
-        lay_out(own);
+        Slot& own = take_request(slot, request, &scratch_.method());
         own.must_upload |= own.buffer.reserve(*device_, own.layout.end, vk::Placement::device);
         if (own.must_upload) {
             staging_[slot].reserve(*device_, own.layout.cells, vk::Placement::upload);
             write_lights(own, staging_[slot].mapped<std::byte>(own.layout.cells));
         }
-        // Frames run one after another, so they share the scratch.
-        const std::size_t scratch_bytes =
-            method_->plan(job(own, own.buffer.address()), recorder_.target()).scratch_bytes();
-        if (scratch_bytes <= scratch_.size()) return;
-        device_->drain();
-        scratch_.reserve(*device_, scratch_bytes, vk::Placement::device);
-        device_->run(
-            [this](VkCommandBuffer commands) { vkCmdFillBuffer(commands, scratch_, 0, Plan::counter_bytes, 0); });
+        // The scratch cannot grow while commands are recorded, so it must do so now.
+        scratch_.plan(job(own, own.buffer.address()));
     }
 
     vk::SyncPoint acquire(VkCommandBuffer commands, std::uint32_t slot) override {
@@ -39,33 +31,35 @@ public:
             vk::copy(commands, staging_[slot], own.buffer, {0, 0, own.layout.cells});
             vk::barrier(commands);
         }
-        recorder_.record(commands, plans(*method_, own, own.buffer.address(), target()), scratch_, 2 * slot);
+        recorder_.record(commands, plans(scratch_, own, own.buffer.address()), scratch_memory_, 2 * slot);
         vk::barrier(commands);
         return {};
     }
 
     [[nodiscard]] std::string_view needed_for_depths() const override {
-        return method_->traits.skips_cells ? "" : "a method that can skip cells";
+        return scratch_.method().traits.skips_cells ? "" : "a method that can skip cells";
     }
 
     void bin_visible(VkCommandBuffer commands, std::uint32_t slot) override {
         const Slot& own = slots_[slot];
-        recorder_.record(commands, std::array{method_->plan(job(own, own.buffer.address()), target())}, scratch_,
+        recorder_.record(commands, std::array{scratch_.plan(job(own, own.buffer.address()))}, scratch_memory_,
                          2 * slot + 1);
         vk::barrier(commands);
     }
 
 private:
-    [[nodiscard]] Target target() const {
-        Target target = recorder_.target();
-        target.scratch = scratch_.address();
-        return target;
+    Address replace_scratch(std::size_t bytes) {
+        device_->drain();
+        scratch_memory_.reserve(*device_, bytes, vk::Placement::device);
+        device_->run(
+            [&](VkCommandBuffer commands) { vkCmdFillBuffer(commands, scratch_memory_, 0, Plan::counter_bytes, 0); });
+        return scratch_memory_.address();
     }
 
-    const Method* method_;
-    vk::PlanRecorder recorder_;  // With a slot for `acquire` and one for `bin_visible` for each of the feed's.
+    vk::PlanRecorder recorder_;  // Each slot of the feed has two of its slots, for `acquire` and for `bin_visible`.
+    Scratch scratch_;
     std::vector<vk::Buffer> staging_;
-    vk::Buffer scratch_;
+    vk::Buffer scratch_memory_;
 };
 
 }  // namespace

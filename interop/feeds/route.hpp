@@ -10,7 +10,7 @@ enum class Route : std::uint8_t { cuda, cuda_in_queue, vulkan, cpu };
 
 inline constexpr std::array all_routes{Route::cuda, Route::cuda_in_queue, Route::vulkan, Route::cpu};
 
-/// cuda, cuda-in-queue, vulkan or cpu.
+/// The names are cuda, cuda-in-queue, vulkan and cpu.
 std::string_view name_of(Route route);
 [[nodiscard]] bool is_written_for(const Method& method, Route route);
 
@@ -21,14 +21,14 @@ struct Gpu {
 
     [[nodiscard]] const std::string& name() const { return card != nullptr ? card->name : adapter.value().name; }
     [[nodiscard]] bool is_software() const { return adapter && adapter->type == VK_PHYSICAL_DEVICE_TYPE_CPU; }
-    /// Why it cannot bin by this route, or with `to_shade` also feed a renderer; empty if it can.
+    /// Says why it cannot bin by this route, or with `to_shade` also feed a renderer. The text is empty if it can.
     [[nodiscard]] std::string obstacle(Route route, bool to_shade) const;
 };
 
 /// CUDA's cards in CUDA's order, and then Vulkan's other devices, the best first. `instance` may be null.
 std::vector<Gpu> list_gpus(const vk::Instance* instance);
 
-/// Null for the CPU. `device` is needed only by the two routes that run in its queue.
+/// Returns null for the CPU. `device` is needed only by the two routes that run in its queue.
 std::shared_ptr<Accelerator> make_accelerator(Route route, const Gpu& gpu, const std::shared_ptr<vk::Device>& device);
 
 /// With no method, every light is shaded at every pixel.

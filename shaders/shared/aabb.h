@@ -19,7 +19,7 @@ struct AabbSpace {
     vec3 eye;
 };
 
-// Around the part of a cell between two depths.
+// Returns the box around the part of a cell between two depths.
 FROXEL_FN Aabb aabb_between(Grid grid, AabbSpace space, ivec3 cell, float nearest, float farthest) {
     Aabb box = Aabb(vec3(3e38f), vec3(-3e38f));
     for (int corner = 0; corner < 8; ++corner) {

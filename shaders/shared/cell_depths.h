@@ -14,7 +14,7 @@ struct FROXEL_ALIGN(8) DepthRange {
 
 FROXEL_ARRAY(DepthRanges, DepthRange, 8)
 
-// False for NaN too.
+// A range with a NaN holds none.
 FROXEL_FN bool holds_geometry(DepthRange range) { return range.nearest <= range.farthest; }
 
 // How far two shaders may differ on where a point lies. Every light is binned with twice as large a margin.

@@ -41,7 +41,7 @@ FROXEL_FN Profile profile_of(Cone cone, int across) {
     return Profile(vec2(cone.ball.centre[across], cone.ball.centre.z), vec2(cone.axis[across], cone.axis.z));
 }
 
-// The same for a normal in the profile's plane.
+// This is the support function for a normal in the profile's plane.
 FROXEL_FN float support(Cone cone, Profile profile, vec2 normal) {
     return dot(normal, profile.apex) + reach_along(cone, dot(normal, profile.axis), dot(normal, normal));
 }

@@ -32,7 +32,7 @@ struct Grid {
     float far_depth;
     float slice_size;  // In log2(depth) for a perspective view, else in depth.
     float slices_per_unit;
-    float left_cosine;  // Of the angle between each side of the view and the depth axis.
+    float left_cosine;  // These two are of the angles between the view's sides and the depth axis.
     float right_cosine;
     float reach;  // No point of the grid is farther from the eye.
     // Lights are binned as if their range were larger by the sum of these, the last two times their distance

@@ -30,13 +30,13 @@ struct Ruler {
     float low_shift;  // These two lie a little apart, which covers the ruler's own rounding.
     float high_shift;
     float places;
-    float end;  // Of the last cell, which may be cut short.
+    float end;  // The last cell, which may be cut short, ends here.
 };
 
 struct Rulers {
     Ruler x;
     Ruler y;
-    Ruler depth;  // In perspective, of log2(depth / near).
+    Ruler depth;  // In perspective it measures log2(depth / near).
     float per_near;
 };
 
@@ -73,7 +73,7 @@ FROXEL_FN LightBox all_cells(Grid grid) {
 }
 FROXEL_FN bool is_empty(LightBox box) { return min(size_of(box.x), min(size_of(box.y), size_of(box.slices))) <= 0; }
 
-// No less than the offset's length.
+// The result is no less than the offset's length.
 FROXEL_FN float rough_length(vec3 offset) { return abs(offset.x) + abs(offset.y) + abs(offset.z); }
 
 FROXEL_FN float margin_of(Grid grid, vec3 centre, float range) {
@@ -106,7 +106,7 @@ FROXEL_FN Run slices_in(Grid grid, Rulers rulers, Span depth) {
     return cells_in(rulers.depth, depth);
 }
 
-// Not yet cut to the grid; see cells_in.
+// The box is not yet cut to the grid; see cells_in.
 FROXEL_FN LightBox light_box(Grid grid, Rulers rulers, Cone light) {
     Ball ball = light.ball;
     Span depth = ball_depths(ball);

@@ -31,7 +31,7 @@ FROXEL_ARRAY(Shortfalls, Shortfall, 8)
 // One frame's work, as every method gets it.
 struct BinJob {
     LightSpheres spheres;
-    LightCones cones;    // Null when all lights are points.
+    LightCones cones;    // It is null when all lights are points.
     DepthRanges depths;  // Null, or one for each cell, whose list then needs only the lights that reach those depths.
     Cells cells;
     Uints indices;
@@ -54,7 +54,7 @@ FROXEL_CONST uint lookup_zbin = 2u;
 struct LitView {
     BinJob job;
     LightEmissions emissions;
-    Aabbs aabbs;  // In view space; null unless they were asked for.
+    Aabbs aabbs;  // They are in view space, and null unless they were asked for.
 };
 
 FROXEL_FN uint row_count(Grid grid) { return uint(grid.y.count * grid.slices); }

@@ -2,7 +2,7 @@
 #include <glm/ext/matrix_transform.hpp>
 
 #include "bench/workloads.hpp"
-#include "builder/capacity.hpp"
+#include "builder/scratch.hpp"
 #include "tests/support/files.hpp"
 #include "tests/support/lists.hpp"
 
@@ -91,7 +91,42 @@ TEST(Limits, TooManyPairsAreRefusedBeforeTheyAreStored) {
     const FroxelGrid grid = grid_of(workload_camera(), "64x512x64");
     EXPECT_THAT(error_of([&] { bin(*make_cpu_binner(), grid, Lights(70000, point_light({0, 0, 0}, HUGE_VAL))); }),
                 HasSubstr("coarser grid"));
-    EXPECT_THAT(error_of([] { Capacity().grow({.indices = UINT32_MAX}); }), HasSubstr("coarser grid"));
+    EXPECT_THAT(error_of([] { Capacity().settle({.indices = UINT32_MAX}); }), HasSubstr("coarser grid"));
+}
+
+TEST(Capacity, BinsAgainUntilBothBuffersSuffice) {
+    Capacity capacity;
+    int attempts = 0;
+    capacity.bin_until_complete([&] {
+        ++attempts;
+        // As on a device, the pairs are not known before the entries fit.
+        if (capacity.entries < 100) return gpu::Shortfall{.entries = 100};
+        return gpu::Shortfall{.indices = capacity.indices < 5000 ? 5000U : 0U};
+    });
+    EXPECT_EQ(attempts, 3);
+    EXPECT_GE(capacity.indices, 5000);
+}
+
+TEST(Scratch, GrowsOnlyForALargerJobAndAgainAfterAFailure) {
+    std::vector<std::size_t> sizes;
+    bool is_full = false;
+    Scratch scratch(froxel_method(), {}, [&](std::size_t bytes) {
+        if (is_full) throw Error("no room");
+        sizes.push_back(bytes);
+        return Address{sizes.size() << 32};
+    });
+    const FroxelGrid grid(look_at({}, Lens::perspective(60), 0.1, 200), {1920, 1080}, GridSpec::parse("16x9x24"));
+    const auto plan = [&](std::uint32_t lights) {
+        return scratch.plan({.grid = grid.device(), .light_count = lights});
+    };
+    const Plan first = plan(100'000);
+    EXPECT_EQ(plan(10).target().scratch.value, first.target().scratch.value);
+    EXPECT_EQ(sizes, std::vector{first.scratch_bytes()});
+
+    is_full = true;
+    EXPECT_THROW(plan(1'000'000), Error);
+    is_full = false;
+    EXPECT_EQ(plan(10).target().scratch.value, std::uint64_t{2} << 32) << "the old memory was given up";
 }
 
 }  // namespace

@@ -24,8 +24,8 @@ struct BeamCamera {
 struct BeamShape {
     uint width;
     uint bands;
-    uint slices;  // Of a layer.
-    uint beams;   // Of one camera.
+    uint slices;  // A layer has so many.
+    uint beams;   // One camera has so many.
     float per_width;
     float per_band;
     float per_line;

@@ -17,10 +17,10 @@ FROXEL_METHOD_BEGIN
 
 struct Beam {
     LightBox cells;
-    uint first_cell;  // Among those of all cameras.
+    uint first_cell;  // It counts among the cells of all cameras.
 };
 
-// Exact below 2^22, and much quicker than a division of integers.
+// This is exact below 2^22, and much quicker than a division of integers.
 FROXEL_DEVICE uint quotient(uint number, float reciprocal) { return uint((float(number) + 0.5f) * reciprocal); }
 
 FROXEL_DEVICE Beam beam_at(Args args, uint camera, uint number) {

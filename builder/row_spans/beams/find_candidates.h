@@ -14,9 +14,9 @@ FROXEL_CONST uint tests_in_flight = 8u;
 
 // A warp tests a word of its lights at a time, and each word's result stays with one lane.
 struct Candidates {
-    Range lights;  // The warp's.
+    Range lights;  // This warp tests these.
     uint word;
-    uint first_place;  // Of that word's first candidate.
+    uint first_place;  // That word's first candidate has this number.
     uint total;
 };
 

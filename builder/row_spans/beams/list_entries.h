@@ -6,7 +6,7 @@
 #define FROXEL_ROW_SPANS_BEAMS_LIST_ENTRIES_H
 
 #include "builder/row_spans/beams/find_candidates.h"
-// After the arguments.
+// These two need Args, so they must come second.
 #include "builder/row_spans/depth_keys.h"
 #include "builder/row_spans/place_runs.h"
 
@@ -15,7 +15,7 @@ FROXEL_METHOD_BEGIN
 FROXEL_CONST uint most_slices = 2u * warp_size;
 
 FROXEL_SHARED uint lane_tallies[threads];
-FROXEL_SHARED uint slice_starts[most_slices + 1u];  // Among the entries.
+FROXEL_SHARED uint slice_starts[most_slices + 1u];  // Each slice's entries start here.
 
 // Where a candidate may touch the beam: its slices as a run on top, and its first and its end column a byte each.
 FROXEL_DEVICE uint pack_box(Beam beam, LightBox box) {
@@ -58,7 +58,7 @@ FROXEL_DEVICE void find_boxes(Args args, Grid grid, Beam beam, Span depths, uint
     }
 }
 
-// The same where every light is a candidate, and has a thread.
+// Fills in the thread's box where every light is a candidate, and has a thread.
 FROXEL_DEVICE void find_own_box(Args args, Grid grid, Beam beam, Span depths) {
     uint light = min(thread_index(), args.job.light_count - 1u);
     LightSphere sphere = args.job.spheres.at[light];
@@ -161,7 +161,7 @@ FROXEL_DEVICE void place_entries(Args args, uint candidates, Entries entries) {
     if (is_clerk()) slice_starts[most_slices] = entries.count;
 }
 
-// By a binary search among the lanes, which must all call it.
+// Finds the slice by a binary search among the lanes, which must all call this.
 FROXEL_DEVICE uint slice_of_entry(Entries entries, uint entry) {
     uint lane = 0u;
     FROXEL_UNROLL

@@ -11,7 +11,7 @@
 FROXEL_METHOD_BEGIN
 
 constexpr uint beam_fixed_bytes = 3 * 1024;  // What bin_beams declares beside the pool, at most.
-constexpr uint most_beam_bytes = 60 * 1024;  // More leaves too little to the cache.
+constexpr uint most_beam_bytes = 60 * 1024;  // On an H100, more leaves too little to the cache.
 
 // A lane keeps the results of one word of lights.
 uint most_beam_lights(const Target& target) { return beam_warps * target.warp_size * target.warp_size; }
@@ -64,7 +64,7 @@ BeamPool choose_pool(const BinJob& job, const BeamShape& shape, const Target& ta
     }
 }
 
-// For up to most_launch_cameras, or with none for the job's own grid. `planned_cameras` decides the beams' width.
+// Takes up to most_launch_cameras grids, or with none the job's own. `planned_cameras` decides the beams' width.
 void add_beams(Plan& plan, const BinJob& job, std::span<const Grid> grids, uint planned_cameras, bool is_followed) {
     const Target& target = plan.target();
     WithTable<BeamArgs, BeamCamera, most_launch_cameras> all{};

@@ -12,7 +12,7 @@ FROXEL_DEVICE uvec2 list_in_window(Args args, BeamCell cell) {
     return uvec2(first, rank_in_column(args, slice_starts[cell.slice + 1u], cell.column) - first);
 }
 
-// For a beam that needs no windows.
+// Writes the cells of a slab, in a beam that needs no windows.
 FROXEL_DEVICE void write_cells(Args args, Beam beam, Range slab, uint offset) {
     uint end = min(slab.end, args.shape.slices) * args.shape.width;
     FROXEL_KEEP_LOOP

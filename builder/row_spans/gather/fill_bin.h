@@ -21,7 +21,7 @@ struct Bin {
     int slice;
     uint number;
     uint columns;
-    uint count;  // Of its entries.
+    uint count;  // The bin has so many entries.
 };
 
 FROXEL_SHARED uint held[held_entries];
@@ -94,7 +94,7 @@ FROXEL_DEVICE void find_runs(Args args, Grid grid, Bin bin, uint first, uint end
     bin_words[own_bin_word(warp_index()) + warp_size].first_place = counts.y;
 }
 
-// Done by one warp, for the `busy_warps` that have entries. Lane c takes the columns c and c + warp_size.
+// One warp does this, for the `busy_warps` that have entries. Lane c takes the columns c and c + warp_size.
 FROXEL_DEVICE void place_lists(Args args, Bin bin, uint busy_warps) {
     uvec2 counts = uvec2(0u);
     FROXEL_UNROLL_BY(4)

@@ -14,7 +14,7 @@ constexpr uint least_gather_threads = 128;
 constexpr uint most_gather_blocks = 1U << 22;  // Below this, a float tells a block its row exactly.
 constexpr uint most_unculled_lights = 256;     // Each takes room in every cell.
 
-// With the widest bins that a warp can rank.
+// Gives the arguments the widest bins that a warp can rank.
 Args with_gather_bins(Args args, const Target& target) {
     const uint width = std::min(std::bit_ceil(static_cast<uint>(args.job.grid.x.count)), 2 * target.warp_size);
     args.bin_shift = static_cast<uint>(std::countr_zero(width));

@@ -9,7 +9,7 @@
 #define FROXEL_ROW_SPANS_FILL_COLUMNS_H
 
 #include "builder/row_spans/scatter/join_pieces.h"
-// After the arguments.
+// This needs Args, so it must come second.
 #include "builder/row_spans/place_runs.h"
 
 FROXEL_METHOD_BEGIN
@@ -28,7 +28,7 @@ struct Round {
     Range entries;
     uint array;  // Entry number n of the group is its word n - entries.first.
     uint stage;
-    Range share;  // The warp's, counted from the first entry.
+    Range share;  // This is the warp's share, counted from the first entry.
 };
 
 // The bounds are [member][column], with one member more: where each list starts among the group's indices.
@@ -63,7 +63,7 @@ FROXEL_DEVICE uint stage_size(Args args, Round round) {
 
 // The lights that some entries put into each column.
 struct Counts {
-    uvec2 first;  // When the columns are laid end to end.
+    uvec2 first;  // Each column starts here when they are laid end to end.
     uvec2 count;
     uvec2 warp_first;  // Where this warp's share goes on.
     uint total;        // It saturates.
@@ -202,7 +202,7 @@ FROXEL_DEVICE uint round_size(Args args, Fill fill, float pairs_each) {
     return max(size - size % warp_size, warp_size);
 }
 
-// For lists that are too long for the stage. They go on from `cursors`, which count from `offset`.
+// Fills lists that are too long for the stage. They go on from `cursors`, which count from `offset`.
 FROXEL_DEVICE void fill_in_rounds(Args args, Fill fill, float pairs_each, uvec2 cursors, uint offset) {
     uint size = round_size(args, fill, pairs_each);
     FROXEL_KEEP_LOOP

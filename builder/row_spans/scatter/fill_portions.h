@@ -1,4 +1,4 @@
-// After make_lists, for the heavy bins of a grid whose bins are not cells. Each portion's columns have been counted, so
+// This follows make_lists, for heavy bins that are not cells. Each portion's columns have been counted, so
 // a block knows where its entries go in the bin's lists. Most jobs have no portions, and this launch ends at once.
 #define FROXEL_RESIDENT_BLOCKS 1  // That is 64 registers a thread.
 #include "builder/row_spans/scatter/fill_columns.h"

@@ -14,8 +14,8 @@ struct Group {
     uint page;
     uint number;
     uint members;      // A bit for each that is to be joined.
-    uint job_items;    // No fewer than there are in all groups.
-    uint extras;       // Of the whole job.
+    uint job_items;    // All groups together have no more items than this.
+    uint extras;       // The whole job has so many extra batches.
     bool is_simple;    // It is known to have all members, no extras and one window, so the compiler drops the rest.
     uint64_t earlier;  // See earlier_counter.
 };
@@ -35,7 +35,7 @@ FROXEL_DEVICE uint key_of_lane(Args args, Group group) {
 
 // How the items are shared among the members.
 struct Layout {
-    uint member_first;  // Of the lane's member.
+    uint member_first;  // The lane's member starts here.
     uint total;
     uint before;  // The items of the page's earlier groups.
 };

@@ -10,7 +10,7 @@
 FROXEL_METHOD_BEGIN
 
 FROXEL_CONST uint member_bits = 5u;
-FROXEL_CONST uint words_in_flight = 4u;  // That a warp loads before it uses the first.
+FROXEL_CONST uint words_in_flight = 4u;  // A warp loads so many before it uses the first.
 
 // The sums of a window's items, and of its pieces that have any. Holds barriers.
 FROXEL_DEVICE LaneSums sum_window(Args args, Group group, uvec2 own) {
@@ -111,7 +111,7 @@ FROXEL_DEVICE uint all_starts(Args args, Group group, Window window, uint own) {
     return own;
 }
 
-// From the first window and its pieces. Holds barriers.
+// Starts a join from the first window and its pieces. Holds barriers.
 FROXEL_DEVICE Join start_join(Args args, Group group, Window first, Pieces pieces) {
     Join join;
     join.window = first;
@@ -164,7 +164,7 @@ FROXEL_DEVICE void finish_join(Args args, Group group, Join join, Joined joined)
     }
 }
 
-// The same for a single member, whose items would go from `first` on. Only those that go to the `wanted` places do.
+// Joins a single member, whose items would go from `first` on. It copies only those for the `wanted` places.
 FROXEL_DEVICE void join_stretch(Args args, Group group, Join join, uint first, Range wanted) {
     FROXEL_KEEP_LOOP
     while (first < wanted.end) {

@@ -11,14 +11,14 @@ FROXEL_CONST uint warp_segments = 8u;
 FROXEL_CONST uint segment_step = 4u;   // The loops take so many at a time, of which some may be empty.
 FROXEL_CONST uint patient_words = 6u;  // Copying so many takes as long as starting the other way does.
 
-// A warp's. Their places count among the items of all batches.
+// These are one warp's segments. Their places count among the items of all batches.
 struct Segments {
-    uint place[warp_segments];  // Of the lane's next item.
+    uint place[warp_segments];  // The lane's next item lies here.
     uint end[warp_segments];
     uint item[warp_segments];
     uint shift[warp_segments];  // From the places of the lane's member to where its items go.
     uint longest;
-    uint all_longest;  // Among those of all warps.
+    uint all_longest;  // This is the longest segment of any warp.
     uint warp_first;   // Where the warp's items go on among those of the lane's member.
     Layout shares;
 };

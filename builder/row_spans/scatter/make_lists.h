@@ -1,4 +1,4 @@
-// After sort_chunks. A block a group: joins the items of its bins, and makes the lists of their cells. It then helps
+// This follows sort_chunks. A block joins the items of one group's bins, and makes their cells' lists. It then helps
 // with any heavy bins of other groups.
 #ifdef KERNEL_cells
 #include "builder/row_spans/scatter/cell_lists.h"

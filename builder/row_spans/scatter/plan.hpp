@@ -1,4 +1,4 @@
-// Sizes the launches of the scatter form for the grid, the lights and the device's shared memory.
+// Sizes the scatter form's launches for the grid, the lights and the device. The constants were tuned on an H100.
 #pragma once
 
 #include <algorithm>

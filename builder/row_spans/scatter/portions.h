@@ -11,7 +11,7 @@
 FROXEL_METHOD_BEGIN
 
 FROXEL_CONST uint least_portion_items = 4u * threads;
-// Splitting a bin takes as long as so many more items for each thread.
+// On an H100, splitting a bin takes as long as so many more items for each thread.
 FROXEL_CONST uint patience = bins_are_cells ? 48u : 12u;
 FROXEL_CONST uint portion_bits = 8u;  // An offer has the portion's number in its bin, and above that the bin's.
 
@@ -46,7 +46,7 @@ FROXEL_DEVICE uint offer_portions(Args args, Group group, Layout shares, uint of
     return ~warp_ballot(is_offered);
 }
 
-// For the clerk, late enough that other blocks have made their offers. A barrier must follow.
+// The clerk calls this, late enough that other blocks have made their offers. A barrier must follow.
 FROXEL_DEVICE bool sees_portions(Args args) {
     return splits_bins(args) && atomic_read(args.portion_count.at[0]) != uint64_t(0);
 }

@@ -33,7 +33,7 @@ FROXEL_DEVICE Fill place_entries(Args args, Layout shares, uint most_held) {
     return Fill(joined, shares.total, shares.member_first);
 }
 
-// A warp a member.
+// A warp writes the cells of one member.
 FROXEL_DEVICE void write_cells(Args args) {
     uint member = warp_index();
     if (member >= args.paging.members) return;

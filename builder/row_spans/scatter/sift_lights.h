@@ -54,7 +54,7 @@ FROXEL_DEVICE Span shares_of(Grid grid, SieveAxis axis, vec3 centre, float depth
                 to_unit_range(lateral + reach, axis.scale, axis.shift));
 }
 
-// Those whose light may reach any geometry. It is far cheaper than light_box, and a little looser.
+// Returns the lanes whose light may reach any geometry. This is far cheaper than light_box, and a little looser.
 FROXEL_DEVICE uint lanes_that_may_reach(Sieve sieve, Grid grid, LightSphere sphere, LightCone cone) {
     Ball ball = rough_ball(sphere, cone);
     float depth = value_at(sieve.depth, ball.centre);

@@ -19,7 +19,7 @@ FROXEL_CONST uint thread_lights = most_thread_lights;
 FROXEL_CONST uint thread_tests = bins_are_cells ? many_thread_cell_tests : many_thread_run_tests;
 #endif
 
-FROXEL_CONST uint side_bits = 6u;    // Of a place or a size in a page.
+FROXEL_CONST uint side_bits = 6u;    // A place or a size in a page takes so many.
 FROXEL_CONST uint listed_bits = 8u;  // One sum over a warp counts its lights that have tests, and above them the tests.
 
 // A box of bins, counted from the page's origin.
@@ -42,7 +42,7 @@ struct Survey {
     uint rounds;
     uint before[thread_lights];  // In the warp; see listed_bits. A light with no tests adds `unlisted`.
     uvec2 plain_keys[thread_lights];
-    Sums chunk;  // Of tests, and of lights that have any.
+    Sums chunk;  // These count the tests, and the lights that have any.
 };
 
 FROXEL_CONST uint unlisted = 1u << 31;

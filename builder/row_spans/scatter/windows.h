@@ -28,7 +28,7 @@ struct Pieces {
     uint loaded[most_warp_batches];  // Where each starts, from load_half.
 };
 
-FROXEL_SHARED uint window_batches[block_warps * most_warp_batches];  // Only where there are extras.
+FROXEL_SHARED uint window_batches[block_warps * most_warp_batches];  // It is used only where there are extras.
 FROXEL_SHARED Cursor window_end;
 
 FROXEL_DEVICE bool is_last(Args args, Group group, Window window) {
@@ -82,13 +82,13 @@ FROXEL_DEVICE Pieces pieces_in(Args args, Group group, Window window) {
     return pieces;
 }
 
-// Of a piece, from its start.
+// Returns the length of a piece, given its start.
 FROXEL_DEVICE uint length_from(Group group, uint start) {
     bool is_joined = group.is_simple || (group.members & bit_at(lane_index())) != 0u;
     return warp_read(start, min(lane_index() + (is_joined ? 1u : 0u), warp_size - 1u)) - start;
 }
 
-// Of a thread's pieces: the sum of their starts, and how many have items.
+// Returns the sum of the starts of a thread's pieces, and how many of them have items.
 FROXEL_DEVICE uvec2 sum_up(Group group, Pieces pieces) {
     uvec2 sums = uvec2(0u);
     FROXEL_UNROLL

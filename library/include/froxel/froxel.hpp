@@ -24,7 +24,7 @@ struct View {
     double far_depth = 100;
     int width = 1920;
     int height = 1080;
-    bool forward_is_plus_z = false;  ///< Only for a left-handed orthographic camera.
+    bool forward_is_plus_z = false;  ///< Set it only for a left-handed orthographic camera.
 };
 
 /// Sets the view's two matrices for a perspective camera with Y up, and a picture of the view's size. It cannot look
@@ -67,8 +67,8 @@ public:
     /// Widens `depths`, of which there is one for each cell, to hold a point of a surface in the world. One outside
     /// the grid counts for the nearest cell.
     void add_surface(const std::array<float, 3>& point, DepthRange* depths) const;
-    /// The same for a picture of the view's size, row by row from the top. Each pixel holds the view depth of what its
-    /// centre shows. One that lies outside the grid, or is NaN, shows nothing.
+    /// Does the same for a picture of the view's size, row by row from the top. Each pixel holds the view depth of what
+    /// its centre shows. One that lies outside the grid, or is NaN, shows nothing.
     void add_picture(const float* view_depths, DepthRange* depths) const;
     /// The `Grid` of the GLSL header shaders/shared/grid.h, in scalar layout.
     [[nodiscard]] std::vector<std::byte> shader_constants() const;
@@ -85,26 +85,26 @@ struct HostLists {
     std::vector<std::uint32_t> indices;
 };
 
-/// On all cores. `cones` is null or has one for each light. The lights are checked. `depths` is null or has one for
-/// each cell, whose list then holds only the lights that reach its geometry.
+/// Bins on all cores. `cones` is null or has one for each light. The lights are checked. `depths` is null or has one
+/// for each cell, whose list then holds only the lights that reach its geometry.
 HostLists bin_on_cpu(const Froxels& froxels, const Sphere* spheres, const Cone* cones, std::size_t light_count,
                      const DepthRange* depths = nullptr);
-/// For many cameras, whose grids must be of one size. Each camera's cells, and its depths, follow those of the one
+/// Bins for many cameras, whose grids must be of one size. Each camera's cells, and its depths, follow those of the one
 /// before it, and all share the indices.
 HostLists bin_on_cpu(const std::vector<Froxels>& cameras, const Sphere* spheres, const Cone* cones,
                      std::size_t light_count, const DepthRange* depths = nullptr);
 
-/// Device pointers. Indices must be aligned to 16 bytes.
+/// All pointers are to device memory. Indices must be aligned to 16 bytes.
 struct DeviceJob {
     const Sphere* spheres = nullptr;
-    const Cone* cones = nullptr;  ///< Null when all lights are points.
+    const Cone* cones = nullptr;  ///< It is null when all lights are points.
     std::uint32_t light_count = 0;
-    CellList* cells = nullptr;  ///< One for each cell.
+    CellList* cells = nullptr;  ///< There is one for each cell.
     std::uint32_t* indices = nullptr;
     std::uint32_t index_capacity = 0;
     /// False saves a launch. Then every value must be finite, ranges from 0 to 1e18, and directions of unit length.
     bool checks_lights = true;
-    const DepthRange* depths = nullptr;  ///< As for bin_on_cpu.
+    const DepthRange* depths = nullptr;  ///< They are as for bin_on_cpu.
 };
 
 /// Bins on the caller's stream. Its jobs share scratch memory, so they must run one after another.
@@ -119,7 +119,7 @@ public:
     /// capture it.
     void reserve(const Froxels& froxels, const DeviceJob& job);
     void enqueue(const Froxels& froxels, const DeviceJob& job, CUstream_st* stream);
-    /// For many cameras, laid out as for bin_on_cpu. With up to 8,192 lights, 64 cameras take one launch.
+    /// These take many cameras, laid out as for bin_on_cpu. With up to 8,192 lights, 64 cameras take one launch.
     void reserve(const std::vector<Froxels>& cameras, const DeviceJob& job);
     void enqueue(const std::vector<Froxels>& cameras, const DeviceJob& job, CUstream_st* stream);
     /// Sets `depths` to hold what `count` pictures show, which follow each other and are as for Froxels::add_picture.

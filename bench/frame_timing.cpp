@@ -10,7 +10,7 @@ namespace froxel {
 namespace {
 
 constexpr int handover_rounds = 101;
-constexpr std::uint32_t most_shares = 16;
+constexpr std::uint32_t most_light_batches = 16;
 constexpr double slow_shading_us = 10e3;  // One sample of so long a pass is steady enough.
 
 constexpr FeedOptions one_slot{.slots = 1};
@@ -64,7 +64,7 @@ CellDepths ShadingTimer::find_depths(const FrameRequest& request) {
 
 double ShadingTimer::measure(const FrameRequest& request, const Measurement& binning) {
     renderer_.set_feed(make_feed(*device_, binning.route, binning.method, one_slot));
-    if (binning.longest_list > most_shares * renderer_.light_budget())
+    if (binning.longest_list > most_light_batches * renderer_.light_budget())
         throw Error(std::format("a list of {} lights would take too long", binning.longest_list));
     FrameRequest timed = request;
     timed.measure = Measure::times;

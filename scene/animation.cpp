@@ -32,23 +32,23 @@ glm::dvec4 Track::at(double time, bool is_rotation) const {
 
 double Animation::duration_seconds() const {
     float end = 0;
-    for (const Joint& joint : joints) {
-        for (const Track* track : {&joint.translation, &joint.rotation, &joint.scale})
+    for (const AnimatedNode& node : nodes) {
+        for (const Track* track : {&node.translation, &node.rotation, &node.scale})
             end = std::max(end, track->seconds.empty() ? 0 : track->seconds.back());
     }
     return end;
 }
 
-std::vector<glm::dmat4> Animation::joints_at(double seconds) const {
-    std::vector<glm::dmat4> world_from_joints;
-    world_from_joints.reserve(joints.size());
-    for (const Joint& joint : joints) {
-        world_from_joints.push_back((joint.parent ? world_from_joints[*joint.parent] : glm::dmat4(1)) *
-                                    joint.parent_from_place *
-                                    transform_of(joint.translation.at(seconds, false), joint.rotation.at(seconds, true),
-                                                 joint.scale.at(seconds, false)));
+std::vector<glm::dmat4> Animation::nodes_at(double seconds) const {
+    std::vector<glm::dmat4> world_from_nodes;
+    world_from_nodes.reserve(nodes.size());
+    for (const AnimatedNode& node : nodes) {
+        world_from_nodes.push_back((node.parent ? world_from_nodes[*node.parent] : glm::dmat4(1)) *
+                                    node.parent_from_place *
+                                    transform_of(node.translation.at(seconds, false), node.rotation.at(seconds, true),
+                                                 node.scale.at(seconds, false)));
     }
-    return world_from_joints;
+    return world_from_nodes;
 }
 
 glm::dmat4 transform_of(const glm::dvec3& translation, const glm::dvec4& rotation, const glm::dvec3& scale) {

@@ -20,26 +20,26 @@ struct Track {
 };
 
 /// A node whose own transform has keys.
-struct Joint {
-    std::optional<std::uint32_t> parent;  ///< An earlier joint.
+struct AnimatedNode {
+    std::optional<std::uint32_t> parent;  ///< An earlier node.
     glm::dmat4 parent_from_place{1};      ///< The still nodes in between.
     Track translation, rotation, scale;
 };
 
-/// One of a scene's instances, lights or cameras, on a joint.
-struct Rider {
+/// One of a scene's instances, lights or cameras, on a node.
+struct Attachment {
     std::uint32_t index = 0;
-    std::uint32_t joint = 0;
-    glm::dmat4 joint_from_own{1};
+    std::uint32_t node = 0;
+    glm::dmat4 node_from_own{1};
 };
 
 struct Animation {
-    std::vector<Joint> joints;
-    std::vector<Rider> instances, lights, distant_lights, cameras;
+    std::vector<AnimatedNode> nodes;
+    std::vector<Attachment> instances, lights, distant_lights, cameras;
 
     [[nodiscard]] double duration_seconds() const;
-    /// Each joint's transform to the world.
-    [[nodiscard]] std::vector<glm::dmat4> joints_at(double seconds) const;
+    /// Each node's transform to the world.
+    [[nodiscard]] std::vector<glm::dmat4> nodes_at(double seconds) const;
 };
 
 /// Scales, then turns by a quaternion with w last, then moves.

@@ -94,21 +94,21 @@ Bounds Bounds::transformed(const glm::dmat4& matrix) const {
 }
 
 void Scene::merge(Scene other) {
-    const auto joints = static_cast<std::uint32_t>(animation.joints.size());
-    for (Joint& joint : other.animation.joints) {
-        if (joint.parent) *joint.parent += joints;
+    const auto nodes = static_cast<std::uint32_t>(animation.nodes.size());
+    for (AnimatedNode& node : other.animation.nodes) {
+        if (node.parent) *node.parent += nodes;
     }
-    const auto move_riders = [&](std::vector<Rider> Animation::* kind, std::size_t before) {
-        for (const Rider& rider : other.animation.*kind)
+    const auto move_attachments = [&](std::vector<Attachment> Animation::* kind, std::size_t before) {
+        for (const Attachment& attachment : other.animation.*kind)
             (animation.*kind)
                 .push_back(
-                    {static_cast<std::uint32_t>(rider.index + before), rider.joint + joints, rider.joint_from_own});
+                    {static_cast<std::uint32_t>(attachment.index + before), attachment.node + nodes, attachment.node_from_own});
     };
-    move_riders(&Animation::instances, instances.size());
-    move_riders(&Animation::lights, lights.size());
-    move_riders(&Animation::distant_lights, distant_lights.size());
-    move_riders(&Animation::cameras, cameras.size());
-    move_in(animation.joints, other.animation.joints);
+    move_attachments(&Animation::instances, instances.size());
+    move_attachments(&Animation::lights, lights.size());
+    move_attachments(&Animation::distant_lights, distant_lights.size());
+    move_attachments(&Animation::cameras, cameras.size());
+    move_in(animation.nodes, other.animation.nodes);
     if (!up) up = other.up;
     if (!metres_per_unit) metres_per_unit = other.metres_per_unit;
 
@@ -163,19 +163,19 @@ Bounds Scene::bounds() const {
 
 Moment moment_of(const Scene& scene, double seconds) {
     const Animation& animation = scene.animation;
-    const std::vector<glm::dmat4> joints = animation.joints_at(seconds);
+    const std::vector<glm::dmat4> nodes = animation.nodes_at(seconds);
     Moment moment{.lights = scene.lights, .distant_lights = scene.distant_lights, .cameras = scene.cameras};
-    const auto move = [&](const std::vector<Rider>& riders, auto& things) {
-        for (const Rider& rider : riders) place_by(things[rider.index], joints[rider.joint] * rider.joint_from_own);
+    const auto move = [&](const std::vector<Attachment>& attachments, auto& things) {
+        for (const Attachment& attachment : attachments) place_by(things[attachment.index], nodes[attachment.node] * attachment.node_from_own);
     };
     move(animation.lights, moment.lights);
     move(animation.distant_lights, moment.distant_lights);
     move(animation.cameras, moment.cameras);
-    for (const Rider& rider : animation.instances) {
-        const glm::dmat4 world_from_mesh = joints[rider.joint] * rider.joint_from_own;
-        moment.instances.emplace_back(rider.index, is_placement(world_from_mesh)
+    for (const Attachment& attachment : animation.instances) {
+        const glm::dmat4 world_from_mesh = nodes[attachment.node] * attachment.node_from_own;
+        moment.instances.emplace_back(attachment.index, is_placement(world_from_mesh)
                                                        ? world_from_mesh
-                                                       : scene.instances[rider.index].world_from_mesh);
+                                                       : scene.instances[attachment.index].world_from_mesh);
     }
     return moment;
 }

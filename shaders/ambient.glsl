@@ -24,7 +24,7 @@ vec3 with_bounces(float open, vec3 albedo) {
 
 // `open` is the ambient occlusion term.
 vec3 ambient_light(Surface surface, float open) {
-    if (frame.environment_scale == vec3(0.0)) return vec3(0.0);
+    if (frame.lighting.environment.scale == vec3(0.0)) return vec3(0.0);
     vec3 normal = surface.base.normal;
     vec3 albedo = surface.diffuse.albedo + (has(lobe_subsurface) ? surface.subsurface_albedo : vec3(0.0));
     vec3 irradiance = environment_nits(normal, 1.0);

@@ -16,7 +16,7 @@ float turns_to(float y, float x) {
 
 // The middle of the image lies toward -Z, and its top toward +Y.
 vec2 environment_uv(vec3 direction) {
-    vec3 local = frame.environment_from_world * direction;
+    vec3 local = frame.lighting.environment.from_world * direction;
     return vec2(0.5 + turns_to(local.x, -local.z), 2.0 * turns_to(length(local.xz), local.y));
 }
 
@@ -28,20 +28,17 @@ vec4 sharp_environment(vec2 uv, float radians) {
 
 vec3 environment_nits(vec3 direction, float roughness) {
     vec2 uv = environment_uv(direction);
-    float level = frame.roughest_level + log2(max(roughness, 1e-3)) / log2(roughness_per_level);
+    float level = frame.lighting.environment.roughest_level + log2(max(roughness, 1e-3)) / log2(roughness_per_level);
     vec3 nits = textureLod(blurred_environment, uv, level).rgb;
     if (level < 0.0) nits = mix(nits, sharp_environment(uv, 3.0 * roughness * roughness).rgb, saturate(-level));
-    return frame.environment_scale * nits;
+    return frame.lighting.environment.scale * nits;
 }
-
-// It belongs to the first share of a pass.
-bool shows_background() { return pass.first_light == 0u && frame.shows_environment != 0u; }
 
 // What lies behind everything, with its coverage.
 vec4 background(vec3 direction, float radians) {
-    if (!shows_background()) return vec4(0.0);
+    if (pass.shows_environment == 0u) return vec4(0.0);
     vec4 found = sharp_environment(environment_uv(direction), radians);
-    return vec4(frame.environment_scale * (found.rgb + found.a * frame.environment_sun), 1.0);
+    return vec4(frame.lighting.environment.scale * (found.rgb + found.a * frame.lighting.environment.sun), 1.0);
 }
 
 #endif

@@ -1,7 +1,7 @@
 // Enough of the point that a fragment shows to tell whether it lies in a hole.
 #include "shaders/material.glsl"
 
-layout(location = 0) flat in uint part_index;
+layout(location = 0) flat in uint meshlet_index;
 layout(location = 1) in vec4 vertex_uvs;
 layout(location = 2) in float vertex_opacity;
 
@@ -9,7 +9,7 @@ Point fragment_point() {
     Point point;
     point.attributes.uvs = vertex_uvs;
     point.attributes.color = vec4(vertex_opacity);
-    point.part = frame.parts.at[part_index];
+    point.meshlet = frame.scene.meshlets.at[meshlet_index];
     return point;
 }
 

@@ -1,4 +1,5 @@
-// The bindings that every pass of the viewer shares.
+// The bindings and helpers that every pass shares. An entry point first defines PARAMETERS as the name of its struct in
+// shared/passes.h, and then reads that as `pass`.
 #ifndef FROXEL_FRAME_GLSL
 #define FROXEL_FRAME_GLSL
 #extension GL_EXT_nonuniform_qualifier : require
@@ -6,18 +7,23 @@
 #extension GL_KHR_shader_subgroup_arithmetic : require
 #extension GL_KHR_shader_subgroup_ballot : require
 #extension GL_KHR_shader_subgroup_shuffle : require
-#include "shaders/shared/frame.h"
+#include "shaders/shared/passes.h"
 
 layout(binding = frame_binding, scalar) uniform FrameBlock { Frame frame; };
-layout(push_constant, scalar) uniform PassBlock { Pass pass; };
-layout(binding = triangles_binding, r32ui) uniform uimage2D triangle_target;
+layout(push_constant, scalar) uniform PushBlock {
+    Subpixel subpixel;
+#ifdef PARAMETERS
+    layout(offset = parameters_offset) PARAMETERS pass;
+#endif
+};
+layout(binding = visibility_binding, r32ui) uniform uimage2D visibility_buffer;
 layout(binding = depths_binding, r32f) uniform image2D depth_target;
 layout(binding = normals_binding, rgba16f) uniform image2D normal_target;
 layout(binding = color_binding, rgba32f) uniform image2D color_target;
 layout(binding = sun_maps_binding) uniform sampler2DArray sun_depths;
 layout(binding = sun_maps_binding + 1u) uniform sampler2DArrayShadow sun_tests;
-layout(binding = lamp_maps_binding) uniform sampler2DArray lamp_depths;
-layout(binding = lamp_maps_binding + 1u) uniform sampler2DArrayShadow lamp_tests;
+layout(binding = caster_maps_binding) uniform sampler2DArray caster_depths;
+layout(binding = caster_maps_binding + 1u) uniform sampler2DArrayShadow caster_tests;
 layout(binding = height_map_binding) uniform sampler2DArray height_depths;
 layout(binding = albedo_table_binding) uniform sampler3D albedo_table;
 layout(binding = environment_binding) uniform sampler2D environment;
@@ -45,8 +51,11 @@ vec3 decode_srgb(vec3 encoded) {
     return mix(encoded / 12.92, pow((encoded + 0.055) / 1.055, vec3(2.4)), greaterThan(encoded, vec3(0.04045)));
 }
 
-// The factor from nits to display values.
-float exposure() { return frame.exposure > 0.0 ? frame.exposure : frame.feedback.at[0].metered_exposure; }
+// Whether the binner ran out of room. The lists must then not be read, and the host will do the frame again.
+bool lists_fell_short() {
+    Shortfall shortfall = frame.lit.job.shortfall.at[0];
+    return shortfall.indices != 0u || shortfall.entries != 0u;
+}
 
 #define group_number() (gl_WorkGroupID.y * gl_NumWorkGroups.x + gl_WorkGroupID.x)
 
@@ -54,7 +63,7 @@ int pixel_index(ivec2 pixel) { return pixel.y * frame.size.x + pixel.x; }
 bool is_in_picture(ivec2 pixel) { return all(lessThan(uvec2(pixel), uvec2(frame.size))); }
 
 // The position in the picture, in pixels, that a pixel shows in this pass.
-vec2 sample_position(ivec2 pixel) { return vec2(pixel) + 0.5 + pass.jitter; }
+vec2 sample_position(ivec2 pixel) { return vec2(pixel) + 0.5 + subpixel.jitter; }
 
 // The point of grid space that a position in the picture shows at a depth.
 vec3 unproject(vec2 position, float depth) {
@@ -78,17 +87,17 @@ vec3 world_line_of_sight(vec2 position) { return normalize(to_world_axes(line_of
 
 // Two numbers in [0, 1) that are even over any few neighbouring pixels, and over a pixel's samples.
 // They follow Roberts's R2 sequence.
-vec2 pixel_noise(ivec2 pixel) {
+vec2 pixel_noise(ivec2 pixel, uint index) {
     uvec2 fixed_point = uint(pixel.x) * uvec2(3242174889u, 2654435769u) +
                         uint(pixel.y) * uvec2(2447445414u, 1779033704u) +
-                        pass.noise_index * uvec2(2654435769u, 3242174889u);
+                        index * uvec2(2654435769u, 3242174889u);
     return vec2(fixed_point >> 8) / 16777216.0;
 }
 
 // The same, but each square of 5 x 5 pixels holds the same 25 pairs, so that a blur of that size leaves no pattern.
 vec2 blur_noise(ivec2 pixel) {
     ivec2 digits = ivec2(pixel.x + 2 * pixel.y, 2 * pixel.x + pixel.y) % 5;
-    return fract(vec2(5 * digits + digits.yx) / 25.0 + pixel_noise(ivec2(0)));
+    return fract(vec2(5 * digits + digits.yx) / 25.0 + pixel_noise(ivec2(0), subpixel.noise_index));
 }
 
 // Points that are even over the unit disc: a golden-angle spiral, turned and slid by the noise.

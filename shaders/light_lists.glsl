@@ -72,8 +72,7 @@ LightWalk start_walk(vec3 from_eye, uint first, uint budget) {
     walk.count = walk.next = walk.end = walk.marks = 0u;
     walk.takes_all = walk.is_long = false;
     walk.ball = vec4(0.0);
-    Shortfall shortfall = job.shortfall.at[0];
-    if (shortfall.indices != 0u || shortfall.entries != 0u) return walk;  // The host will do the frame again.
+    if (lists_fell_short()) return walk;
 
     ivec3 place = cell_of(job.grid, from_eye);
     if (lookup == lookup_zbin) {

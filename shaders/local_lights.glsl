@@ -11,7 +11,7 @@ vec3 local_light(Surface surface, vec3 position, uint index, Shadowed shadowed, 
     float per_distance = inversesqrt(max(distance_squared, 1e-20));
     vec3 direction = to_light * per_distance;
     float strength = square(1.0 - square(distance_squared / square(sphere.range)));
-    float falloff = 1.0 / max(distance_squared, square(min(0.01 * sphere.range, frame.centimetre)));
+    float falloff = 1.0 / max(distance_squared, square(min(0.01 * sphere.range, frame.lighting.centimetre)));
 
     LightEmission emission = frame.lit.emissions.at[index];
     Rectangle rectangle;
@@ -33,15 +33,15 @@ vec3 local_light(Surface surface, vec3 position, uint index, Shadowed shadowed, 
     }
     if (!has_area && !can_see(surface, direction)) return vec3(0.0);
 
-    uint lamp = has_lamps ? lamp_of(index) : no_lamp;
-    if (lamp != no_lamp) {
-        strength *= is_see_through ? lamp_visibility(shadowed, lamp, false) : stored_visibility(pixel, 1u + lamp);
+    uint caster = has_casters ? caster_of(index) : no_caster;
+    if (caster != no_caster) {
+        strength *= is_transparent ? caster_visibility(shadowed, caster, false) : masked_visibility(pixel, 1u + caster);
         if (strength == 0.0) return vec3(0.0);
     }
     float illuminance = 1.0;
     Incidence light =
         has_area ? rectangle_incidence(surface, rectangle, illuminance)
-                 : point_incidence(surface, direction, lamp_radius(frame.lamp_size, sphere.range) * per_distance);
+                 : point_incidence(surface, direction, lamp_radius(frame.lighting.lamp_size, sphere.range) * per_distance);
     return emission.intensity * (strength * falloff * illuminance) * reflected(surface, light);
 }
 

@@ -4,7 +4,7 @@
 #include "shaders/point.glsl"
 #include "shaders/specialisation.glsl"
 
-#define material frame.materials.at[point.part.material]
+#define material frame.scene.materials.at[point.meshlet.material]
 
 bool has_flag(Point point, uint flag) { return (material.flags & flag) != 0u; }
 
@@ -100,7 +100,7 @@ void convert_from_gltf(inout MaterialInputs inputs) {
 MaterialInputs inputs_at(Point point) {
     MaterialInputs inputs = stored_inputs(point);
     if (has_flag(point, material_from_gltf)) convert_from_gltf(inputs);
-    inputs.thickness *= frame.instances.at[point.part.instance].thickness;
+    inputs.thickness *= frame.scene.instances.at[point.meshlet.instance].thickness;
     inputs.geometry_normal =
         in_world_axes(point, material.textures.geometry_normal, inputs.geometry_normal, may_vary().geometry_normal);
     inputs.geometry_coat_normal = in_world_axes(point, material.textures.geometry_coat_normal,

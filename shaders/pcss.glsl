@@ -19,13 +19,13 @@ struct Receiver {
 
 Cascade cascade_holding(vec2 position, float radius, float noise) {
     uint i = 0u;
-    for (; i + 1u < frame.sun_map.cascade_count; ++i) {
-        Cascade cascade = frame.sun_map.cascades[i];
+    for (; i + 1u < frame.maps.sun.cascade_count; ++i) {
+        Cascade cascade = frame.maps.sun.cascades[i];
         vec2 off_centre = abs((position - cascade.corner) * cascade.per_length - 0.5);
         // The noise blends one cascade into the next.
         if (max(off_centre.x, off_centre.y) + radius * cascade.per_length < 0.495 - 0.03 * noise) break;
     }
-    return frame.sun_map.cascades[i];
+    return frame.maps.sun.cascades[i];
 }
 
 // A disc of taps about the receiver.
@@ -40,7 +40,7 @@ struct Disc {
 Disc disc_about(bool is_sun, Receiver receiver, float radius, float least_texels) {
     radius = clamp(radius, receiver.least_radius, receiver.most_radius);
     Cascade map = is_sun ? cascade_holding(receiver.position, radius, receiver.noise.x) : receiver.map;
-    float texel = 1.0 / (map.per_length * float(is_sun ? textureSize(sun_depths, 0).x : lamp_tile_side));
+    float texel = 1.0 / (map.per_length * float(is_sun ? textureSize(sun_depths, 0).x : caster_tile_side));
     vec2 scale = is_sun ? vec2(map.per_length) : map.per_length / vec2(3.0, 2.0);
     radius = max(radius, least_texels * texel);
     // A tap reads texels up to one away, where the plane is higher by its slope.
@@ -98,12 +98,12 @@ vec2 sun_pcss(Receiver receiver) {
 // A pixel may see many lamps, and most of them in full, so this first search is made to end there cheaply. Its taps are
 // even over the octaves of its radius, and count only within the cone. With `is_shared`, all active lanes have the same
 // lamp, and pool their taps.
-vec2 lamp_pcss(Receiver receiver, bool is_shared) {
+vec2 caster_pcss(Receiver receiver, bool is_shared) {
     const uint pooled_taps = 48u;
     uvec4 lanes = subgroupBallot(true);
     uint lane_count = is_shared ? subgroupBallotBitCount(lanes) : 1u;
     Disc disc = disc_about(false, receiver, receiver.most_radius, 2.0);
-    vec4 gaps = textureGather(lamp_depths, disc.centre) - disc.depth;
+    vec4 gaps = textureGather(caster_depths, disc.centre) - disc.depth;
     float widest_gap = max(largest(gaps.xyz), gaps.w);
     bool is_hidden = widest_gap > 0.0;
     uint taps = min(divide_up(pooled_taps, lane_count), 12u);
@@ -112,11 +112,11 @@ vec2 lamp_pcss(Receiver receiver, bool is_shared) {
         float turn = 2.0 * pi * (receiver.noise.x + 0.618034 * float(i));
         float length = exp2(octaves * (float(i) + receiver.noise.y) / float(taps));
         vec2 tap = length * vec2(cos(turn), sin(turn));
-        float gap = textureLod(lamp_depths, disc.centre + vec3(tap * disc.radius, 0.0), 0.0).r - disc.depth;
+        float gap = textureLod(caster_depths, disc.centre + vec3(tap * disc.radius, 0.0), 0.0).r - disc.depth;
         bool blocks = gap > dot(disc.slope, tap) && gap > 0.0 && length < disc.cone.x * gap + disc.cone.y;
         if (blocks) widest_gap = max(widest_gap, gap);
     }
     if (is_shared) widest_gap = subgroupMax(widest_gap);
     if (widest_gap <= 0.0) return vec2(1.0, 0.0);
-    return soft_shadow(false, lamp_depths, lamp_tests, receiver, vec2(widest_gap, is_hidden ? 1.0 : 0.5), 8);
+    return soft_shadow(false, caster_depths, caster_tests, receiver, vec2(widest_gap, is_hidden ? 1.0 : 0.5), 8);
 }

@@ -26,7 +26,7 @@ struct Point {
     vec3 face_normal;  // Of the triangle, on the side that is seen.
     float facing;      // -1 on a triangle's back.
     float lift;        // How far its neighbours may stand above it, and cast no shadow.
-    Part part;
+    Meshlet meshlet;
 };
 
 // Defined by whichever of visible_point.glsl and fragment.glsl makes the point.
@@ -34,7 +34,7 @@ struct Point {
 vec4 sample_texture(int index, vec2 uv, vec2 across, vec2 down);
 
 Attributes vertex_of(uint instance_index, uint i) {
-    DrawnInstance instance = frame.instances.at[instance_index];
+    DrawnInstance instance = frame.scene.instances.at[instance_index];
     Vertices vertices = instance.vertices;
     Attributes vertex = Attributes(instance.world_from_mesh * vertices.positions.at[i] + instance.from_eye, vec3(0.0),
                                    vec4(0.0), vec4(0.0), instance.tint);

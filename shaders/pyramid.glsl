@@ -21,8 +21,8 @@ vec4 sample_level(Level level, vec2 position) {
     vec2 share = position - 0.5 - vec2(low);
     vec4 rows[2];
     for (int y = 0; y < 2; ++y) {
-        rows[y] = mix(frame.pyramid.at[texel_index(level, low + ivec2(0, y))],
-                      frame.pyramid.at[texel_index(level, low + ivec2(1, y))], share.x);
+        rows[y] = mix(pass.pyramid.at[texel_index(level, low + ivec2(0, y))],
+                      pass.pyramid.at[texel_index(level, low + ivec2(1, y))], share.x);
     }
     return mix(rows[0], rows[1], share.y);
 }
@@ -35,7 +35,7 @@ vec4 sample_smoothly(Level level, vec2 position) {
     vec4 sum = vec4(0.0);
     [[unroll]] for (int i = 0; i < 9; ++i) {
         ivec2 step = ivec2(i % 3, i / 3);
-        sum += weights[step.x].x * weights[step.y].y * frame.pyramid.at[texel_index(level, middle + step - 1)];
+        sum += weights[step.x].x * weights[step.y].y * pass.pyramid.at[texel_index(level, middle + step - 1)];
     }
     return sum;
 }

@@ -41,7 +41,7 @@ bool clipped_edge(Rectangle rectangle, vec3 normal, int edge, inout mat2x3 horiz
     return true;
 }
 
-// The illuminance from the part above a horizon, as a vector.
+// The illuminance from the meshlet above a horizon, as a vector.
 vec3 irradiance_vector(Rectangle rectangle, vec3 normal) {
     vec3 sum = vec3(0.0);
     mat2x3 horizon = mat2x3(0.0);

@@ -20,8 +20,8 @@ struct Body {
 
 Body body_at(Point point, float thickness) {
     float depth = dot(frame.lit.job.grid.forward, point.attributes.from_eye);
-    float width = frame.instances.at[point.part.instance].width;
-    float curved_share = frame.instances.at[point.part.instance].curved_share;
+    float width = frame.scene.instances.at[point.meshlet.instance].width;
+    float curved_share = frame.scene.instances.at[point.meshlet.instance].curved_share;
     // The same over the whole body, since each pixel's own gap would draw the outlines of what is behind.
     float gap = 0.3 * width;
     float far_depth = depth + thickness + gap;
@@ -36,7 +36,7 @@ vec4 seen_through(Surface surface, Body body, ivec2 pixel, float ior) {
     vec3 of_ball = reflect(normal, inside);  // Its normal where the ray comes out.
     vec3 ray = normalize(mix(-surface.view, unit_or(refract(inside, -of_ball, ior), inside), body.roundness));
 
-    vec4 clip = pass.clip_from_eye * vec4(body.entry + inside * body.thickness + ray * body.gap, 1.0);
+    vec4 clip = pass.raster.clip_from_eye * vec4(body.entry + inside * body.thickness + ray * body.gap, 1.0);
     vec2 position = clip.w > 0.0 ? picture_position(clip) : vec2(-1e6);
     vec2 outside = max(-position, position - vec2(frame.size)) / (edge_share * vec2(frame.size));
     position = clamp(position, vec2(0.5), vec2(frame.size) - 0.5);

@@ -13,19 +13,19 @@ struct Shade {
 
 vec3 distant_lights(Surface surface, Shadowed point, ivec2 pixel, float open) {
     vec3 sum = vec3(0.0);
-    for (uint i = 0u; i < frame.far_light_count; ++i) {
-        FarLight light = frame.far_lights[i];
+    for (uint i = 0u; i < frame.lighting.far_light_count; ++i) {
+        FarLight light = frame.lighting.far_lights[i];
         if (!can_see(surface, light.toward)) continue;
         float strength = mix(1.0, open, light.dimmed_by_ao);
-        if (i == 0u && frame.sun_map.cascade_count != 0u)
-            strength = is_see_through ? sun_visibility(point) : stored_visibility(pixel, 0u);
-        sum += light.lux * strength * reflected(surface, point_incidence(surface, light.toward, frame.sun_radius));
+        if (i == 0u && frame.maps.sun.cascade_count != 0u)
+            strength = is_transparent ? sun_visibility(point) : masked_visibility(pixel, 0u);
+        sum += light.lux * strength * reflected(surface, point_incidence(surface, light.toward, frame.lighting.sun_radius));
     }
     return sum;
 }
 
 // A smooth, thin wall bends nothing, so blending can tint what is behind it, however many layers there are.
-void add_see_through(inout Shade shade, Point point, Surface surface, MaterialInputs inputs, ivec2 pixel) {
+void add_transparency(inout Shade shade, Point point, Surface surface, MaterialInputs inputs, ivec2 pixel) {
     if (has(lobe_transmission)) {
         vec3 transmittance = surface.transmittance * surface.through_layers;
         vec4 passed = vec4(transmittance, luminance(transmittance));
@@ -42,23 +42,23 @@ void add_see_through(inout Shade shade, Point point, Surface surface, MaterialIn
 }
 
 // All but the local lights belong to the first share of a pass.
-Shade shade(ivec2 pixel, uint triangle) {
-    Point point = visible_point(pixel, triangle);
+Shade shade(ivec2 pixel, uint primitive) {
+    Point point = visible_point(pixel, primitive);
     MaterialInputs inputs = inputs_at(point);
     Surface surface = make_surface(inputs, material.flags, point.to_eye);
     Shadowed shadowed = shadowed_at(point, pixel);
-    bool is_lit = !has_flag(point, material_unlit) || frame.relights_unlit != 0u;
+    bool is_lit = !has_flag(point, material_unlit) || pass.relights_unlit != 0u;
     Shade shade = Shade(vec4(0.0), vec4(0.0));
     if (pass.first_light == 0u) {
         float open = inputs.occlusion;
-        if (!is_see_through && !FROXEL_IS_NULL(frame.occlusion))
-            open = min(open, frame.occlusion.at[pixel_index(pixel)]);
+        if (!is_transparent && !FROXEL_IS_NULL(pass.occlusion))
+            open = min(open, pass.occlusion.at[pixel_index(pixel)]);
         vec3 emission = inputs.emission_luminance * inputs.emission_color * surface.through_layers;
         shade.own = vec4(inputs.base_color, 1.0);
         if (is_lit)
             shade.own.rgb = emission + ambient_light(surface, open) + distant_lights(surface, shadowed, pixel, open);
     }
     if (is_lit) shade.own.rgb += local_lights(surface, shadowed, pixel);
-    if (is_see_through) add_see_through(shade, point, surface, inputs, pixel);
+    if (is_transparent) add_transparency(shade, point, surface, inputs, pixel);
     return shade;
 }

@@ -6,12 +6,12 @@
 layout(constant_id = 0) const uint lobes = 0u;
 layout(constant_id = 1) const uint first_textured_inputs = 0u;  // A bit for each input, in two words.
 layout(constant_id = 2) const uint last_textured_inputs = 0u;
-layout(constant_id = 3) const uint shader_number = 0u;
-layout(constant_id = 4) const bool is_see_through = false;
+layout(constant_id = 3) const uint shading_variant = 0u;
+layout(constant_id = 4) const bool is_transparent = false;
 layout(constant_id = 5) const uint lookup = lookup_lists;
 layout(constant_id = 6) const bool has_cones = false;
 layout(constant_id = 7) const bool has_rectangles = false;
-layout(constant_id = 8) const bool has_lamps = false;
+layout(constant_id = 8) const bool has_casters = false;
 layout(constant_id = 9) const bool has_holes = false;
 layout(constant_id = 10) const bool has_points = false;
 

@@ -32,7 +32,7 @@ vec3 aces(vec3 color) {
 }
 
 vec3 tone_mapped(vec3 color) {
-    switch (frame.tone_map) {
+    switch (pass.tone_map) {
         case tone_neutral: return pbr_neutral(color);
         case tone_agx: return agx(color);
         case tone_aces: return aces(color);

@@ -2,8 +2,8 @@
 #include "shaders/point.glsl"
 #include "shaders/specialisation.glsl"
 
-uint triangle_at(ivec2 pixel) { return imageLoad(triangle_target, pixel).r; }
-Part part_of(uint triangle) { return frame.parts.at[triangle / part_triangles]; }
+uint primitive_at(ivec2 pixel) { return imageLoad(visibility_buffer, pixel).r; }
+Meshlet meshlet_of(uint primitive) { return frame.scene.meshlets.at[primitive / meshlet_size]; }
 
 // Where a pixel's ray meets a triangle's plane, as weights on its second and third corner (Moeller and Trumbore 1997).
 vec2 barycentrics(ivec2 pixel, vec3 corner, mat2x3 edges) {
@@ -17,8 +17,8 @@ vec2 barycentrics(ivec2 pixel, vec3 corner, mat2x3 edges) {
 #define BLEND(member) (a.member + weights.x * (b.member - a.member) + weights.y * (c.member - a.member))
 
 // Where the pixel's ray meets the disc's plane, but no farther from the disc than it or the pixel is wide.
-Point point_on_disc(ivec2 pixel, Part part, CloudPoint disc) {
-    DrawnInstance instance = frame.instances.at[part.instance];
+Point point_on_disc(ivec2 pixel, Meshlet meshlet, CloudPoint disc) {
+    DrawnInstance instance = frame.scene.instances.at[meshlet.instance];
     vec3 centre = instance.world_from_mesh * disc.position + instance.from_eye;
     vec3 normal = unit_or(instance.normal_from_mesh * disc_normal(disc.disc), vec3(0.0, 1.0, 0.0));
     float radius = disc_radius(disc.disc) * length(instance.world_from_mesh[0]);
@@ -28,7 +28,7 @@ Point point_on_disc(ivec2 pixel, Part part, CloudPoint disc) {
     float reach = max(radius, distance(level, unproject(position + 1.0, depth)));
 
     Point point;
-    point.part = part;
+    point.meshlet = meshlet;
     point.to_eye = -world_line_of_sight(position);
     float cosine = dot(normal, point.to_eye);
     point.facing = cosine < 0.0 ? -1.0 : 1.0;
@@ -42,14 +42,14 @@ Point point_on_disc(ivec2 pixel, Part part, CloudPoint disc) {
     return point;
 }
 
-Point point_on_triangle(ivec2 pixel, uint triangle) {
+Point point_on_triangle(ivec2 pixel, uint primitive) {
     Point point;
     point.lift = 0.0;
-    point.part = part_of(triangle);
-    uint first = point.part.first_index + 3u * (triangle % part_triangles);
-    Attributes a = vertex_of(point.part.instance, frame.indices.at[first]);
-    Attributes b = vertex_of(point.part.instance, frame.indices.at[first + 1u]);
-    Attributes c = vertex_of(point.part.instance, frame.indices.at[first + 2u]);
+    point.meshlet = meshlet_of(primitive);
+    uint first = point.meshlet.first_index + 3u * (primitive % meshlet_size);
+    Attributes a = vertex_of(point.meshlet.instance, frame.scene.indices.at[first]);
+    Attributes b = vertex_of(point.meshlet.instance, frame.scene.indices.at[first + 1u]);
+    Attributes c = vertex_of(point.meshlet.instance, frame.scene.indices.at[first + 2u]);
     mat2x3 edges = mat2x3(b.from_eye - a.from_eye, c.from_eye - a.from_eye);
 
     // The rasteriser snaps corners, so a ray may just miss the triangle; at a grazing angle, by far.
@@ -67,19 +67,19 @@ Point point_on_triangle(ivec2 pixel, uint triangle) {
 
     point.to_eye = -world_line_of_sight(sample_position(pixel));
     vec3 front = unit_or(cross(unit_or(edges[0], vec3(0.0)), unit_or(edges[1], vec3(0.0))), point.to_eye) *
-                 frame.instances.at[point.part.instance].handedness;
+                 frame.scene.instances.at[point.meshlet.instance].handedness;
     point.facing = dot(front, point.to_eye) < 0.0 ? -1.0 : 1.0;
     point.face_normal = front * point.facing;
     return point;
 }
 
-Point visible_point(ivec2 pixel, uint triangle) {
-    if (has_points && triangle / part_triangles < frame.dense_count) {
-        CloudPoints points = frame.dense_parts.at[triangle / part_triangles].points;
+Point visible_point(ivec2 pixel, uint primitive) {
+    if (has_points && primitive / meshlet_size < frame.scene.software_meshlet_count) {
+        CloudPoints points = frame.scene.software_meshlets.at[primitive / meshlet_size].points;
         if (!FROXEL_IS_NULL(points))
-            return point_on_disc(pixel, part_of(triangle), points.at[triangle % part_triangles]);
+            return point_on_disc(pixel, meshlet_of(primitive), points.at[primitive % meshlet_size]);
     }
-    return point_on_triangle(pixel, triangle);
+    return point_on_triangle(pixel, primitive);
 }
 
 vec4 sample_texture(int index, vec2 uv, vec2 across, vec2 down) {

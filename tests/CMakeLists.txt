@@ -21,9 +21,9 @@ add_executable(froxel-tests
   setup/setup_file_test.cpp
   support/desktop.cpp support/devices.cpp support/files.cpp support/las.cpp support/lists.cpp support/pictures.cpp
   support/readers.cpp support/window.cpp support/window_scenes.cpp
-  viewer/dense_test.cpp viewer/develop_test.cpp viewer/environment_test.cpp viewer/frames_test.cpp
-  viewer/local_light_test.cpp viewer/occlusion_test.cpp viewer/openpbr_test.cpp viewer/paths_test.cpp
-  viewer/see_through_test.cpp viewer/shadow_test.cpp viewer/views_test.cpp
+  viewer/debug_names_test.cpp viewer/environment_test.cpp viewer/frames_test.cpp viewer/local_light_test.cpp
+  viewer/occlusion_test.cpp viewer/openpbr_test.cpp viewer/paths_test.cpp viewer/shadow_test.cpp
+  viewer/software_raster_test.cpp viewer/tone_map_test.cpp viewer/transparent_test.cpp viewer/views_test.cpp
   window/flight_test.cpp window/orbit_test.cpp window/window_exit_test.cpp window/window_monkey_test.cpp
   window/window_test.cpp window/window_tour_test.cpp)
 froxel_shaders(froxel-tests interop/copy_aabbs.comp)
@@ -34,6 +34,7 @@ find_program(XVFB Xvfb)
 find_program(XDOTOOL xdotool)
 set_source_files_properties(support/desktop.cpp PROPERTIES COMPILE_DEFINITIONS "FROXEL_XVFB=\"${XVFB}\";FROXEL_XDOTOOL=\"${XDOTOOL}\"")
 target_compile_options(froxel-tests PRIVATE -O1) # Halves their build time.
+target_link_options(froxel-tests PRIVATE -Wl,--wrap=vkGetInstanceProcAddr) # For viewer/debug_names_test.cpp.
 add_dependencies(froxel-tests programs bin_on_cpu bin_in_graph share_with_vulkan)
 
 add_library(faults MODULE support/faults.cpp)

@@ -1,14 +1,18 @@
 add_library(froxel_viewer STATIC
-  frame_setup.cpp look.cpp pass_timer.cpp passes.cpp pipelines.cpp renderer.cpp targets.cpp
-  geometry/dense_raster.cpp geometry/device_meshes.cpp geometry/device_scene.cpp geometry/device_textures.cpp
-  geometry/draw_list.cpp geometry/scene_limits.cpp
-  lighting/environment.cpp lighting/lighting_maps.cpp lighting/visible_cells.cpp
-  shadows/cascades.cpp shadows/depth_maps.cpp shadows/shadow_casters.cpp)
+  frame.cpp frame_setup.cpp look.cpp pass_timer.cpp pipelines.cpp renderer.cpp targets.cpp
+  geometry/device_meshes.cpp geometry/device_scene.cpp geometry/device_textures.cpp geometry/draw_list.cpp
+  geometry/scene_limits.cpp geometry/software_raster.cpp geometry/visibility_buffer.cpp
+  lighting/ambient_occlusion.cpp lighting/environment.cpp lighting/inspection.cpp lighting/lighting_maps.cpp
+  lighting/opaque.cpp lighting/transparent.cpp lighting/visible_cells.cpp
+  post/anti_aliasing.cpp post/bloom.cpp post/tone_map.cpp
+  shadows/cascades.cpp shadows/depth_maps.cpp shadows/shadow_casters.cpp shadows/shadow_mask.cpp layouts.cpp)
 target_link_libraries(froxel_viewer PUBLIC froxel_interop froxel_scene)
-set(shaders
-  accumulate.comp albedo_table.comp ao_blur.comp backdrop.comp background.comp bloom.comp census.comp debug.comp
-  dense.comp develop.comp forward.frag glow.comp gtao.comp halve.comp height_ao.comp large.frag large.vert
-  layers.comp mesh.vert meter.comp probe.comp reset_depths.comp resolve.comp shadow.frag
-  surfaces.comp temporal.comp triangles.frag unpack.comp)
-list(TRANSFORM shaders PREPEND "${PROJECT_SOURCE_DIR}/shaders/passes/")
+
+file(GLOB shaders CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/shaders/passes/*")
 froxel_shaders(froxel_viewer ${shaders})
+target_include_directories(froxel_viewer SYSTEM PUBLIC "${CMAKE_CURRENT_BINARY_DIR}/froxel_viewer_spirv")
+
+file(GLOB_RECURSE glsl CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/shaders/*")
+add_custom_command(OUTPUT layouts.cpp DEPENDS check_layouts.cmake ${glsl} VERBATIM
+  COMMAND "${CMAKE_COMMAND}" "-DGLSLC=${GLSLC}" "-DROOT=${PROJECT_SOURCE_DIR}" "-DSHADERS=${shaders}"
+          -P "${CMAKE_CURRENT_SOURCE_DIR}/check_layouts.cmake")

@@ -40,23 +40,15 @@ glm::dmat4 clip_from_eye(const FroxelGrid& grid, const Bounds& scene) {
     return transpose(rows) * glm::dmat4(camera.grid_from_world());
 }
 
-gpu::Frame frame_constants(const FroxelGrid& grid, const Look& look, const Bounds& scene) {
+gpu::FrameLighting frame_lighting(const Look& look, const Bounds& scene) {
     const Lighting& lighting = look.lighting;
-    gpu::Frame frame{.clip_from_eye = clip_from_eye(grid, scene),
-                     .view_space = grid.aabb_space(AabbFrame::view),
-                     .size = grid.picture(),
-                     .environment_from_world = lighting.environment_from_world(),
-                     .environment_scale = lighting.environment ? lighting.environment_scale : glm::vec3(0),
-                     .environment_sun = lighting.environment ? lighting.environment->sun_color() : glm::vec3(0),
-                     .shows_environment = look.has_background ? 1U : 0U,
-                     .sun_radius = static_cast<float>(std::tan(glm::radians(lighting.sun_diameter_degrees) / 2)),
-                     .lamp_size = lamp_size(look, scene),
-                     .centimetre = static_cast<float>(0.01 / look.metres_per_unit),
-                     .relights_unlit = lighting.relights_unlit ? 1U : 0U,
-                     .debug_view = look.debug_view,
-                     .tone_map = look.tone_map,
-                     .exposure = look.exposure.value_or(0),
-                     .glow = look.glow};
+    gpu::FrameLighting frame{
+        .environment = {.from_world = lighting.environment_from_world(),
+                        .scale = lighting.environment ? lighting.environment_scale : glm::vec3(0),
+                        .sun = lighting.environment ? lighting.environment->sun_color() : glm::vec3(0)},
+        .sun_radius = static_cast<float>(std::tan(glm::radians(lighting.sun_diameter_degrees) / 2)),
+        .lamp_size = lamp_size(look, scene),
+        .centimetre = static_cast<float>(0.01 / look.metres_per_unit)};
     const auto add = [&](const DistantLight& light, float dimmed_by_ao) {
         if (frame.far_light_count == gpu::most_distant_lights) throw Error("there are too many directional lights");
         frame.far_lights[frame.far_light_count++] = {light.toward, light.lux, dimmed_by_ao};

@@ -14,8 +14,8 @@ FroxelGrid grid_for_scene(const Camera& camera, glm::ivec2 size, const GridSpec&
 /// that every grid draws exactly the same pixels.
 glm::dmat4 clip_from_eye(const FroxelGrid& grid, const Bounds& scene);
 
-/// What of a gpu::Frame follows from the camera and the look alone.
-gpu::Frame frame_constants(const FroxelGrid& grid, const Look& look, const Bounds& scene);
+/// LightingMaps::prepare fills in what depends on the environment's images.
+gpu::FrameLighting frame_lighting(const Look& look, const Bounds& scene);
 
 /// In pixels from a pixel's centre, where a single sample lies.
 glm::vec2 sample_jitter(int sample, int samples);

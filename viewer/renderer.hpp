@@ -50,7 +50,7 @@ struct Picture {
     [[nodiscard]] std::size_t pixel_count() const { return std::size_t(size.x) * size.y; }
     [[nodiscard]] std::span<const glm::vec4> nits() const { return pixels->mapped<glm::vec4>(pixel_count()); }
     [[nodiscard]] std::span<const std::uint32_t> bytes() const { return pixels->mapped<std::uint32_t>(pixel_count()); }
-    /// See gpu::Frame::layers.
+    /// See gpu::LayersParameters.
     [[nodiscard]] std::span<const glm::vec4> layers() const {
         return pixels->mapped<glm::vec4>(pixel_count(), nits().size_bytes());
     }
@@ -70,8 +70,8 @@ public:
     /// Both drop the frames in flight.
     void set_format(const PictureFormat& format);
     void set_feed(std::unique_ptr<LightFeed> feed);
-    /// Takes the materials of the scene that it was made with, after an edit. No frame may be in flight. Returns false
-    /// if that takes a new Renderer.
+    /// Takes the materials of the scene that it was made with, after an edit. No frame may be in flight. It always
+    /// succeeds, and returns true.
     [[nodiscard]] bool restyle(const Scene& scene);
     /// Starts to make, in the background, the pipelines that other settings than the last frame's would need.
     void warm_up();
@@ -95,57 +95,57 @@ public:
                 const std::function<void(std::size_t, const Picture&)>& consume);
 
 private:
-    /// The last temporal frame.
-    struct History {
-        glm::dmat4 clip_from_eye;
-        glm::dvec3 eye;
-        std::uint32_t length;  ///< How many frames came before it.
-    };
-
+    /// All that one frame in flight has to itself.
     struct Slot {
-        explicit Slot(const vk::Device& device);
+        Slot(const vk::Device& device, std::uint32_t index);
 
+        std::uint32_t number;
         FrameRequest request;
-        std::optional<FroxelGrid> grid;
-        std::optional<FroxelGrid> stored_grid;
+        std::optional<FroxelGrid> grid, stored_grid;
         LightFeed* feed = nullptr;
-        vk::Buffer instances, lamp_table, feedback, report, pixels;
+        vk::Buffer instances, caster_table, boxes, feedback, report, pixels;
+        gpu::ResetDepthsParameters cell_reset{};
         PassTimer timer;
-        std::uint32_t shares = 1;
-        std::uint32_t lamp_count = 0;
-        bool awaits_depths = false;
+        std::uint32_t light_batches = 1;
+        std::uint32_t caster_count = 0;
+        bool awaits_depths = false;  ///< Whether it finds its visible cells, and bins only those.
         int attempts = 0;
-        std::optional<History> history;  ///< As it was before this frame.
+        std::optional<History> history;  ///< The temporal frame before this one.
         vk::Device::Ticket ticket = 0;
     };
 
+    // renderer.cpp queues frames, and does them again if they lack a light.
     void pose(const FrameRequest& request);
-    void bin(std::uint32_t slot);
-    [[nodiscard]] FramePlan plan(const Slot& slot, const glm::dmat4& clip) const;
-    void attach_slot(gpu::Frame& frame, std::uint32_t slot);
-    [[nodiscard]] std::uint32_t history_length() const { return history_ ? history_->length + 1 : 0; }
-    void attach_history(gpu::Frame& frame, const Slot& slot, const glm::dmat4& clip);
-    /// Stores the slot's constants, and makes ready all that they refer to.
-    FramePlan prepare(std::uint32_t slot, const glm::dmat4& clip);
-    [[nodiscard]] gpu::Pass pass_of(const Slot& slot, const glm::mat4& clip, std::uint32_t step,
-                                    std::uint32_t steps) const;
-    void shade(std::uint32_t slot);
+    /// Bins the slots' frames with one hand-over, and records them.
+    void run(std::span<Slot* const> slots);
     /// Waits for the slot's frame, and notes what it would need to lack no light. Returns whether it lacks none.
-    bool settle(std::uint32_t slot);
-    void redo(std::uint32_t slot);
-    void finish(Passes& passes, const FrameRequest& request, const glm::dmat4& clip) const;
+    bool settle(Slot& slot);
+    void redo(Slot& slot);
+    [[nodiscard]] std::uint32_t batches_for(std::size_t list_length) const;
+    [[nodiscard]] std::uint32_t most_listed(const Slot& slot) const;
+
+    // frame.cpp records one frame.
+    void record(Slot& slot);
+    /// Stores the frame's constants, and makes ready all that they refer to.
+    FrameContext prepare(Slot& slot);
+    /// Lists the pipelines that a driver takes long to compile, for what is out of view too.
+    [[nodiscard]] std::vector<PipelineKey> slow_pipelines(const PipelineChoices& choices) const;
+    void acquire_lists(FrameContext& frame, const Slot& slot) const;
+    void bin_visible_cells(const FrameContext& frame, const Slot& slot) const;
+    void draw_samples(FrameContext& frame, const Slot& slot, int samples);
+    void shade_sample(FrameContext& frame, const Slot& slot, std::uint32_t light_batches, float weight);
+    void post_process(const FrameContext& frame, const Slot& slot);
 
     vk::Device* device_;
     ShadingPath usual_path_;
     DeviceScene scene_;
     std::unique_ptr<LightFeed> feed_, replay_feed_;
     Pipelines pipelines_;
-    DenseRaster dense_;
     LightingMaps maps_;
     Targets targets_;
     PictureFormat format_;
     std::vector<Slot> slots_;
-    std::deque<std::uint32_t> queue_;
+    std::deque<Slot*> queue_;
     std::uint32_t next_slot_ = 0;
     std::uint32_t longest_list_ = 0;  ///< Of the last frame, which the next is likely to resemble.
     LightSummary lights_;

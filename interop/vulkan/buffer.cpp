@@ -14,7 +14,7 @@ constexpr auto opaque_fd = VK_EXTERNAL_MEMORY_HANDLE_TYPE_OPAQUE_FD_BIT;
 
 }  // namespace
 
-Buffer::Buffer(const Device& device, std::size_t bytes, Placement placement) : size_(std::max<std::size_t>(bytes, 16)) {
+Buffer::Buffer(const Device& device, std::size_t bytes, Placement placement, const char* name) : size_(std::max<std::size_t>(bytes, 16)) {
     if (size_ > device.adapter().largest_buffer) {
         throw Error(std::format("{} MiB is more than one buffer of {} can hold", size_ >> 20, device.adapter().name));
     }
@@ -35,6 +35,7 @@ Buffer::Buffer(const Device& device, std::size_t bytes, Placement placement) : s
     }
     const VkBufferDeviceAddressInfo info{.sType = VK_STRUCTURE_TYPE_BUFFER_DEVICE_ADDRESS_INFO, .buffer = buffer_};
     address_ = {vkGetBufferDeviceAddress(device, &info)};
+    device.set_name(VK_OBJECT_TYPE_BUFFER, buffer_, name);
 }
 
 void Buffer::allocate_exported(const Device& device) {
@@ -78,10 +79,10 @@ void Buffer::allocate(const Device& device, Placement placement) {
     check(vmaBindBufferMemory(device.allocator(), allocation, buffer_), "binding memory");
 }
 
-bool Buffer::reserve(const Device& device, std::size_t bytes, Placement placement) {
+bool Buffer::reserve(const Device& device, std::size_t bytes, Placement placement, const char* name) {
     if (size_ >= std::max<std::size_t>(bytes, 1)) return false;
     *this = Buffer();  // So that the old and the new need not fit together.
-    *this = Buffer(device, bytes, placement);
+    *this = Buffer(device, bytes, placement, name);
     return true;
 }
 

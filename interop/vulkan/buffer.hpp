@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstring>
+#include <source_location>
 #include <span>
 
 #include "interop/vulkan/device.hpp"
@@ -26,10 +27,13 @@ using Allocation = std::unique_ptr<VmaAllocation_T, FreeAllocation>;
 class Buffer {
 public:
     Buffer() = default;
-    Buffer(const Device& device, std::size_t bytes, Placement placement);
+    /// Debugging tools show the name. By default it is that of the calling function.
+    Buffer(const Device& device, std::size_t bytes, Placement placement,
+           const char* name = std::source_location::current().function_name());
 
     /// Replaces the buffer if it is under `bytes`, losing its contents, and returns whether it did.
-    bool reserve(const Device& device, std::size_t bytes, Placement placement);
+    bool reserve(const Device& device, std::size_t bytes, Placement placement,
+ const char* name = std::source_location::current().function_name());
 
     operator VkBuffer() const { return buffer_; }
     [[nodiscard]] std::size_t size() const { return size_; }

@@ -72,6 +72,21 @@ Device::Device(std::shared_ptr<const Instance> instance, Adapter adapter, const 
 
 Device::~Device() { drain(); }
 
+void Device::set_name(VkObjectType type, const void* object, const char* name) const {
+    const VkDebugUtilsObjectNameInfoEXT info{VK_STRUCTURE_TYPE_DEBUG_UTILS_OBJECT_NAME_INFO_EXT, nullptr, type,
+                                             reinterpret_cast<std::uint64_t>(object), name};
+    if (const auto set = instance_->debug_utils().set_name) check(set(*this, &info), "naming an object");
+}
+
+void Device::begin_label(VkCommandBuffer commands, const char* name) const {
+    const VkDebugUtilsLabelEXT label{.sType = VK_STRUCTURE_TYPE_DEBUG_UTILS_LABEL_EXT, .pLabelName = name};
+    if (const auto begin = instance_->debug_utils().begin_label) begin(commands, &label);
+}
+
+void Device::end_label(VkCommandBuffer commands) const {
+    if (const auto end = instance_->debug_utils().end_label) end(commands);
+}
+
 VkCommandBuffer Device::begin() {
     VkCommandBuffer commands = VK_NULL_HANDLE;
     if (!submitted_.empty() && submitted_.front().first <= finished_ticket_) {

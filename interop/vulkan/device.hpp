@@ -58,6 +58,11 @@ public:
     [[nodiscard]] VkQueue queue() const { return queue_; }
     [[nodiscard]] VmaAllocator allocator() const { return allocator_.get(); }
 
+    /// These three tell tools such as Nsight and RenderDoc what they are looking at. Any thread may name an object.
+    void set_name(VkObjectType type, const void* object, const char* name) const;
+    void begin_label(VkCommandBuffer commands, const char* name) const;
+    void end_label(VkCommandBuffer commands) const;
+
     /// A command buffer in the recording state, which is reused once its submission has ended.
     VkCommandBuffer begin();
     /// The commands follow all earlier submissions in full, and the host sees their writes after wait().

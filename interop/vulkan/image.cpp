@@ -27,6 +27,7 @@ Image::Image(const Device& device, const ImageOptions& options) : size_(options.
                                 .arrayLayers = range_.layerCount,
                                 .samples = VK_SAMPLE_COUNT_1_BIT,
                                 .usage = options.usage | VK_IMAGE_USAGE_SAMPLED_BIT}};
+    device.set_name(VK_OBJECT_TYPE_IMAGE, image_, options.name);
     const VmaAllocationCreateInfo local{.preferredFlags = VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT};
     VmaAllocation allocation = nullptr;
     check(vmaAllocateMemoryForImage(device.allocator(), image_, &local, &allocation, nullptr), "allocating an image");

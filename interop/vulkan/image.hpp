@@ -8,7 +8,12 @@ namespace froxel::vk {
 
 inline constexpr std::uint32_t all_levels = 32;
 
+/// A depth image is drawn to by the hardware, and copied to from the software raster.
+inline constexpr VkImageUsageFlags depth_usage =
+    VK_IMAGE_USAGE_DEPTH_STENCIL_ATTACHMENT_BIT | VK_IMAGE_USAGE_TRANSFER_DST_BIT;
+
 struct ImageOptions {
+    const char* name = "";  ///< Debugging tools show it.
     VkFormat format = VK_FORMAT_UNDEFINED;
     glm::ivec3 size{1};
     VkImageUsageFlags usage = 0;  ///< Besides being sampled.

@@ -6,6 +6,8 @@
 #include <filesystem>
 #include <format>
 
+#define FROXEL_INSTANCE_FUNCTION(name) reinterpret_cast<PFN_##name>(vkGetInstanceProcAddr(*this, #name))
+
 namespace froxel::vk {
 namespace {
 
@@ -16,6 +18,10 @@ VKAPI_ATTR VkBool32 VKAPI_CALL forward_message(VkDebugUtilsMessageSeverityFlagBi
                                                const VkDebugUtilsMessengerCallbackDataEXT* data, void* options) {
     static_cast<InstanceOptions*>(options)->on_validation_message(data->pMessage);
     return VK_FALSE;
+}
+
+bool has(const std::vector<VkExtensionProperties>& extensions, std::string_view name) {
+    return std::ranges::any_of(extensions, [&](const auto& extension) { return name == extension.extensionName; });
 }
 
 void read_properties(Adapter& adapter, bool tells_processors) {
@@ -63,13 +69,10 @@ Adapter describe(VkPhysicalDevice handle) {
     }
 
     const auto extensions = enumerate<VkExtensionProperties>(vkEnumerateDeviceExtensionProperties, handle, nullptr);
-    const auto has = [&](std::string_view name) {
-        return std::ranges::any_of(extensions, [&](const auto& extension) { return name == extension.extensionName; });
-    };
     adapter.exports_to_cuda =
-        has(VK_KHR_EXTERNAL_MEMORY_FD_EXTENSION_NAME) && has(VK_KHR_EXTERNAL_SEMAPHORE_FD_EXTENSION_NAME);
-    adapter.launches_cuda_kernels = has(VK_NVX_BINARY_IMPORT_EXTENSION_NAME);
-    read_properties(adapter, has(VK_NV_SHADER_SM_BUILTINS_EXTENSION_NAME));
+        has(extensions, VK_KHR_EXTERNAL_MEMORY_FD_EXTENSION_NAME) && has(extensions, VK_KHR_EXTERNAL_SEMAPHORE_FD_EXTENSION_NAME);
+    adapter.launches_cuda_kernels = has(extensions, VK_NVX_BINARY_IMPORT_EXTENSION_NAME);
+    read_properties(adapter, has(extensions, VK_NV_SHADER_SM_BUILTINS_EXTENSION_NAME));
 
     Features features;
     vkGetPhysicalDeviceFeatures2(handle, &features.core);
@@ -135,10 +138,11 @@ Instance::Instance(InstanceOptions options) : options_(std::move(options)) {
     const VkLayerSettingEXT synchronisation{layer, "validate_sync", VK_LAYER_SETTING_TYPE_BOOL32_EXT, 1, &on};
     const VkLayerSettingsCreateInfoEXT settings{
         .sType = VK_STRUCTURE_TYPE_LAYER_SETTINGS_CREATE_INFO_EXT, .settingCount = 1, .pSettings = &synchronisation};
-    if (validate) {
-        options_.extensions.insert(options_.extensions.end(),
-                                   {VK_EXT_DEBUG_UTILS_EXTENSION_NAME, VK_EXT_LAYER_SETTINGS_EXTENSION_NAME});
-    }
+    const bool has_debug_utils =
+        validate || has(enumerate<VkExtensionProperties>(vkEnumerateInstanceExtensionProperties, nullptr),
+                        VK_EXT_DEBUG_UTILS_EXTENSION_NAME);
+    if (has_debug_utils) options_.extensions.push_back(VK_EXT_DEBUG_UTILS_EXTENSION_NAME);
+    if (validate) options_.extensions.push_back(VK_EXT_LAYER_SETTINGS_EXTENSION_NAME);
     const VkApplicationInfo application{
         .sType = VK_STRUCTURE_TYPE_APPLICATION_INFO, .pApplicationName = "Froxel", .apiVersion = VK_API_VERSION_1_3};
     const VkInstanceCreateInfo info{.sType = VK_STRUCTURE_TYPE_INSTANCE_CREATE_INFO,
@@ -151,9 +155,12 @@ Instance::Instance(InstanceOptions options) : options_(std::move(options)) {
     VkInstance instance = VK_NULL_HANDLE;
     check(vkCreateInstance(&info, nullptr, &instance), "starting");
     instance_.reset(instance);
-    for (VkPhysicalDevice handle : enumerate<VkPhysicalDevice>(vkEnumeratePhysicalDevices, instance)) {
+    for (VkPhysicalDevice handle : enumerate<VkPhysicalDevice>(vkEnumeratePhysicalDevices, instance))
         adapters_.push_back(describe(handle));
-    }
+    if (!has_debug_utils) return;
+    debug_utils_ = {FROXEL_INSTANCE_FUNCTION(vkSetDebugUtilsObjectNameEXT),
+                    FROXEL_INSTANCE_FUNCTION(vkCmdBeginDebugUtilsLabelEXT),
+                    FROXEL_INSTANCE_FUNCTION(vkCmdEndDebugUtilsLabelEXT)};
     if (!validate) return;
 
     const VkDebugUtilsMessengerCreateInfoEXT messenger{
@@ -163,16 +170,13 @@ Instance::Instance(InstanceOptions options) : options_(std::move(options)) {
         .messageType = VK_DEBUG_UTILS_MESSAGE_TYPE_VALIDATION_BIT_EXT | VK_DEBUG_UTILS_MESSAGE_TYPE_PERFORMANCE_BIT_EXT,
         .pfnUserCallback = forward_message,
         .pUserData = &options_};
-    const auto create = reinterpret_cast<PFN_vkCreateDebugUtilsMessengerEXT>(
-        vkGetInstanceProcAddr(instance, "vkCreateDebugUtilsMessengerEXT"));
+    const auto create = FROXEL_INSTANCE_FUNCTION(vkCreateDebugUtilsMessengerEXT);
     check(create(instance, &messenger, nullptr, &messenger_), "starting validation");
 }
 
 Instance::~Instance() {
-    if (messenger_ == VK_NULL_HANDLE) return;
-    const auto destroy_messenger = reinterpret_cast<PFN_vkDestroyDebugUtilsMessengerEXT>(
-        vkGetInstanceProcAddr(*this, "vkDestroyDebugUtilsMessengerEXT"));
-    destroy_messenger(*this, messenger_, nullptr);
+    if (messenger_ != VK_NULL_HANDLE)
+        FROXEL_INSTANCE_FUNCTION(vkDestroyDebugUtilsMessengerEXT)(*this, messenger_, nullptr);
 }
 
 }  // namespace froxel::vk

@@ -43,6 +43,13 @@ struct InstanceOptions {
     std::function<void(const char* message)> on_validation_message;
 };
 
+/// The functions of VK_EXT_debug_utils that name objects and label commands. They are null without the extension.
+struct DebugUtils {
+    PFN_vkSetDebugUtilsObjectNameEXT set_name = nullptr;
+    PFN_vkCmdBeginDebugUtilsLabelEXT begin_label = nullptr;
+    PFN_vkCmdEndDebugUtilsLabelEXT end_label = nullptr;
+};
+
 class Instance {
 public:
     explicit Instance(InstanceOptions options = {});
@@ -52,6 +59,7 @@ public:
 
     operator VkInstance() const { return instance_.get(); }
     [[nodiscard]] std::span<const Adapter> adapters() const { return adapters_; }
+    [[nodiscard]] const DebugUtils& debug_utils() const { return debug_utils_; }
 
 private:
     static void destroy(VkInstance instance) { vkDestroyInstance(instance, nullptr); }
@@ -59,6 +67,7 @@ private:
     InstanceOptions options_;
     Handle<VkInstance, destroy> instance_;
     VkDebugUtilsMessengerEXT messenger_ = VK_NULL_HANDLE;
+    DebugUtils debug_utils_;
     std::vector<Adapter> adapters_;
 };
 

@@ -84,6 +84,11 @@ void begin_rendering(VkCommandBuffer commands, const RasterTargets& targets) {
     set_viewport(commands, {0, 0}, {targets.extent.width, targets.extent.height});
 }
 
+void end_rendering(VkCommandBuffer commands) {
+    vkCmdEndRendering(commands);
+    barrier(commands);
+}
+
 void set_viewport(VkCommandBuffer commands, glm::ivec2 corner, glm::ivec2 size) {
     const VkRect2D area{{corner.x, corner.y}, {std::uint32_t(size.x), std::uint32_t(size.y)}};
     const VkViewport viewport{float(corner.x), float(corner.y), float(size.x), float(size.y), 0, 1};

@@ -35,6 +35,8 @@ struct RasterTargets {
 
 /// Starts drawing to all of the targets.
 void begin_rendering(VkCommandBuffer commands, const RasterTargets& targets);
+/// Ends it with a barrier.
+void end_rendering(VkCommandBuffer commands);
 
 void set_viewport(VkCommandBuffer commands, glm::ivec2 corner, glm::ivec2 size);
 

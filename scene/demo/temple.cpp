@@ -223,7 +223,7 @@ void add_towers(Scene& scene) {
 
 // Once round the temple, swooping down to the paving and in between the columns.
 void add_tour(Scene& scene) {
-    Joint joint{.scale = {.values = {{1, 1, 1, 0}}}};
+    AnimatedNode node{.scale = {.values = {{1, 1, 1, 0}}}};
     constexpr int keys = 600;
     for (int key = 0; key <= keys; ++key) {
         const double share = double(key) / keys;
@@ -233,13 +233,13 @@ void add_tour(Scene& scene) {
         const Camera camera = look_at({on_ring(radius, share + 0.02, height), {0, std::lerp(4.1, 3.0, near), 0}},
                                       Lens::perspective(46), 0.4, {});
         const glm::dquat rotation = quat_cast(transpose(camera.view_from_world));
-        for (Track* track : {&joint.translation, &joint.rotation})
+        for (Track* track : {&node.translation, &node.rotation})
             track->seconds.push_back(static_cast<float>(tour_seconds * share));
-        joint.translation.values.emplace_back(camera.position, 0);
-        joint.rotation.values.emplace_back(rotation.x, rotation.y, rotation.z, rotation.w);
+        node.translation.values.emplace_back(camera.position, 0);
+        node.rotation.values.emplace_back(rotation.x, rotation.y, rotation.z, rotation.w);
         if (key == 0) scene.cameras.push_back(camera);
     }
-    scene.animation.joints.push_back(std::move(joint));
+    scene.animation.nodes.push_back(std::move(node));
     scene.animation.cameras.emplace_back();
 }
 

@@ -82,8 +82,8 @@ void convert_coordinates(Scene& scene, double scale, const glm::dmat3& rotation)
         instance.world_from_mesh = new_from_old * instance.world_from_mesh;
         instance.world_from_mesh[3] = glm::dvec4(position, 1);
     }
-    for (Joint& joint : scene.animation.joints) {
-        if (!joint.parent) joint.parent_from_place = new_from_old * joint.parent_from_place;
+    for (AnimatedNode& node : scene.animation.nodes) {
+        if (!node.parent) node.parent_from_place = new_from_old * node.parent_from_place;
     }
     for (Light& light : scene.lights) {
         light.position = moved(light.position);

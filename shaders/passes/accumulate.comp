@@ -1,8 +1,9 @@
 // Adds a pass to the picture.
+#define PARAMETERS AccumulateParameters
 #include "shaders/picture_pass.glsl"
 
 void run(ivec2 pixel) {
     vec4 sum = pass.weight * imageLoad(color_target, pixel);
-    if (pass.is_first == 0u) sum += frame.radiance.at[pixel_index(pixel)];
-    frame.radiance.at[pixel_index(pixel)] = sum;
+    if (pass.is_first == 0u) sum += pass.radiance.at[pixel_index(pixel)];
+    pass.radiance.at[pixel_index(pixel)] = sum;
 }

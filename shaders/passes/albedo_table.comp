@@ -2,6 +2,7 @@
 //
 // The table's axes are sqrt(cosine of the view), roughness and contrast / largest_contrast. Its channels are
 // the albedo with a dielectric's Fresnel term, with none, and with each of the two f82_terms.
+#define PARAMETERS AlbedoTableParameters
 #include "shaders/openpbr/microfacet.glsl"
 
 layout(local_size_x = tile_threads, local_size_y = tile_threads) in;
@@ -31,6 +32,6 @@ void main() {
     }
     sum /= float(sample_count);
     uint index = 2u * (texel.x + albedo_table_size * (texel.y + albedo_table_size * texel.z));
-    frame.developed.at[index] = packHalf2x16(sum.xy);
-    frame.developed.at[index + 1u] = packHalf2x16(sum.zw);
+    pass.texels.at[index] = packHalf2x16(sum.xy);
+    pass.texels.at[index + 1u] = packHalf2x16(sum.zw);
 }

@@ -1,4 +1,5 @@
 // Averages the occlusion of neighbours on the same surface.
+#define PARAMETERS OcclusionParameters
 #include "shaders/picture_pass.glsl"
 
 const int radius = 2;
@@ -14,10 +15,10 @@ void run(ivec2 pixel) {
         [[unroll]] for (int x = -radius; x <= radius; ++x) {
             ivec2 other = clamp(pixel + ivec2(x, y), ivec2(0), frame.size - 1);
             float off_plane = dot(unproject(vec2(other), imageLoad(depth_target, other).r) - point, normal);
-            float occlusion = frame.noisy_occlusion.at[pixel_index(other)];
+            float occlusion = pass.noisy_occlusion.at[pixel_index(other)];
             if (dot(imageLoad(normal_target, other).xyz, normal) > 0.8 && abs(off_plane) <= tolerance)
                 sum += vec2(occlusion, 1.0);
         }
     }
-    frame.occlusion.at[pixel_index(pixel)] = sum.y > 0.0 ? sum.x / sum.y : 1.0;
+    pass.occlusion.at[pixel_index(pixel)] = sum.y > 0.0 ? sum.x / sum.y : 1.0;
 }

@@ -1,5 +1,6 @@
 // Blends the next coarser level of the pyramid into level pass.level: Jimenez, "Next Generation Post Processing in Call
 // of Duty: Advanced Warfare" (2014).
+#define PARAMETERS PyramidParameters
 #include "shaders/picture_pass.glsl"
 #include "shaders/pyramid.glsl"
 
@@ -10,5 +11,5 @@ void run(ivec2 texel) {
     if (any(greaterThanEqual(texel, level.size))) return;
     vec4 wider = sample_smoothly(pyramid_level(pass.level + 1), 0.5 * (vec2(texel) + 0.5));
     int index = texel_index(level, texel);
-    frame.pyramid.at[index] = mix(frame.pyramid.at[index], wider, wider_share);
+    pass.pyramid.at[index] = mix(pass.pyramid.at[index], wider, wider_share);
 }

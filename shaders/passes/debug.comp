@@ -1,4 +1,5 @@
 // The colours of --debug.
+#define PARAMETERS DebugParameters
 #include "shaders/light_lists.glsl"
 #include "shaders/material.glsl"
 #include "shaders/picture_pass.glsl"
@@ -27,30 +28,30 @@ vec3 slice_color(ivec3 cell) {
 vec3 aabb_color(vec3 from_eye) {
     Grid grid = frame.lit.job.grid;
     Aabb box = frame.lit.aabbs.at[cell_index(grid, cell_of(grid, from_eye))];
-    vec3 in_view = frame.view_space.from_grid * to_grid_space(grid, from_eye) + frame.view_space.eye;
+    vec3 in_view = pass.view_space.from_grid * to_grid_space(grid, from_eye) + pass.view_space.eye;
     return (in_view - box.low) / (box.high - box.low);
 }
 
 // The sun's, or with no sun the least of the lamps'.
 float visibility_at(Point point, ivec2 pixel) {
-    if (frame.sun_map.cascade_count != 0u)
-        return dot(smooth_normal(point), frame.far_lights[0].toward) > 0.0 ? stored_visibility(pixel, 0u) : 0.0;
+    if (frame.maps.sun.cascade_count != 0u)
+        return dot(smooth_normal(point), frame.lighting.far_lights[0].toward) > 0.0 ? masked_visibility(pixel, 0u) : 0.0;
     float least = 1.0;
-    for (uint lamp = 0u; lamp < frame.lamp_count; ++lamp) least = min(least, stored_visibility(pixel, 1u + lamp));
+    for (uint caster = 0u; caster < frame.maps.caster_count; ++caster) least = min(least, masked_visibility(pixel, 1u + caster));
     return least;
 }
 
-vec3 debug_color(ivec2 pixel, uint triangle) {
-    Point point = visible_point(pixel, triangle);
+vec3 debug_color(ivec2 pixel, uint primitive) {
+    Point point = visible_point(pixel, primitive);
     vec3 from_eye = point.attributes.from_eye;
     MaterialInputs inputs = inputs_at(point);
-    switch (frame.debug_view) {
+    switch (pass.debug_view) {
         case debug_occupancy: return occupancy_color(lights_listed(from_eye));
         case debug_overflow: return overflow_color(from_eye);
         case debug_slices: return slice_color(cell_of(frame.lit.job.grid, from_eye));
         case debug_aabbs: return aabb_color(from_eye);
         case debug_shadow: return vec3(visibility_at(point, pixel));
-        case debug_ao: return vec3(FROXEL_IS_NULL(frame.occlusion) ? 1.0 : frame.occlusion.at[pixel_index(pixel)]);
+        case debug_ao: return vec3(FROXEL_IS_NULL(pass.occlusion) ? 1.0 : pass.occlusion.at[pixel_index(pixel)]);
         case debug_base_color: return encode_srgb(inputs.base_color);
         case debug_roughness: return vec3(inputs.specular_roughness);
         case debug_metalness: return vec3(inputs.base_metalness);
@@ -61,8 +62,8 @@ vec3 debug_color(ivec2 pixel, uint triangle) {
 }
 
 void run(ivec2 pixel) {
-    uint triangle = triangle_at(pixel);
-    bool shows_visibility = frame.debug_view == debug_shadow || frame.debug_view == debug_ao;
+    uint primitive = primitive_at(pixel);
+    bool shows_visibility = pass.debug_view == debug_shadow || pass.debug_view == debug_ao;
     imageStore(color_target, pixel,
-               triangle == no_triangle ? vec4(vec3(shows_visibility), 0.0) : vec4(debug_color(pixel, triangle), 1.0));
+               primitive == no_primitive ? vec4(vec3(shows_visibility), 0.0) : vec4(debug_color(pixel, primitive), 1.0));
 }

@@ -1,4 +1,5 @@
-// A thread adds one light's disc to frame.glows.
+// A thread adds one light's disc to pass.source.glows.
+#define PARAMETERS GlowParameters
 #include "shaders/glow.glsl"
 
 layout(local_size_x = tile_threads, local_size_y = tile_threads) in;
@@ -14,7 +15,7 @@ void main() {
     LightSphere sphere = job.spheres.at[light];
     vec3 from_eye = sphere.position - job.grid.eye;
     float depth = dot(job.grid.forward, from_eye);
-    vec4 clip = frame.clip_from_eye * vec4(from_eye, 1.0);
+    vec4 clip = pass.clip_from_eye * vec4(from_eye, 1.0);
     if (!(max(abs(clip.x), abs(clip.y)) < 1.05 * clip.w)) return;
     vec2 centre = picture_position(clip);
     if (!FROXEL_IS_NULL(job.cones)) {
@@ -22,11 +23,11 @@ void main() {
         if (-dot(world_line_of_sight(centre), cone.direction) < cone.cos_outer) return;
     }
     float pixel_length = distance(unproject(centre, depth), unproject(centre + vec2(0.0, 1.0), depth));
-    float radius = lamp_radius(frame.lamp_size, sphere.range) / pixel_length;
+    float radius = lamp_radius(frame.lighting.lamp_size, sphere.range) / pixel_length;
     float fade = min(square(most_pixels / max(radius, 1.0)), 1.0);  // So that a near one gets no brighter.
     radius = clamp(radius, least_pixels, most_pixels);
     vec3 steps = frame.lit.emissions.at[light].intensity *
-                 (3.0 / pi * fade * frame.glow * glow_steps_per_nit() / square(radius * pixel_length));
+                 (3.0 / pi * fade * pass.share * glow_steps_per_nit() / square(radius * pixel_length));
 
     ivec2 low = max(ivec2(ceil(centre - 0.5 - radius)), 0);
     ivec2 high = min(ivec2(floor(centre - 0.5 + radius)), frame.size - 1);
@@ -36,7 +37,7 @@ void main() {
             float weight = 1.0 - dot(offset, offset);
             if (weight <= 0.0 || imageLoad(depth_target, ivec2(x, y)).r < depth) continue;
             uvec3 added = uvec3(steps * (weight * weight * min(1.0, most_steps / max(largest(steps), 1.0))) + 0.5);
-            for (int i = 0; i < 3; ++i) atomicAdd(frame.glows.at[3 * pixel_index(ivec2(x, y)) + i], added[i]);
+            for (int i = 0; i < 3; ++i) atomicAdd(pass.source.glows.at[3 * pixel_index(ivec2(x, y)) + i], added[i]);
         }
     }
 }

@@ -1,5 +1,6 @@
 // Ambient occlusion from horizons in the depth picture: Jimenez et al., "Practical Real-Time Strategies for
 // Accurate Indirect Occlusion" (2016).
+#define PARAMETERS OcclusionParameters
 #include "shaders/picture_pass.glsl"
 
 const int slices = 2;
@@ -59,5 +60,5 @@ void run(ivec2 pixel) {
             open += length(normal) * visible_arc(flat_horizon, tilt);
         }
     }
-    frame.noisy_occlusion.at[pixel_index(pixel)] = saturate(visible / open);
+    pass.noisy_occlusion.at[pixel_index(pixel)] = saturate(visible / open);
 }

@@ -1,4 +1,5 @@
-// Empties the depths of every cell, but for those in which something see-through may lie. A thread a cell.
+// Empties the depths of every cell, but for those in which something transparent may lie. A thread a cell.
+#define PARAMETERS ResetDepthsParameters
 #include "shaders/frame.glsl"
 
 layout(local_size_x = tile_threads * tile_threads) in;
@@ -9,8 +10,8 @@ void main() {
     if (cell >= cell_count(grid)) return;
     ivec3 place = cell_at(grid, int(cell));
     DepthRange range = DepthRange(no_depth, -no_depth);
-    for (uint i = 0u; i < frame.see_through_count; ++i) {
-        SeeThroughBox box = frame.see_through_boxes[i];
+    for (uint i = 0u; i < pass.box_count; ++i) {
+        TransparentBox box = pass.boxes.at[i];
         if (clamp(place, box.cells.first, box.cells.last) == place)
             range = DepthRange(min(range.nearest, box.depths.nearest), max(range.farthest, box.depths.farthest));
     }

@@ -1,4 +1,5 @@
-// All that the viewer's shaders know of a frame. Positions are measured from the eye, in world axes.
+// What all passes of a frame share: the bindings, the scene's arrays and the lighting. passes.h has each pass's own
+// parameters. Positions are measured from the eye, in world axes.
 #ifndef FROXEL_SHARED_FRAME_H
 #define FROXEL_SHARED_FRAME_H
 
@@ -11,13 +12,13 @@ FROXEL_BEGIN
 
 FROXEL_CONST uint frame_binding = 0u;
 // Storage images of the picture's size.
-FROXEL_CONST uint triangles_binding = 1u;  // Which triangle each pixel shows; see part_triangles.
+FROXEL_CONST uint visibility_binding = 1u;  // Which triangle each pixel shows; see meshlet_size.
 FROXEL_CONST uint depths_binding = 2u;     // Its view depth, or no_depth.
 FROXEL_CONST uint normals_binding = 3u;    // Its normal in grid space, before normal maps.
 FROXEL_CONST uint color_binding = 4u;      // One pass's nits, and coverage.
 // Sampled images. Those with two bindings are read both as depths and through a comparison.
 FROXEL_CONST uint sun_maps_binding = 5u;
-FROXEL_CONST uint lamp_maps_binding = 7u;
+FROXEL_CONST uint caster_maps_binding = 7u;
 FROXEL_CONST uint height_map_binding = 9u;
 FROXEL_CONST uint albedo_table_binding = 10u;
 FROXEL_CONST uint environment_binding = 11u;
@@ -30,10 +31,10 @@ FROXEL_CONST uint lattice_squares = 16u;  // Means over the picture take this ma
 FROXEL_CONST uint most_distant_lights = 32u;
 FROXEL_CONST float no_depth = 1e30f;
 
-// Meshes are culled and drawn in parts of this many triangles. A triangle's id is part * part_triangles + its place.
+// Meshes are culled and drawn in parts of this many triangles. A triangle's id is part * meshlet_size + its place.
 // So are clouds, with points for triangles.
-FROXEL_CONST uint part_triangles = 1024u;
-FROXEL_CONST uint no_triangle = ~0u;
+FROXEL_CONST uint meshlet_size = 1024u;
+FROXEL_CONST uint no_primitive = ~0u;
 
 // The list of what is too large to draw in a compute shader: the words of an indirect draw, and then ids.
 FROXEL_CONST uint large_header = 4u;
@@ -58,7 +59,7 @@ FROXEL_CONST uint debug_metalness = 11u;
 FROXEL_CONST uint debug_emission = 12u;
 FROXEL_CONST uint debug_opacity = 13u;
 
-// What develop.comp writes.
+// What tone_map.comp writes.
 FROXEL_CONST uint output_nits = 0u;  // A vec4 a pixel, with its colour times its coverage.
 FROXEL_CONST uint output_rgba = 1u;  // sRGB bytes.
 FROXEL_CONST uint output_bgra = 2u;
@@ -71,7 +72,6 @@ FROXEL_CONST uint tone_aces = 3u;
 FROXEL_INPUT_ARRAY(Vec2s, vec2, 8)
 FROXEL_INPUT_ARRAY(Vec3s, vec3, 4)
 FROXEL_INPUT_ARRAY(Vec4s, vec4, 16)
-FROXEL_INPUT_ARRAY(Words, uint, 4)
 FROXEL_ARRAY(Pixels, vec4, 16)
 
 // All but the positions may be null.
@@ -96,15 +96,15 @@ struct DrawnInstance {
     float curved_share;  // Of its area.
 };
 
-struct FROXEL_ALIGN(16) Part {
+struct FROXEL_ALIGN(16) Meshlet {
     uint instance;
     uint first_index;
     uint material;
-    uint shader;  // Which of the scene's shaders the material needs.
+    uint variant;  // The number of the shading variant that the material needs.
 };
 
 // More of a part that is drawn in a compute shader. Those come first.
-struct DensePart {
+struct SoftwareMeshlet {
     vec3 centre;  // Of a sphere about it, in its mesh's space.
     float radius;
     CloudPoints points;  // Null for triangles.
@@ -117,14 +117,6 @@ struct FarLight {
     vec3 lux;
     float dimmed_by_ao;  // 0 or 1.
 };
-
-// Where something see-through may lie.
-struct SeeThroughBox {
-    CellBox cells;
-    DepthRange depths;
-};
-
-FROXEL_CONST uint most_see_through_boxes = 32u;
 
 FROXEL_CONST uint probed_lights = 48u;
 
@@ -143,7 +135,7 @@ struct Probe {
 struct Feedback {
     uint longest_list;   // Among those that took more than one pass; else 0.
     uint missed_depths;  // Whether a point lay outside the depths that its cell was binned for.
-    uint is_spoiled;     // Whether the temporal pass was left out; see Frame::spoiled.
+    uint is_spoiled;     // Whether the temporal pass was left out; see TemporalParameters.
     float metered_exposure;
     float lights_listed;  // Means over the pixels that show a surface, if they were asked for.
     float lights_reaching;
@@ -151,93 +143,43 @@ struct Feedback {
 };
 
 FROXEL_INPUT_ARRAY(DrawnInstances, DrawnInstance, 8)
-FROXEL_INPUT_ARRAY(Parts, Part, 16)
-FROXEL_INPUT_ARRAY(DenseParts, DensePart, 16)
+FROXEL_INPUT_ARRAY(Meshlets, Meshlet, 16)
+FROXEL_INPUT_ARRAY(SoftwareMeshlets, SoftwareMeshlet, 16)
 FROXEL_ARRAY(Feedbacks, Feedback, 8)
 
-struct Frame {
-    LitView lit;
+struct SceneArrays {
     DrawnInstances instances;
-    Parts parts;
-    DenseParts dense_parts;
-    Uints nearest;  // See shaders/dense.glsl.
-    Uints large;
+    Meshlets meshlets;
+    SoftwareMeshlets software_meshlets;
     Words indices;
     Materials materials;
-    Words lamp_table;
-    // Arrays over the picture, row by row.
-    Uints visibility;  // Planes of four bytes a pixel: of the sun, and then of each lamp.
-    Floats noisy_occlusion;
-    Floats occlusion;  // Null when there is no AO.
-    Pixels radiance;   // The sum of the passes.
-    Pixels history;    // The last frame's `picture`; null if there is none to blend with.
-    Pixels picture;    // What is developed: `radiance`, or that blended with `history`.
-    Uints spoiled;   // Set from a temporal frame that lacks a light until it is done again. No frame blends meanwhile.
-    Pixels pyramid;  // See shaders/pyramid.glsl.
-    Uints glows;     // Null, or three sums a pixel; see shaders/glow.glsl.
-    Uints developed;
-    Pixels layers;   // The shaded normal in world axes, and the view depth.
-    Pixels lattice;  // A sum for each square of shaders/lattice.glsl.
-    Feedbacks feedback;
+    uint software_meshlet_count;
+};
 
-    // For a frame that finds the depths of its visible cells.
-    SeeThroughBox see_through_boxes[most_see_through_boxes];
-    uint see_through_count;
-    uint finds_depths;
-
-    mat4 clip_from_eye;
-    mat4 previous_clip_from_eye;
-    AabbSpace view_space;
-    ivec2 size;
-    uint dense_count;
-
-    mat3 environment_from_world;
-    vec3 environment_scale;
-    vec3 environment_sun;  // The colour, per unit of the sharp image's alpha, of a sun that was taken out of it.
+struct EnvironmentLight {
+    mat3 from_world;
+    vec3 scale;
+    vec3 sun;  // A sun that was taken out of the image has this colour for each unit of the image's alpha.
     float roughest_level;
     float background_roughness;
-    uint shows_environment;
+};
+
+struct FrameLighting {
+    EnvironmentLight environment;
     FarLight far_lights[most_distant_lights];  // The first is the sun, if there is one.
     uint far_light_count;
-    float sun_radius;  // The tangent of half its angular diameter.
-    ParallelMap sun_map;
-    ParallelMap height_map;
+    float sun_radius;  // The tangent of half the sun's angular diameter.
     LampSize lamp_size;
-    uint lamp_count;
-    Lamp lamps[most_lamps];
-
-    float centimetre;  // In scene units.
-    uint relights_unlit;
-    uint debug_view;
-    uint output_format;
-    uint tone_map;
-    float exposure;  // 0 to use the metered one.
-    float bloom;
-    float glow;
-    uint most_listed;  // The longest list that the frame's passes shade whole.
-    float history_weight;
-    uint still_history;  // Whether `history` shows the very same frame.
+    float centimetre;  // A centimetre's length in scene units.
 };
 
-// The rectangle of a target that dense parts are drawn into.
-struct DenseView {
-    ivec2 corner;
-    ivec2 extent;
-    int row_length;
-    float winding;  // 1, or -1 if the view is mirrored. 0 for a map, which takes back faces too, and no ids.
-};
-
-// A picture is the weighted sum of passes: for each sample position, one or more shares of each cell's list.
-struct Pass {
-    mat4 clip_from_eye;  // What meshes are drawn with: the camera with its jitter, or a shadow map.
-    vec2 jitter;         // In pixels, from a pixel's centre to what it shows.
-    uint noise_index;
-    uint is_first;
-    uint first_light;
-    uint light_budget;
-    float weight;
-    int level;  // Of the pyramid.
-    DenseView view;
+struct Frame {
+    LitView lit;  // The grid, which is also the view, and the lamps with their lists.
+    ivec2 size;
+    Feedbacks feedback;
+    FrameLighting lighting;
+    SceneArrays scene;
+    FrameMaps maps;
 };
 
 // The pyramid's levels lie one after another, each half as wide and high as the last, down to a single pixel.

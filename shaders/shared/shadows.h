@@ -7,16 +7,16 @@
 FROXEL_BEGIN
 
 FROXEL_CONST uint most_cascades = 5u;
-FROXEL_CONST uint most_lamps = 64u;  // Local lights with a shadow map.
-FROXEL_CONST uint lamp_table_size = 256u;
-FROXEL_CONST uint no_lamp = ~0u;
+FROXEL_CONST uint most_casters = 64u;  // Local lights with a shadow map.
+FROXEL_CONST uint caster_table_size = 256u;
+FROXEL_CONST uint no_caster = ~0u;
 
 // A lamp's layer of the atlas holds six cube faces, or for a narrow spot one map of twice their side:
 //
 //     | +X | -X | +Y |        |  spot   |    |
 //     | -Y | +Z | -Z |        |         |    |
-FROXEL_CONST int lamp_tile_side = 512;
-FROXEL_CONST float lamp_guard = 1.25f;  // A map is this much wider than it need be, so that taps stay in it.
+FROXEL_CONST int caster_tile_side = 512;
+FROXEL_CONST float caster_guard = 1.25f;  // A map is this much wider than it need be, so that taps stay in it.
 
 // A square of a map that looks along parallel rays.
 struct Cascade {
@@ -33,7 +33,7 @@ struct ParallelMap {
     Cascade cascades[most_cascades];  // From the finest to the last, which holds the whole scene.
 };
 
-struct Lamp {
+struct ShadowCaster {
     vec3 from_eye;
     uint light;
     mat3 from_world;   // Takes a narrow spot's axis to +Z.
@@ -42,6 +42,17 @@ struct Lamp {
     float near_depth;
     float strength;  // Below 1 as the lamp is about to lose its shadow.
     float layer;
+};
+
+FROXEL_INPUT_ARRAY(Words, uint, 4)
+
+// Where a frame's depth maps lie. The height map is ambient occlusion's.
+struct FrameMaps {
+    Words caster_table;
+    ParallelMap sun;
+    ParallelMap height;
+    uint caster_count;
+    ShadowCaster casters[most_casters];
 };
 
 // A light table gives points and spots no size, which soft shadows and highlights in mirrors need.
@@ -67,8 +78,8 @@ FROXEL_FN mat3 rotation_to_z(vec3 axis) {
                           vec3(both, sign + axis.y * axis.y * scale, -axis.y), axis));
 }
 
-// The table from a light's index to its lamp is hashed by the index's low bits. An entry is light * most_lamps + lamp.
-FROXEL_FN uint next_table_place(uint place) { return (place + 1u) % lamp_table_size; }
+// The table from a light's index to its lamp is hashed by the index's low bits. An entry is light * most_casters + lamp.
+FROXEL_FN uint next_table_place(uint place) { return (place + 1u) % caster_table_size; }
 
 FROXEL_END
 #endif

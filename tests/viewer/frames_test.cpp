@@ -91,7 +91,7 @@ TEST_P(Frames, ThreeHundredInFlightLackNoLightWhileBuffersGrow) {
     }
 }
 
-TEST_P(Frames, VisibleCellsLackNoLightOnOpaqueOrSeeThroughThings) {
+TEST_P(Frames, VisibleCellsLackNoLightOnOpaqueOrTransparentThings) {
     Renderer renderer = yard_renderer(GetParam(), &froxel_method());
     const auto request_at = [](std::size_t frame, bool is_visible) {
         FrameRequest request = frame_at(frame);

@@ -8,7 +8,7 @@
 namespace froxel {
 namespace {
 
-constexpr std::size_t part_size = gpu::part_triangles;
+constexpr std::size_t part_size = gpu::meshlet_size;
 constexpr std::size_t most_buffer_bytes = std::size_t{1} << 30;  // Every device takes this much.
 constexpr std::size_t most_buffer_points = std::size_t{1} << 25;
 constexpr std::size_t most_gathered_bytes = std::size_t{4} << 20;

@@ -6,11 +6,11 @@
 
 namespace froxel {
 
-/// A run of up to gpu::part_triangles triangles or points.
+/// A run of up to gpu::meshlet_size triangles or points.
 struct MeshPart {
     Bounds bounds;
     std::uint32_t first_index = 0;
-    gpu::DensePart dense{};
+    gpu::SoftwareMeshlet dense{};
 };
 
 struct DeviceMesh {

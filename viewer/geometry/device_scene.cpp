@@ -11,7 +11,7 @@ namespace {
 
 // Below these, the rasteriser is as fast.
 constexpr std::size_t least_dense_scene = 500'000;
-constexpr std::size_t least_dense_mesh = gpu::part_triangles;
+constexpr std::size_t least_dense_mesh = gpu::meshlet_size;
 constexpr std::size_t most_dense_scene = std::size_t{1} << 28;  // Each takes room in DenseRaster's list.
 
 // The inverse transpose up to a positive factor, which a flattening transform has too.
@@ -23,11 +23,11 @@ glm::dmat3 normal_matrix(const glm::dmat3& matrix) {
 
 Coverage coverage_of(const Material& material) {
     if ((material.flags & gpu::material_blended) != 0 || (lobes_of(material) & gpu::lobe_transmission) != 0)
-        return Coverage::see_through;
+        return Coverage::transparent;
     return material.opacity_cutoff > 0 ? Coverage::holed : Coverage::solid;
 }
 
-// Whether it reads the picture behind it; see add_see_through in shaders/shade.glsl.
+// Whether it reads the picture behind it; see add_transparency in shaders/shade.glsl.
 bool refracts(const Material& material) {
     const bool is_smooth = material.inputs.specular_roughness < gpu::smoothest_blur &&
                            material.textures.specular_roughness.texture < 0 &&
@@ -103,9 +103,9 @@ DeviceScene::DeviceScene(vk::Device& device, const Scene& scene)
 void DeviceScene::restyle(vk::Device& device, const Scene& scene) {
     instances_.clear();
     draws_.clear();
-    shaders_.clear();
+    variants_.clear();
     bounds_ = {};
-    dense_triangles_ = 0;
+    software_triangles_ = 0;
     const std::uint64_t triangles = scene.triangle_count();
     const bool has_dense_meshes =
         device.adapter().can_bin && triangles >= least_dense_scene && triangles <= most_dense_scene;
@@ -119,11 +119,11 @@ void DeviceScene::restyle(vk::Device& device, const Scene& scene) {
                               instance.world_from_mesh,
                               instance.mesh});
 
-    std::vector<gpu::Part> parts;
-    std::vector<gpu::DensePart> dense_parts;
+    std::vector<gpu::Meshlet> parts;
+    std::vector<gpu::SoftwareMeshlet> software_meshlets;
     std::vector<std::optional<Shape>> shapes(scene.meshes.size());
     for (const bool takes_dense : {true, false}) {
-        std::map<std::uint32_t, Style> styles;
+        std::map<std::uint32_t, DrawStyle> styles;
         for (std::uint32_t number = 0; number < instances_.size(); ++number) {
             const Instance& instance = scene.instances[number];
             const DeviceMesh& mesh = meshes_[instance.mesh];
@@ -131,32 +131,32 @@ void DeviceScene::restyle(vk::Device& device, const Scene& scene) {
             const std::uint32_t material = scene.material_of(instance);
             if (!styles.contains(material)) styles[material] = style_of(scene.materials[material], takes_dense);
             add_draws(scene, number, styles[material], parts);
-            if (takes_dense) std::ranges::transform(mesh.parts, std::back_inserter(dense_parts), &MeshPart::dense);
+            if (takes_dense) std::ranges::transform(mesh.parts, std::back_inserter(software_meshlets), &MeshPart::dense);
             place(number, instance.world_from_mesh);
             add_volume(instances_[number].drawn, scene.materials[material], scene.meshes[instance.mesh], mesh.bounds,
                        shapes[instance.mesh]);
             bounds_.add(instance_bounds_[number]);
         }
     }
-    dense_count_ = static_cast<std::uint32_t>(dense_parts.size());
+    software_meshlet_count_ = static_cast<std::uint32_t>(software_meshlets.size());
     parts_ = upload(device, parts);
-    dense_parts_ = upload(device, dense_parts);
+    software_meshlets_ = upload(device, software_meshlets);
     materials_ = upload(device, std::vector<gpu::Material>(scene.materials.begin(), scene.materials.end()));
 }
 
-void DeviceScene::add_draws(const Scene& scene, std::uint32_t number, const Style& style,
-                            std::vector<gpu::Part>& parts) {
+void DeviceScene::add_draws(const Scene& scene, std::uint32_t number, const DrawStyle& style,
+                            std::vector<gpu::Meshlet>& parts) {
     const Instance& instance = scene.instances[number];
     instances_[number].first_draw = draws_.size();
-    if (style.is_dense) {
+    if (style.uses_software_raster) {
         draws_.push_back({.instance = number, .style = style});
-        dense_triangles_ += scene.meshes[instance.mesh].indices.size() / 3;
+        software_triangles_ += scene.meshes[instance.mesh].indices.size() / 3;
     }
     for (const MeshPart& part : meshes_[instance.mesh].parts) {
-        if (!style.is_dense)
+        if (!style.uses_software_raster)
             draws_.push_back(
                 {static_cast<std::uint32_t>(parts.size()), number, part.first_index, 3 * part.dense.count, style});
-        parts.push_back({number, part.first_index, scene.material_of(instance), style.shader});
+        parts.push_back({number, part.first_index, scene.material_of(instance), style.variant});
     }
 }
 
@@ -166,7 +166,7 @@ void DeviceScene::place(std::uint32_t number, const glm::dmat4& world_from_mesh)
     const glm::dmat3 linear(world_from_mesh);
     Bounds& bounds = instance_bounds_[number] = {};
     for (std::size_t i = 0; i < mesh.parts.size(); ++i) {
-        const bool is_dense = draws_[placed.first_draw].style.is_dense;
+        const bool is_dense = draws_[placed.first_draw].style.uses_software_raster;
         const Bounds part = mesh.parts[i].bounds.transformed(world_from_mesh);
         bounds.add(part);
         Draw& draw = draws_[placed.first_draw + (is_dense ? 0 : i)];
@@ -191,32 +191,40 @@ bool DeviceScene::pose(const Poses& poses) {
 }
 
 // Materials with the same lobes share a shader, which can read the textures of any of them.
-DeviceScene::Style DeviceScene::style_of(const Material& material, bool is_dense) {
+DrawStyle DeviceScene::style_of(const Material& material, bool is_dense) {
     const Coverage coverage = is_dense ? Coverage::solid : coverage_of(material);
-    const Shader wanted{
+    const ShadingVariant wanted{
         .lobes = lobes_of(material),
-        .is_see_through = coverage == Coverage::see_through,
+        .is_transparent = coverage == Coverage::transparent,
         .hides = refracts(material) && (material.flags & gpu::material_blended) == 0 && material.opacity_cutoff == 0,
-        .is_dense = is_dense};
-    auto shader = std::ranges::find_if(shaders_, [&](const Shader& each) {
-        return each.lobes == wanted.lobes && each.is_see_through == wanted.is_see_through &&
-               each.hides == wanted.hides && each.is_dense == is_dense;
+        .is_always_resolved = is_dense};
+    auto variant = std::ranges::find_if(variants_, [&](const ShadingVariant& each) {
+        return each.lobes == wanted.lobes && each.is_transparent == wanted.is_transparent &&
+               each.hides == wanted.hides && each.is_always_resolved == is_dense;
     });
-    if (shader == shaders_.end()) shader = shaders_.insert(shader, wanted);
-    shader->textured_inputs |= textured_inputs(material);
-    return {.shader = static_cast<std::uint32_t>(shader - shaders_.begin()),
+    if (variant == variants_.end()) variant = variants_.insert(variant, wanted);
+    variant->textured_inputs |= textured_inputs(material);
+    return {.variant = static_cast<std::uint32_t>(variant - variants_.begin()),
             .coverage = coverage,
             .is_two_sided = (material.flags & gpu::material_two_sided) != 0,
-            .is_dense = is_dense,
+            .uses_software_raster = is_dense,
             .refracts = refracts(material)};
 }
 
-void DeviceScene::write_instances(const glm::dvec3& eye, std::span<gpu::DrawnInstance> to) const {
+gpu::SceneArrays DeviceScene::arrays(const vk::Device& device, const glm::dvec3& eye, vk::Buffer& instances) const {
+    instances.reserve(device, instances_.size() * sizeof(gpu::DrawnInstance), vk::Placement::constants, "instances");
+    const std::span to = instances.mapped<gpu::DrawnInstance>(instances_.size());
     for (std::size_t i = 0; i < instances_.size(); ++i) {
         gpu::DrawnInstance instance = instances_[i].drawn;
         instance.from_eye = glm::dvec3(instances_[i].world_from_mesh[3]) - eye;
         to[i] = instance;
     }
+    return {.instances = instances.address(),
+            .meshlets = parts_.address(),
+            .software_meshlets = software_meshlets_.address(),
+            .indices = indices().address(),
+            .materials = materials_.address(),
+            .software_meshlet_count = software_meshlet_count_};
 }
 
 }  // namespace froxel

@@ -39,7 +39,8 @@ void DeviceTextures::add(vk::Device& device, const Texture& texture, const Image
         const VkFormat of_bytes = texture.is_srgb ? VK_FORMAT_R8G8B8A8_SRGB : VK_FORMAT_R8G8B8A8_UNORM;
         target = vk::upload_image(
             device,
-            {.format = is_float ? VK_FORMAT_R32G32B32A32_SFLOAT : of_bytes,
+            {.name = "material texture",
+ .format = is_float ? VK_FORMAT_R32G32B32A32_SFLOAT : of_bytes,
              .size = {image.size, 1},
              .levels = vk::all_levels},
             std::array{is_float ? std::as_bytes(std::span(image.floats)) : std::as_bytes(std::span(image.rgba))});

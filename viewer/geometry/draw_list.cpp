@@ -32,11 +32,11 @@ DrawList visible_draws(const DeviceScene& scene, const Camera& camera, const glm
     std::vector<std::tuple<Coverage, double, const Draw*>> sorted;
     for (const Draw& draw : scene.draws()) {
         if (!frustum.may_touch(draw.bounds)) continue;
-        const bool is_opaque = draw.style.coverage != Coverage::see_through;
+        const bool is_opaque = draw.style.coverage != Coverage::transparent;
         const Bounds& bounds = is_opaque ? draw.bounds : scene.instance_bounds()[draw.instance];
         const double depth = dot(forward, bounds.centre() - camera.position);
-        if (draw.style.is_dense) {
-            list.dense.push_back(&draw);
+        if (draw.style.uses_software_raster) {
+            list.software.push_back(&draw);
         } else {
             sorted.emplace_back(draw.style.coverage, is_opaque ? depth : -depth, &draw);
         }
@@ -44,7 +44,7 @@ DrawList visible_draws(const DeviceScene& scene, const Camera& camera, const glm
     }
     std::ranges::sort(sorted);
     for (const auto& [coverage, depth, draw] : sorted)
-        (coverage == Coverage::see_through ? list.see_through : list.opaque).push_back(draw);
+        (coverage == Coverage::transparent ? list.transparent : list.opaque).push_back(draw);
     return list;
 }
 
@@ -58,7 +58,7 @@ void record_draws(VkCommandBuffer commands, Draws draws, Faces faces, bool is_vi
         vkCmdSetCullMode(commands, takes_both ? 0 : one_side);
         vkCmdSetFrontFace(commands,
                           is_mirrored == is_view_mirrored ? VK_FRONT_FACE_COUNTER_CLOCKWISE : VK_FRONT_FACE_CLOCKWISE);
-        for (const Draw* draw : run) vkCmdDrawIndexed(commands, draw->index_count, 1, draw->first_index, 0, draw->part);
+        for (const Draw* draw : run) vkCmdDrawIndexed(commands, draw->index_count, 1, draw->first_index, 0, draw->meshlet);
     });
 }
 

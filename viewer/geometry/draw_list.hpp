@@ -8,7 +8,6 @@
 
 namespace froxel {
 
-using Draw = DeviceScene::Draw;
 using Draws = std::span<const Draw* const>;
 
 /// The inside of a projection's planes.
@@ -28,8 +27,8 @@ private:
 
 struct DrawList {
     std::vector<const Draw*> opaque;       ///< Solid ones and then those with holes, each from near to far.
-    std::vector<const Draw*> see_through;  ///< Their instances from far to near.
-    std::vector<const Draw*> dense;
+    std::vector<const Draw*> transparent;  ///< Their instances from far to near.
+    std::vector<const Draw*> software;
     Bounds bounds;
     bool is_mirrored = false;  ///< Whether the camera turns the winding round.
 };

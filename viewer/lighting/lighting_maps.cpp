@@ -1,7 +1,5 @@
 #include "viewer/lighting/lighting_maps.hpp"
 
-#include <froxel_viewer_spirv.hpp>
-
 #include "viewer/shadows/cascades.hpp"
 
 namespace froxel {
@@ -19,18 +17,18 @@ gpu::ParallelMap held(DepthMaps& maps, const Cascades& cascades) {
 vk::Image upload_levels(vk::Device& device, std::span<const Image> images, std::uint32_t levels) {
     std::vector<std::span<const std::byte>> bytes;
     for (const Image& image : images) bytes.push_back(std::as_bytes(std::span(image.floats)));
-    return vk::upload_image(device, {.format = vk::color_format, .size = {images.front().size, 1}, .levels = levels},
+    return vk::upload_image(device, {"environment", vk::color_format, {images.front().size, 1}, 0, levels},
                             bytes);
 }
 
 }  // namespace
 
-LightingMaps::LightingMaps(vk::Device& device, Pipelines& pipelines, DenseRaster& dense)
+LightingMaps::LightingMaps(vk::Device& device, Pipelines& pipelines)
     : device_(&device),
       pipelines_(&pipelines),
-      sun_(device, pipelines, dense, gpu::sun_maps_binding, true),
-      lamps_(device, pipelines, dense, gpu::lamp_maps_binding, true),
-      heights_(device, pipelines, dense, gpu::height_map_binding, false),
+      sun_(device, pipelines, "sun maps", gpu::sun_maps_binding, true),
+      casters_(device, pipelines, "caster maps", gpu::caster_maps_binding, true),
+      heights_(device, pipelines, "height map", gpu::height_map_binding, false),
       sampler_(vk::make_sampler(device, {.magFilter = VK_FILTER_LINEAR,
                                          .minFilter = VK_FILTER_LINEAR,
                                          .mipmapMode = VK_SAMPLER_MIPMAP_MODE_LINEAR,
@@ -45,14 +43,14 @@ LightingMaps::LightingMaps(vk::Device& device, Pipelines& pipelines, DenseRaster
 void LightingMaps::make_albedo_table() {
     constexpr std::size_t side = gpu::albedo_table_size;
     albedo_table_ =
-        vk::Image(*device_, {VK_FORMAT_R16G16B16A16_SFLOAT, glm::ivec3(side), VK_IMAGE_USAGE_TRANSFER_DST_BIT});
+        vk::Image(*device_, {"albedo table", VK_FORMAT_R16G16B16A16_SFLOAT, glm::ivec3(side), VK_IMAGE_USAGE_TRANSFER_DST_BIT});
     pipelines_->set_image(gpu::albedo_table_binding, albedo_table_, sampler_);
     const vk::Buffer texels(*device_, side * side * side * 8, vk::Placement::device);
-    pipelines_->set_frame(0, {.developed = texels.address()});
     device_->run([&](VkCommandBuffer commands) {
         albedo_table_.prepare(commands);
         pipelines_->bind(commands, 0);
-        pipelines_->dispatch(commands, {spirv::albedo_table_comp()}, glm::ivec3(side));
+        pipelines_->push(commands, {}, gpu::AlbedoTableParameters{texels.address()});
+        pipelines_->dispatch(commands, {FROXEL_SHADER(albedo_table_comp)}, glm::ivec3(side));
         albedo_table_.fill(commands, texels, std::array<std::size_t, 1>{});
     });
 }
@@ -67,27 +65,28 @@ void LightingMaps::upload(std::shared_ptr<const Environment> environment) {
 }
 
 void LightingMaps::prepare(gpu::Frame& frame, const FroxelGrid& grid, const Look& look, const Bounds& scene,
-                           const Bounds& visible, const Lamps& lamps) {
+                           const Bounds& visible, const ShadowCasters& casters) {
     const Lighting& lighting = look.lighting;
     if (lighting.environment && lighting.environment != environment_) upload(lighting.environment);
-    frame.background_roughness = environment_->background_roughness;
-    frame.roughest_level = static_cast<float>(environment_->blurred.size() - 1);
+    frame.lighting.environment.background_roughness = environment_->background_roughness;
+    frame.lighting.environment.roughest_level = static_cast<float>(environment_->blurred.size() - 1);
     if (scene.is_empty()) return;
-    if (lighting.sun) frame.sun_map = held(sun_, sun_cascades(lighting.sun->toward, scene, visible, grid));
+    if (lighting.sun) frame.maps.sun = held(sun_, sun_cascades(lighting.sun->toward, scene, visible, grid));
     if (look.occlusion == Occlusion::height)
-        frame.height_map = held(heights_, whole_scene_map(lighting.up, scene, grid.camera().eye(), height_map_side));
-    for (const std::uint32_t layer : lamps_.hold(lamp_layer_size, lamps.layers)) {
-        frame.lamps[frame.lamp_count] = lamps.lamps[frame.lamp_count];
-        frame.lamps[frame.lamp_count++].layer = static_cast<float>(layer);
+        frame.maps.height = held(heights_, whole_scene_map(lighting.up, scene, grid.camera().eye(), height_map_side));
+    for (const std::uint32_t layer : casters_.hold(caster_layer_size, casters.layers)) {
+        frame.maps.casters[frame.maps.caster_count] = casters.casters[frame.maps.caster_count];
+        frame.maps.casters[frame.maps.caster_count++].layer = static_cast<float>(layer);
     }
 }
 
 void LightingMaps::forget() {
-    for (DepthMaps* maps : {&sun_, &lamps_, &heights_}) maps->forget();
+    for (DepthMaps* maps : {&sun_, &casters_, &heights_}) maps->forget();
 }
 
-void LightingMaps::draw(VkCommandBuffer commands, const DeviceScene& scene, const glm::dvec3& eye) {
-    for (DepthMaps* maps : {&sun_, &lamps_, &heights_}) maps->draw(commands, scene, eye);
+void LightingMaps::draw(const FrameContext& frame) {
+    const PassScope pass(frame, "shadow maps", "shadow_maps");
+    for (DepthMaps* maps : {&sun_, &casters_, &heights_}) maps->draw(frame);
 }
 
 }  // namespace froxel

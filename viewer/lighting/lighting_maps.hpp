@@ -1,6 +1,5 @@
 #pragma once
 
-#include "builder/grid.hpp"
 #include "viewer/shadows/shadow_casters.hpp"
 
 namespace froxel {
@@ -8,13 +7,13 @@ namespace froxel {
 /// The images that light a frame: the shadow maps, AO's height map, the environment and the BSDF's table.
 class LightingMaps {
 public:
-    LightingMaps(vk::Device& device, Pipelines& pipelines, DenseRaster& dense);
+    LightingMaps(vk::Device& device, Pipelines& pipelines);
 
     /// Finds room for what a frame needs, and tells its constants where that is. It may wait for the device.
     void prepare(gpu::Frame& frame, const FroxelGrid& grid, const Look& look, const Bounds& scene,
-                 const Bounds& visible, const Lamps& lamps);
+                 const Bounds& visible, const ShadowCasters& casters);
     /// Draws the maps that the last `prepare` did not find.
-    void draw(VkCommandBuffer commands, const DeviceScene& scene, const glm::dvec3& eye);
+    void draw(const FrameContext& frame);
     /// For when the scene has moved.
     void forget();
 
@@ -24,7 +23,7 @@ private:
 
     vk::Device* device_;
     Pipelines* pipelines_;
-    DepthMaps sun_, lamps_, heights_;
+    DepthMaps sun_, casters_, heights_;
     vk::Owned<VkSampler> sampler_;
     vk::Image albedo_table_, sharp_environment_, blurred_environment_;
     std::shared_ptr<const Environment> environment_;

@@ -1,16 +1,20 @@
-// When a frame bins only the cells that hold geometry, and where its see-through things may lie.
+// When a frame bins only the cells that hold geometry, and where its transparent things may lie.
 #pragma once
 
-#include "builder/grid.hpp"
-#include "viewer/geometry/draw_list.hpp"
-#include "viewer/look.hpp"
+#include "viewer/passes.hpp"
 
 namespace froxel {
 
 /// Whether a frame that can bin after its depth pass should. Debug views always show the whole grid.
 bool wants_visible_cells(const Look& look, std::size_t light_count);
 
-/// They leave no depth, so they are taken to fill their bounds.
-void add_see_through_boxes(gpu::Frame& frame, const FroxelGrid& grid, const DeviceScene& scene, Draws draws);
+inline constexpr std::uint32_t most_transparent_boxes = 32;
+
+/// Transparent draws leave no depth, so they are taken to fill their bounds. This writes those to `boxes`.
+gpu::ResetDepthsParameters bound_transparent(const FroxelGrid& grid, const DeviceScene& scene, Draws draws,
+                                             const vk::Buffer& boxes);
+
+/// Empties each cell's range of depths, except where a box lies, for the shadow mask's pass to widen.
+void reset_cell_depths(const FrameContext& frame, const gpu::ResetDepthsParameters& parameters);
 
 }  // namespace froxel

@@ -1,7 +1,6 @@
 // Fits maps that look along parallel rays: the sun's cascades, and the height map of AO.
 #pragma once
 
-#include "builder/grid.hpp"
 #include "viewer/shadows/depth_maps.hpp"
 
 namespace froxel {

@@ -1,10 +1,7 @@
 #include "viewer/shadows/depth_maps.hpp"
 
 #include <algorithm>
-#include <froxel_viewer_spirv.hpp>
 #include <glm/gtc/matrix_transform.hpp>
-
-#include "viewer/geometry/draw_list.hpp"
 
 namespace froxel {
 namespace {
@@ -20,12 +17,12 @@ VkSamplerCreateInfo bordered(VkFilter filter, VkBool32 compares) {
             .borderColor = VK_BORDER_COLOR_FLOAT_TRANSPARENT_BLACK};
 }
 
-// The solid parts, and the others.
-std::array<std::vector<const Draw*>, 2> casters(const DeviceScene& scene, const MapView& view) {
+// Returns the hardware draws that a view may show: first the solid ones, and then the others.
+std::array<std::vector<const Draw*>, 2> occluders(const DeviceScene& scene, const MapView& view) {
     const Frustum frustum(view.clip_from_local, view.origin);
     std::array<std::vector<const Draw*>, 2> found;
     for (const Draw& draw : scene.draws()) {
-        if (!draw.style.is_dense && frustum.may_touch(draw.bounds) &&
+        if (!draw.style.uses_software_raster && frustum.may_touch(draw.bounds) &&
             distance(view.origin, clamp(view.origin, draw.bounds.low, draw.bounds.high)) <= view.reach) {
             found[draw.style.coverage == Coverage::solid ? 0 : 1].push_back(&draw);
         }
@@ -35,10 +32,10 @@ std::array<std::vector<const Draw*>, 2> casters(const DeviceScene& scene, const 
 
 }  // namespace
 
-DepthMaps::DepthMaps(vk::Device& device, Pipelines& pipelines, DenseRaster& dense, std::uint32_t binding, bool compares)
+DepthMaps::DepthMaps(vk::Device& device, Pipelines& pipelines, const char* name, std::uint32_t binding, bool compares)
     : device_(&device),
       pipelines_(&pipelines),
-      dense_(&dense),
+      name_(name),
       binding_(binding),
       reading_(vk::make_sampler(device, bordered(VK_FILTER_NEAREST, VK_FALSE))) {
     if (compares) comparing_ = vk::make_sampler(device, bordered(VK_FILTER_LINEAR, VK_TRUE));
@@ -48,15 +45,10 @@ DepthMaps::DepthMaps(vk::Device& device, Pipelines& pipelines, DenseRaster& dens
 void DepthMaps::allocate(glm::ivec2 size, std::size_t layers) {
     device_->drain();
     image_ = {};
-    image_ =
-        vk::Image(*device_, {.format = vk::depth_format,
-                             .size = {size, 1},
-                             .usage = VK_IMAGE_USAGE_DEPTH_STENCIL_ATTACHMENT_BIT | VK_IMAGE_USAGE_TRANSFER_DST_BIT,
-                             .layers = static_cast<std::uint32_t>(layers)});
+    image_ = vk::Image(*device_, {name_, vk::depth_format, {size, 1}, vk::depth_usage, 1, std::uint32_t(layers)});
     device_->run([this](VkCommandBuffer commands) { image_.prepare(commands); });
     pipelines_->set_image(binding_, image_, reading_);
     if (comparing_ != VK_NULL_HANDLE) pipelines_->set_image(binding_ + 1, image_, comparing_);
-    dense_->reserve_map(size);
     size_ = size;
     held_.assign(layers, {});
 }
@@ -78,29 +70,38 @@ std::vector<std::uint32_t> DepthMaps::hold(glm::ivec2 size, std::span<const MapL
     return places;
 }
 
-void DepthMaps::draw(VkCommandBuffer commands, const DeviceScene& scene, const glm::dvec3& eye) {
-    if (undrawn_.empty()) return;
-    for (const std::uint32_t layer : std::exchange(undrawn_, {})) {
-        std::vector<gpu::Pass> passes;
-        for (const MapView& view : held_[layer]) {
-            passes.push_back({.clip_from_eye = translate(view.clip_from_local, eye - view.origin),
-                              .view = {view.corner, glm::ivec2(view.side), size_.x}});
-        }
-        if (dense_->has_work()) dense_->draw_map(commands, passes, image_, layer);
-        vk::begin_rendering(
-            commands, {.depth = image_.layer_view(layer), .extent = image_.extent(), .clears = !dense_->has_work()});
-        for (std::size_t i = 0; i < passes.size(); ++i) {
-            vk::set_viewport(commands, passes[i].view.corner, passes[i].view.extent);
-            pipelines_->push(commands, passes[i]);
-            const auto [solid, others] = casters(scene, held_[layer][i]);
-            if (!solid.empty()) pipelines_->use(commands, {.raster = vk::RasterState{}});
-            record_draws(commands, solid, Faces::all);
-            if (!others.empty()) pipelines_->use(commands, {spirv::shadow_frag(), for_any_material, vk::RasterState{}});
-            record_draws(commands, others, Faces::all);
-        }
-        vkCmdEndRendering(commands);
+void DepthMaps::draw_layer(const FrameContext& frame, std::uint32_t layer) const {
+    const auto clip_of = [&](const MapView& view) {
+        return glm::mat4(translate(view.clip_from_local, frame.grid.camera().eye() - view.origin));
+    };
+    const bool has_software = frame.scene.software_meshlet_count() > 0;
+    if (has_software) {
+        const std::size_t bytes = sizeof(float) * size_.x * size_.y;
+        const vk::Buffer& nearest = frame.targets.array(name_, bytes);
+        vkCmdFillBuffer(frame.commands, nearest, 0, bytes, 0);
+        for (const MapView& view : held_[layer])
+            software_raster(frame, clip_of(view), {view.corner, glm::ivec2(view.side), size_.x}, nearest, image_.extent());
+        image_.fill_layer(frame.commands, layer, nearest, 0);
     }
-    vk::barrier(commands);
+    vk::begin_rendering(frame.commands, {VK_NULL_HANDLE, image_.layer_view(layer), image_.extent(), !has_software});
+    for (const MapView& view : held_[layer]) {
+        vk::set_viewport(frame.commands, view.corner, glm::ivec2(view.side));
+        frame.push(gpu::RasterParameters{clip_of(view)});
+        const auto [solid, others] = occluders(frame.scene, view);
+        if (!solid.empty()) frame.pipelines.use(frame.commands, {.raster = vk::RasterState{}});
+        record_draws(frame.commands, solid, Faces::all);
+        if (!others.empty())
+            frame.pipelines.use(frame.commands, {FROXEL_SHADER(shadow_map_frag), for_any_material, vk::RasterState{}});
+        record_draws(frame.commands, others, Faces::all);
+    }
+    vkCmdEndRendering(frame.commands);
+}
+
+void DepthMaps::draw(const FrameContext& frame) {
+    if (undrawn_.empty()) return;
+    const PassScope pass(frame, name_);
+    for (const std::uint32_t layer : std::exchange(undrawn_, {})) draw_layer(frame, layer);
+    vk::barrier(frame.commands);
 }
 
 }  // namespace froxel

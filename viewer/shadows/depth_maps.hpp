@@ -1,6 +1,6 @@
 #pragma once
 
-#include "viewer/geometry/dense_raster.hpp"
+#include "viewer/passes.hpp"
 
 namespace froxel {
 
@@ -21,21 +21,22 @@ using MapLayer = std::vector<MapView>;
 class DepthMaps {
 public:
     /// The next binding reads the maps through a comparison, if `compares`.
-    DepthMaps(vk::Device& device, Pipelines& pipelines, DenseRaster& dense, std::uint32_t binding, bool compares);
+    DepthMaps(vk::Device& device, Pipelines& pipelines, const char* name, std::uint32_t binding, bool compares);
 
     /// Finds or makes room for each of the layers, and returns where they are. Waits for the device if it must grow.
     std::vector<std::uint32_t> hold(glm::ivec2 size, std::span<const MapLayer> layers);
-    /// Draws those that were new. The frame's instances are measured from `eye`.
-    void draw(VkCommandBuffer commands, const DeviceScene& scene, const glm::dvec3& eye);
+    /// Draws the layers that `hold` did not find.
+    void draw(const FrameContext& frame);
     /// For when the scene has moved.
     void forget() { held_.assign(held_.size(), {}); }
 
 private:
     void allocate(glm::ivec2 size, std::size_t layers);
+    void draw_layer(const FrameContext& frame, std::uint32_t layer) const;
 
     vk::Device* device_;
     Pipelines* pipelines_;
-    DenseRaster* dense_;
+    const char* name_;
     std::uint32_t binding_;
     vk::Owned<VkSampler> reading_, comparing_;
     vk::Image image_;

@@ -23,7 +23,7 @@ struct Candidate {
 
 // Its flux over the square of its distance, which falls to 0 as its range leaves the view: gently, so that it passes
 // the other lights one at a time.
-double importance_of(const Light& light, const LampView& view) {
+double importance_of(const Light& light, const CasterView& view) {
     if (light.range == 0) return 0;
     const double in_view = std::max(1 - view.frustum.distance_to(light.position) / light.range, 0.0);
     if (in_view == 0) return 0;
@@ -40,7 +40,7 @@ void keep_first(std::vector<Candidate>& candidates, std::size_t count) {
 }
 
 // In order, and none of importance 0.
-std::vector<Candidate> most_important(const LightSummary& lights, const LampView& view, std::size_t count) {
+std::vector<Candidate> most_important(const LightSummary& lights, const CasterView& view, std::size_t count) {
     std::vector<std::vector<Candidate>> of_tasks((lights.may_cast.size() + lights_per_task - 1) / lights_per_task);
     parallel_for(of_tasks.size(), 1, [&](std::size_t task) {
         for (std::size_t i = task * lights_per_task; i < std::min((task + 1) * lights_per_task, lights.may_cast.size());
@@ -56,11 +56,11 @@ std::vector<Candidate> most_important(const LightSummary& lights, const LampView
     return all;
 }
 
-gpu::Lamp lamp_of(const Light& light, const Look& look, const Bounds& scene) {
+gpu::ShadowCaster caster_of(const Light& light, const Look& look, const Bounds& scene) {
     const float usual =
         gpu::lamp_radius(lamp_size({.metres_per_unit = look.metres_per_unit}, scene), static_cast<float>(light.range));
     const float radius = gpu::lamp_radius(lamp_size(look, scene), static_cast<float>(light.range));
-    gpu::Lamp lamp{.radius = light.type == LightType::rect
+    gpu::ShadowCaster caster{.radius = light.type == LightType::rect
                                  ? std::sqrt(light.size.x * light.size.y / std::numbers::pi_v<float>)
                                  : radius,
                    .near_depth = std::max(radius, usual)};
@@ -69,24 +69,24 @@ gpu::Lamp lamp_of(const Light& light, const Look& look, const Bounds& scene) {
     const double scene_degrees = glm::degrees(std::asin(std::min(scene.radius() / length(to_scene), 1.0)));
     const double degrees = std::min(scene_degrees, light.reach_degrees());
     if (degrees <= widest_narrow_spot) {
-        lamp.from_world =
+        caster.from_world =
             gpu::rotation_to_z(normalize(degrees == scene_degrees ? to_scene : glm::dvec3(light.direction)));
-        lamp.half_width = static_cast<float>(gpu::lamp_guard * std::tan(glm::radians(std::max(degrees, 0.1))));
+        caster.half_width = static_cast<float>(gpu::caster_guard * std::tan(glm::radians(std::max(degrees, 0.1))));
     }
-    return lamp;
+    return caster;
 }
 
-MapLayer maps_of(const Light& light, const gpu::Lamp& lamp) {
+MapLayer maps_of(const Light& light, const gpu::ShadowCaster& caster) {
     const auto looking_along = [&](const glm::mat3& from_world, double half_width, glm::ivec2 tile, int tiles) {
-        const glm::dmat4 projection(1 / half_width, 0, 0, 0, 0, 1 / half_width, 0, 0, 0, 0, 0, 1, 0, 0, lamp.near_depth,
+        const glm::dmat4 projection(1 / half_width, 0, 0, 0, 0, 1 / half_width, 0, 0, 0, 0, 0, 1, 0, 0, caster.near_depth,
                                     0);
         return MapView{.clip_from_local = projection * glm::dmat4(glm::dmat3(from_world)),
                        .origin = light.position,
                        .reach = light.range,
-                       .corner = tile * gpu::lamp_tile_side,
-                       .side = tiles * gpu::lamp_tile_side};
+                       .corner = tile * gpu::caster_tile_side,
+                       .side = tiles * gpu::caster_tile_side};
     };
-    if (lamp.half_width > 0) return {looking_along(lamp.from_world, lamp.half_width, {0, 0}, 2)};
+    if (caster.half_width > 0) return {looking_along(caster.from_world, caster.half_width, {0, 0}, 2)};
     const double widest = light.reach_degrees() + face_corner_degrees;
     MapLayer faces;
     for (int face = 0; face < 6; ++face) {
@@ -94,7 +94,7 @@ MapLayer maps_of(const Light& light, const gpu::Lamp& lamp) {
                                    gpu::to_cube_face(face, {0, 0, 1}));
         if (widest >= 180 ||
             normalize(glm::dmat3(from_world) * glm::dvec3(light.direction)).z > std::cos(glm::radians(widest)))
-            faces.push_back(looking_along(from_world, gpu::lamp_guard, {face % 3, face / 3}, 1));
+            faces.push_back(looking_along(from_world, gpu::caster_guard, {face % 3, face / 3}, 1));
     }
     return faces;
 }
@@ -111,38 +111,38 @@ LightSummary summarise_lights(std::shared_ptr<const Lights> lights) {
     return summary;
 }
 
-Lamps choose_lamps(const LightSummary& lights, const Look& look, const LampView& view) {
+ShadowCasters choose_casters(const LightSummary& lights, const Look& look, const CasterView& view) {
     const std::size_t full = std::min(look.shadowed_lamps, most_shadowed_lamps);
     if (full == 0 || view.scene.is_empty()) return {};
-    const std::size_t most = full + fading_lamps;
+    const std::size_t most = full + fading_casters;
     const std::vector<Candidate> ranked = most_important(lights, view, most + 1);
     // Strength runs from 1 at the last of the full ones to 0 at the first that is left out.
     const double cutoff = ranked.size() > most ? ranked[most].importance : 0;
-    Lamps chosen;
+    ShadowCasters chosen;
     for (std::size_t rank = 0; rank < std::min(ranked.size(), most); ++rank) {
         const auto [importance, index] = ranked[rank];
         const double strength = rank < full ? 1 : (importance - cutoff) / (ranked[full - 1].importance - cutoff);
         if (!(strength > 0)) break;
         const Light& light = (*lights.lights)[index];
-        gpu::Lamp lamp = lamp_of(light, look, view.scene);
-        lamp.from_eye = light.position - view.eye;
-        lamp.light = index;
-        lamp.strength = static_cast<float>(strength);
-        chosen.lamps.push_back(lamp);
-        chosen.layers.push_back(maps_of(light, lamp));
+        gpu::ShadowCaster caster = caster_of(light, look, view.scene);
+        caster.from_eye = light.position - view.eye;
+        caster.light = index;
+        caster.strength = static_cast<float>(strength);
+        chosen.casters.push_back(caster);
+        chosen.layers.push_back(maps_of(light, caster));
     }
     return chosen;
 }
 
-std::array<std::uint32_t, gpu::lamp_table_size> make_lamp_table(std::span<const gpu::Lamp> lamps) {
-    std::array<std::uint32_t, gpu::lamp_table_size> table{};
-    table.fill(gpu::no_lamp);
-    for (std::uint32_t lamp = 0; lamp < lamps.size(); ++lamp) {
-        std::uint32_t place = lamps[lamp].light % gpu::lamp_table_size;
-        while (table[place] != gpu::no_lamp) place = gpu::next_table_place(place);
-        table[place] = lamps[lamp].light * gpu::most_lamps + lamp;
+void write_caster_table(std::span<const gpu::ShadowCaster> casters, const vk::Buffer& to) {
+    std::array<std::uint32_t, gpu::caster_table_size> table{};
+    table.fill(gpu::no_caster);
+    for (std::uint32_t caster = 0; caster < casters.size(); ++caster) {
+        std::uint32_t place = casters[caster].light % gpu::caster_table_size;
+        while (table[place] != gpu::no_caster) place = gpu::next_table_place(place);
+        table[place] = casters[caster].light * gpu::most_casters + caster;
     }
-    return table;
+    to.write(std::as_bytes(std::span(table)));
 }
 
 }  // namespace froxel

@@ -1,17 +1,15 @@
 // Chooses the local lights that cast shadows in a frame.
 #pragma once
 
-#include "viewer/geometry/draw_list.hpp"
-#include "viewer/look.hpp"
 #include "viewer/shadows/depth_maps.hpp"
 
 namespace froxel {
 
 /// So many more have a shadow that is fading, so that none appears or goes at once.
-inline constexpr std::uint32_t fading_lamps = 4;
-inline constexpr std::uint32_t most_shadowed_lamps = gpu::most_lamps - fading_lamps;
+inline constexpr std::uint32_t fading_casters = 4;
+inline constexpr std::uint32_t most_shadowed_lamps = gpu::most_casters - fading_casters;
 
-inline constexpr glm::ivec2 lamp_layer_size{3 * gpu::lamp_tile_side, 2 * gpu::lamp_tile_side};
+inline constexpr glm::ivec2 caster_layer_size{3 * gpu::caster_tile_side, 2 * gpu::caster_tile_side};
 
 /// What a renderer must know of a set of lights, which is worth keeping while they stay the same.
 struct LightSummary {
@@ -22,12 +20,12 @@ struct LightSummary {
 
 LightSummary summarise_lights(std::shared_ptr<const Lights> lights);
 
-struct Lamps {
-    std::vector<gpu::Lamp> lamps;  ///< But for their layers, which DepthMaps::hold gives.
+struct ShadowCasters {
+    std::vector<gpu::ShadowCaster> casters;  ///< But for their layers, which DepthMaps::hold gives.
     std::vector<MapLayer> layers;
 };
 
-struct LampView {
+struct CasterView {
     Frustum frustum;
     glm::dvec3 eye;
     Bounds scene;
@@ -35,8 +33,9 @@ struct LampView {
 
 /// Those that are brightest as seen from the eye. The choice, and each shadow's strength, are continuous in the view
 /// and depend on no earlier frame.
-Lamps choose_lamps(const LightSummary& lights, const Look& look, const LampView& view);
+ShadowCasters choose_casters(const LightSummary& lights, const Look& look, const CasterView& view);
 
-std::array<std::uint32_t, gpu::lamp_table_size> make_lamp_table(std::span<const gpu::Lamp> lamps);
+/// Fills the hash table from a light's index to its caster; see gpu::next_table_place.
+void write_caster_table(std::span<const gpu::ShadowCaster> casters, const vk::Buffer& to);
 
 }  // namespace froxel

@@ -72,8 +72,8 @@ private:
     std::map<std::size_t, std::string_view> views_;
 };
 
-/// The nodes that have keyframes, by their number, as joints with no parents yet.
-std::map<std::size_t, Joint> read_keyframes(Document& document, Scene& scene);
+/// The nodes that have keyframes, by their number, as nodes with no parents yet.
+std::map<std::size_t, AnimatedNode> read_keyframes(Document& document, Scene& scene);
 
 /// The numbers of the TEXCOORD attributes that a material wants as a mesh's two UV sets, if it wants them.
 using UvSets = std::array<std::optional<std::uint32_t>, 2>;

@@ -91,9 +91,9 @@ private:
     }
 
     template <class Thing>
-    static void add(std::vector<Thing>& things, std::vector<Rider>& riders, const Thing& thing, const Place& place) {
-        if (place.joint)
-            riders.push_back({static_cast<std::uint32_t>(things.size()), *place.joint, place.joint_from_own});
+    static void add(std::vector<Thing>& things, std::vector<Attachment>& attachments, const Thing& thing, const Place& place) {
+        if (place.animated_node)
+            attachments.push_back({static_cast<std::uint32_t>(things.size()), *place.animated_node, place.node_from_own});
         things.push_back(thing);
     }
 

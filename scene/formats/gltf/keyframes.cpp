@@ -32,7 +32,7 @@ Track read_track(Document& document, const json& sampler, std::size_t width) {
 }
 
 void read_channel(Document& document, std::size_t animation, const json& channel,
-                  std::map<std::size_t, Joint>& joints) {
+                  std::map<std::size_t, AnimatedNode>& nodes) {
     const json& target = channel.at("target");
     const std::string path = target.at("path");
     Omissions& omissions = document.omissions();
@@ -44,16 +44,16 @@ void read_channel(Document& document, std::size_t animation, const json& channel
         return omissions.add("these animated properties do not move",
                              in_quotes(extension(target, "KHR_animation_pointer").value("pointer", path)));
     }
-    const auto [entry, is_new] = joints.try_emplace(whole(target, "node"));
-    Joint& joint = entry->second;
+    const auto [entry, is_new] = nodes.try_emplace(whole(target, "node"));
+    AnimatedNode& node = entry->second;
     if (is_new) {
         const Trs rest = trs_of(document.item("nodes", entry->first));
-        joint.translation.values = {glm::dvec4(rest.translation, 0)};
-        joint.rotation.values = {rest.rotation};
-        joint.scale.values = {glm::dvec4(rest.scale, 0)};
+        node.translation.values = {glm::dvec4(rest.translation, 0)};
+        node.rotation.values = {rest.rotation};
+        node.scale.values = {glm::dvec4(rest.scale, 0)};
     }
-    Track& moved = path == "translation" ? joint.translation : joint.scale;
-    Track& track = path == "rotation" ? joint.rotation : moved;
+    Track& moved = path == "translation" ? node.translation : node.scale;
+    Track& track = path == "rotation" ? node.rotation : moved;
     if (!track.seconds.empty()) {
         return omissions.add("leaving out these animations where an earlier one moves the same node",
                              document.label("animations", animation));
@@ -65,19 +65,19 @@ void read_channel(Document& document, std::size_t animation, const json& channel
 }  // namespace
 
 // Blender writes an animation for each object, so all play together. Where two move the same thing, the first does.
-std::map<std::size_t, Joint> read_keyframes(Document& document, Scene& scene) {
-    std::map<std::size_t, Joint> joints;
+std::map<std::size_t, AnimatedNode> read_keyframes(Document& document, Scene& scene) {
+    std::map<std::size_t, AnimatedNode> nodes;
     try {
         for (std::size_t i = 0; i < member(document.root(), "animations").size(); ++i) {
             document.with("animations", i, [&](const json& animation) {
-                for (const json& channel : animation.at("channels")) read_channel(document, i, channel, joints);
+                for (const json& channel : animation.at("channels")) read_channel(document, i, channel, nodes);
             });
         }
     } catch (const Error& error) {
         scene.warnings.push_back(std::format("leaving out the animation: {}", error.what()));
         return {};
     }
-    return joints;
+    return nodes;
 }
 
 }  // namespace froxel::gltf

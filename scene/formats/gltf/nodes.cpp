@@ -65,7 +65,7 @@ json Nodes::roots() const {
 }
 
 void Nodes::walk(Scene& scene) {
-    std::map<std::size_t, Joint> keyframes = read_keyframes(*document_, scene);
+    std::map<std::size_t, AnimatedNode> keyframes = read_keyframes(*document_, scene);
     std::vector<std::pair<std::size_t, const Place*>> waiting;  // A node, and its parent's place.
     const auto push = [&](const json& nodes, const Place& parent) {
         for (auto node = nodes.rbegin(); node != nodes.rend(); ++node) waiting.emplace_back(whole(*node), &parent);
@@ -78,11 +78,11 @@ void Nodes::walk(Scene& scene) {
         if (!is_new) throw Error(std::format("nodes[{}]: {}", index, not_a_tree));
         Place& place = entry->second;
         if (const auto keyed = keyframes.find(index); keyed != keyframes.end()) {
-            keyed->second.parent = parent->joint;
-            keyed->second.parent_from_place = parent->joint_from_own;
-            place.joint = static_cast<std::uint32_t>(scene.animation.joints.size());
-            place.joint_from_own = glm::dmat4(1);
-            scene.animation.joints.push_back(std::move(keyed->second));
+            keyed->second.parent = parent->animated_node;
+            keyed->second.parent_from_place = parent->node_from_own;
+            place.animated_node = static_cast<std::uint32_t>(scene.animation.nodes.size());
+            place.node_from_own = glm::dmat4(1);
+            scene.animation.nodes.push_back(std::move(keyed->second));
         }
         in_order_.push_back(index);
         push(member(document_->item("nodes", index), "children"), place);

@@ -21,13 +21,13 @@ void check_finite(const glm::dmat4& matrix);
 
 struct Place {
     glm::dmat4 world_from_own{1};
-    std::optional<std::uint32_t> joint;  ///< The nearest of the scene's moving joints that it hangs on.
-    glm::dmat4 joint_from_own{1};
+    std::optional<std::uint32_t> animated_node;  ///< It is the nearest one that the place hangs on.
+    glm::dmat4 node_from_own{1};
     glm::dquat orientation{1, 0, 0, 0};  ///< The product of the nodes' rotations, without their scales.
     bool is_visible = true;
 
     [[nodiscard]] Place child(const glm::dmat4& own_from_child) const {
-        return {world_from_own * own_from_child, joint, joint_from_own * own_from_child, orientation, is_visible};
+        return {world_from_own * own_from_child, animated_node, node_from_own * own_from_child, orientation, is_visible};
     }
 };
 

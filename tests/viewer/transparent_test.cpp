@@ -35,7 +35,7 @@ void expect_centre(const Scene& scene, const glm::vec3& wanted) {
     EXPECT_LT(distance(got, wanted), 2e-3) << got.r << " " << got.g << " " << got.b;
 }
 
-TEST(SeeThrough, BlendsFromFarToNearWhateverTheFilesOrder) {
+TEST(Transparent, BlendsFromFarToNearWhateverTheFilesOrder) {
     Scene scene = floor_scene(glowing({0, 0, 1}));
     add_pane(scene, glowing({1, 0, 0}, 0.5F), 2);
     add_pane(scene, glowing({0, 1, 0}, 0.5F), 1);
@@ -43,7 +43,7 @@ TEST(SeeThrough, BlendsFromFarToNearWhateverTheFilesOrder) {
     expect_centre(scene, {0.5, 0.25, 0.25});
 }
 
-TEST(SeeThrough, LayersOfGlassTintEachOtherAndWhatIsBlended) {
+TEST(Transparent, LayersOfGlassTintEachOtherAndWhatIsBlended) {
     for (const bool is_thin : {true, false}) {
         Scene scene = floor_scene(glowing({1, 1, 0}));
         add_pane(scene, glass({1, 0.5, 1}, is_thin), 3);
@@ -53,7 +53,7 @@ TEST(SeeThrough, LayersOfGlassTintEachOtherAndWhatIsBlended) {
     }
 }
 
-TEST(SeeThrough, AbsorbsByBeersLawOverTheThickness) {
+TEST(Transparent, AbsorbsByBeersLawOverTheThickness) {
     Material tinted = glass({1, 0.5, 0.25}, false);
     tinted.inputs.transmission_depth = 0.1F;
     Scene scene = floor_scene(glowing({1, 1, 1}));
@@ -80,7 +80,7 @@ glm::dvec3 apparent_edge(Material material) {
     return (dark - 200.0) * 0.01;
 }
 
-TEST(SeeThrough, BendsBySnellsLawAndBlueMoreThanRed) {
+TEST(Transparent, BendsBySnellsLawAndBlueMoreThanRed) {
     const auto shift = [](double ior) { return -std::sin(glm::radians(45.0) - std::asin(std::sqrt(0.5) / ior)); };
     Material flint = glass(glm::vec3(1), false);
     EXPECT_NEAR(apparent_edge(flint).g, shift(1.5), 0.005);
@@ -90,7 +90,7 @@ TEST(SeeThrough, BendsBySnellsLawAndBlueMoreThanRed) {
     EXPECT_NEAR(edge.b - edge.r, shift(1.675) - shift(1.425), 0.005);
 }
 
-TEST(SeeThrough, RoughGlassBlursAndKeepsTheLight) {
+TEST(Transparent, RoughGlassBlursAndKeepsTheLight) {
     const auto picture_through = [](float roughness) {
         Material frosted = glass(glm::vec3(1), true);
         frosted.inputs.specular_roughness = roughness;
@@ -104,7 +104,7 @@ TEST(SeeThrough, RoughGlassBlursAndKeepsTheLight) {
     EXPECT_NEAR(blurred.mean() / sharp.mean(), 1, 0.02);
 }
 
-TEST(SeeThrough, GlassCastsNoShadowAndHolesLetTheSunThrough) {
+TEST(Transparent, GlassCastsNoShadowAndHolesLetTheSunThrough) {
     Material holed = matte(1);
     holed.opacity_cutoff = 0.5F;
     holed.inputs.geometry_opacity = 0.4F;
@@ -117,7 +117,7 @@ TEST(SeeThrough, GlassCastsNoShadowAndHolesLetTheSunThrough) {
     }
 }
 
-TEST(SeeThrough, ATransparentBackgroundGivesCoverage) {
+TEST(Transparent, ATransparentBackgroundGivesCoverage) {
     Scene scene = floor_scene(glowing({1, 1, 1}), 0.5);
     place(scene, add_mesh(scene, make_square(), glowing({1, 0, 0}, 0.25F)), {1.5, 1, 0}, glm::dvec3(0.4));
     const Nits picture = render(

@@ -1,5 +1,6 @@
-// A group draws one dense part. What is too large for a thread goes on a list, for large.vert.
-#include "shaders/dense.glsl"
+// A group draws one dense meshlet. What is too large for a thread goes on a list, for large_primitives.vert.
+#define PARAMETERS SoftwareRasterParameters
+#include "shaders/software_raster.glsl"
 
 layout(local_size_x = tile_threads, local_size_y = tile_threads) in;
 
@@ -12,14 +13,14 @@ const float widest_seam = 1.0 / 256.0;
 
 // Returns false for a disc that finds the list full. There is room for every triangle.
 bool defer(uint id, bool is_disc) {
-    if (is_disc && frame.large.at[0] >= 3u * most_large_discs) return false;
-    frame.large.at[large_header + atomicAdd(frame.large.at[0], 3u) / 3u] = id;
+    if (is_disc && pass.large_list.at[0] >= 3u * most_large_discs) return false;
+    pass.large_list.at[large_header + atomicAdd(pass.large_list.at[0], 3u) / 3u] = id;
     return true;
 }
 
 // The first and the last pixel with its centre between two positions.
 ivec4 pixels_between(vec2 low, vec2 high) {
-    vec2 extent = vec2(pass.view.extent);
+    vec2 extent = vec2(pass.viewport.extent);
     return ivec4(ceil(clamp(low - 0.5, vec2(0.0), extent)), floor(clamp(high - 0.5, vec2(-1.0), extent - 1.0)));
 }
 
@@ -87,18 +88,18 @@ void draw_disc(mat3x4 disc, vec2 recess, uint id) {
 
 // Where discs are smaller than pixels, one in `stride` stands for the others, and grows by their area. Each sample
 // takes another of them.
-void draw_points(DensePart part, mat4 clip, uint first_id) {
+void draw_points(SoftwareMeshlet meshlet, mat4 clip, uint first_id) {
     vec4 stretch = stretch_of(clip);
-    vec4 middle = clip * vec4(part.centre, 1.0);
-    vec2 half_extent = 0.5 * vec2(pass.view.extent);
+    vec4 middle = clip * vec4(meshlet.centre, 1.0);
+    vec2 half_extent = 0.5 * vec2(pass.viewport.extent);
     float pixels_per_unit = length(transpose(clip)[1].xyz - half_extent.y * transpose(clip)[3].xyz);
     float usual_pixels =
-        drawn_share() * part.disc_radius * pixels_per_unit / max(middle.w - stretch.w * part.radius, 1e-30);
-    uint stride = uint(clamp(square(pixel_radius / usual_pixels), 1.0, float(divide_up(part.count, 8u))));
+        drawn_share() * meshlet.disc_radius * pixels_per_unit / max(middle.w - stretch.w * meshlet.radius, 1e-30);
+    uint stride = uint(clamp(square(pixel_radius / usual_pixels), 1.0, float(divide_up(meshlet.count, 8u))));
     float growth = drawn_share() * sqrt(float(stride));
-    for (uint i = gl_LocalInvocationIndex * stride + pass.noise_index * 7919u % stride; i < part.count;
+    for (uint i = gl_LocalInvocationIndex * stride + subpixel.noise_index * 7919u % stride; i < meshlet.count;
          i += threads * stride) {
-        CloudPoint point = part.points.at[i];
+        CloudPoint point = meshlet.points.at[i];
         vec4 centre = clip * vec4(point.position, 1.0);
         float radius = growth * disc_radius(point.disc);
         if (centre.w + radius * stretch.w <= 0.0) continue;
@@ -110,34 +111,34 @@ void draw_points(DensePart part, mat4 clip, uint first_id) {
     }
 }
 
-bool may_be_seen(DensePart part, mat4 clip) {
+bool may_be_seen(SoftwareMeshlet meshlet, mat4 clip) {
     mat4 rows = transpose(clip);
-    vec2 extent = vec2(pass.view.extent);
+    vec2 extent = vec2(pass.viewport.extent);
     vec4 planes[6] = vec4[](rows[0], rows[1], rows[2], extent.x * rows[3] - rows[0], extent.y * rows[3] - rows[1],
                             rows[3] - rows[2]);
     bool is_within = true;
     [[unroll]] for (int i = 0; i < 6; ++i)
-        is_within = is_within && dot(planes[i], vec4(part.centre, 1.0)) >= -part.radius * length(planes[i].xyz);
+        is_within = is_within && dot(planes[i], vec4(meshlet.centre, 1.0)) >= -meshlet.radius * length(planes[i].xyz);
     return is_within;
 }
 
 void main() {
     uint number = group_number();
-    if (number >= frame.dense_count) return;
-    Part part = frame.parts.at[number];
-    DensePart dense = frame.dense_parts.at[number];
-    mat4 clip = clip_from_mesh(part.instance);
+    if (number >= frame.scene.software_meshlet_count) return;
+    Meshlet meshlet = frame.scene.meshlets.at[number];
+    SoftwareMeshlet dense = frame.scene.software_meshlets.at[number];
+    mat4 clip = clip_from_mesh(meshlet.instance);
     if (!may_be_seen(dense, clip)) return;
     if (!FROXEL_IS_NULL(dense.points)) {
-        draw_points(dense, clip, number * part_triangles);
+        draw_points(dense, clip, number * meshlet_size);
         return;
     }
-    Vec3s positions = frame.instances.at[part.instance].vertices.positions;
-    bool is_two_sided = (frame.materials.at[part.material].flags & material_two_sided) != 0u;
-    float winding = is_two_sided ? 0.0 : pass.view.winding * frame.instances.at[part.instance].handedness;
+    Vec3s positions = frame.scene.instances.at[meshlet.instance].vertices.positions;
+    bool is_two_sided = (frame.scene.materials.at[meshlet.material].flags & material_two_sided) != 0u;
+    float winding = is_two_sided ? 0.0 : pass.viewport.winding * frame.scene.instances.at[meshlet.instance].handedness;
     for (uint i = gl_LocalInvocationIndex; i < dense.count; i += threads) {
-        uint first = part.first_index + 3u * i;
+        uint first = meshlet.first_index + 3u * i;
         draw_triangle(corner_of(clip, positions, first), corner_of(clip, positions, first + 1u),
-                      corner_of(clip, positions, first + 2u), winding, number * part_triangles + i);
+                      corner_of(clip, positions, first + 2u), winding, number * meshlet_size + i);
     }
 }

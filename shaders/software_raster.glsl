@@ -13,9 +13,9 @@ FROXEL_ARRAY(Longs, uint64_t, 8)
 const float bulge = 0.75;
 
 mat4 clip_from_mesh(uint instance) {
-    mat4 from_mesh = mat4(frame.instances.at[instance].world_from_mesh);
-    from_mesh[3].xyz = frame.instances.at[instance].from_eye;
-    vec2 middle = 0.5 * vec2(pass.view.extent);
+    mat4 from_mesh = mat4(frame.scene.instances.at[instance].world_from_mesh);
+    from_mesh[3].xyz = frame.scene.instances.at[instance].from_eye;
+    vec2 middle = 0.5 * vec2(pass.viewport.extent);
     return mat4(middle.x, 0, 0, 0, 0, middle.y, 0, 0, 0, 0, 1, 0, middle, 0, 1) * (pass.clip_from_eye * from_mesh);
 }
 
@@ -23,11 +23,11 @@ mat4 clip_from_mesh(uint instance) {
 vec4 stretch_of(mat4 clip) { return sqrt(clip[0] * clip[0] + clip[1] * clip[1] + clip[2] * clip[2]); }
 
 vec4 corner_of(mat4 clip, Vec3s positions, uint index) {
-    return clip * vec4(positions.at[frame.indices.at[index]], 1.0);
+    return clip * vec4(positions.at[frame.scene.indices.at[index]], 1.0);
 }
 
 // A map can do with a few holes.
-float drawn_share() { return pass.view.winding == 0.0 ? 0.8 : 1.0; }
+float drawn_share() { return pass.viewport.winding == 0.0 ? 0.8 : 1.0; }
 
 // Its centre, and two radii at right angles.
 mat3x4 disc_in_clip(mat4 clip, vec4 centre, uint disc, float radius) {
@@ -43,11 +43,11 @@ vec2 rim_recess(vec4 stretch, float radius) { return bulge * radius * vec2(-stre
 
 void keep_nearest(ivec2 pixel, float depth, uint id) {
     if (!(depth > 0.0 && depth <= 1.0)) return;
-    uint index = uint((pixel.y + pass.view.corner.y) * pass.view.row_length + pixel.x + pass.view.corner.x);
-    if (pass.view.winding == 0.0) {
-        atomicMax(frame.nearest.at[index], floatBitsToUint(depth));
+    uint index = uint((pixel.y + pass.viewport.corner.y) * pass.viewport.row_length + pixel.x + pass.viewport.corner.x);
+    if (pass.viewport.winding == 0.0) {
+        atomicMax(pass.nearest.at[index], floatBitsToUint(depth));
     } else {
-        atomicMax(Longs(frame.nearest).at[index], packUint2x32(uvec2(id, floatBitsToUint(depth))));
+        atomicMax(Longs(pass.nearest).at[index], packUint2x32(uvec2(id, floatBitsToUint(depth))));
     }
 }
 

@@ -1,4 +1,5 @@
 // Counts, for --stats, the lights that a pixel finds in its list and those that have it in range.
+#define PARAMETERS LightStatsParameters
 #include "shaders/lattice.glsl"
 #include "shaders/light_lists.glsl"
 

@@ -1,5 +1,6 @@
-// Makes level pass.level of the pyramid from the one before it. With pass.is_first, it starts bloom's pyramid
-// from what is too bright for the display.
+// Makes one level of the pyramid from the level before it. Bloom's first level is made from the light that is too
+// bright for the display instead.
+#define PARAMETERS DownsampleParameters
 #include "shaders/glow.glsl"
 #include "shaders/picture_pass.glsl"
 #include "shaders/pyramid.glsl"
@@ -7,7 +8,7 @@
 const float brightest_bloom = 64.0;  // Times white. A bare filament would otherwise flood the picture.
 
 vec4 source(int index) {
-    if (pass.is_first == 0u) return frame.pyramid.at[index];
+    if (FROXEL_IS_NULL(pass.source.nits)) return pass.pyramid.at[index];
     vec3 color = max(glowing_picture(index).rgb, 0.0) * exposure();
     float peak = largest(color);
     return vec4(color * clamp(peak - 1.0, 0.0, brightest_bloom) / max(peak, 1.0), 0.0);
@@ -21,5 +22,5 @@ void run(ivec2 texel) {
     vec4 sum = vec4(0.0);
     [[unroll]] for (int i = 0; i < 16; ++i)
         sum += tent[i % 4] * tent[i / 4] * source(texel_index(from, 2 * texel + ivec2(i % 4, i / 4) - 1));
-    frame.pyramid.at[texel_index(to, texel)] = sum;
+    pass.pyramid.at[texel_index(to, texel)] = sum;
 }

@@ -52,7 +52,7 @@ TEST(AntiAliasing, TemporalFramesKeepNoGhostOfALightThatWentOut) {
     EXPECT_EQ(render(renderer, request).mean(), 0);
 }
 
-glm::ivec3 developed(const Scene& scene, Look look, glm::ivec2 pixel = size / 2) {
+glm::ivec3 tone_mapped(const Scene& scene, Look look, glm::ivec2 pixel = size / 2) {
     Renderer renderer = renderer_of(scene, {.size = size, .output = gpu::output_rgba});
     look.exposure = look.exposure.value_or(1);
     const FrameRequest request = unlit_request(from_above(4), look);
@@ -61,24 +61,24 @@ glm::ivec3 developed(const Scene& scene, Look look, glm::ivec2 pixel = size / 2)
 }
 
 TEST(ToneMaps, KeepGreyGreyAndRollHighlightsOff) {
-    EXPECT_EQ(developed(glowing_square({0.5, 0.2, 0.1}, 9), {.tone_map = gpu::tone_none}), glm::ivec3(188, 124, 89));
-    EXPECT_EQ(developed(glowing_square({0.5429, 0.2416, 0.1399}, 9), {}), glm::ivec3(188, 124, 89))
+    EXPECT_EQ(tone_mapped(glowing_square({0.5, 0.2, 0.1}, 9), {.tone_map = gpu::tone_none}), glm::ivec3(188, 124, 89));
+    EXPECT_EQ(tone_mapped(glowing_square({0.5429, 0.2416, 0.1399}, 9), {}), glm::ivec3(188, 124, 89))
         << "neutral takes off 0.04";
     for (const std::uint32_t tone_map : {gpu::tone_neutral, gpu::tone_agx, gpu::tone_aces}) {
-        const glm::ivec3 grey = developed(glowing_square(glm::vec3(0.18F), 9), {.tone_map = tone_map});
+        const glm::ivec3 grey = tone_mapped(glowing_square(glm::vec3(0.18F), 9), {.tone_map = tone_map});
         EXPECT_TRUE(grey.g > 100 && grey.g < 135 && std::abs(grey.r - grey.b) <= 1) << tone_map << ": " << grey.g;
-        const glm::ivec3 bright = developed(glowing_square({60, 6, 6}, 9), {.tone_map = tone_map});
+        const glm::ivec3 bright = tone_mapped(glowing_square({60, 6, 6}, 9), {.tone_map = tone_map});
         EXPECT_TRUE(bright.r > 245 && bright.g > 200) << tone_map << ": " << bright.r << " " << bright.g;
     }
 }
 
 TEST(Bloom, SpreadsOnlyWhatIsTooBright) {
     const glm::ivec2 beside{38, 32};
-    EXPECT_EQ(developed(glowing_square(glm::vec3(0.9F), 0.1), {.bloom = 0.1F}, beside).g, 0);
-    EXPECT_EQ(developed(glowing_square(glm::vec3(50), 0.1), {}, beside).g, 0);
-    const int near = developed(glowing_square(glm::vec3(50), 0.1), {.bloom = 0.1F}, beside).g;
+    EXPECT_EQ(tone_mapped(glowing_square(glm::vec3(0.9F), 0.1), {.bloom = 0.1F}, beside).g, 0);
+    EXPECT_EQ(tone_mapped(glowing_square(glm::vec3(50), 0.1), {}, beside).g, 0);
+    const int near = tone_mapped(glowing_square(glm::vec3(50), 0.1), {.bloom = 0.1F}, beside).g;
     EXPECT_GT(near, 20);
-    EXPECT_LT(developed(glowing_square(glm::vec3(50), 0.1), {.bloom = 0.1F}, {50, 32}).g, near / 2);
+    EXPECT_LT(tone_mapped(glowing_square(glm::vec3(50), 0.1), {.bloom = 0.1F}, {50, 32}).g, near / 2);
 }
 
 }  // namespace

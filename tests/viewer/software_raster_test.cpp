@@ -44,7 +44,7 @@ Scene cloud_of_squares(std::size_t count) {
     return scene;
 }
 
-TEST(DenseMeshes, LookAsTheRasteriserDrawsThem) {
+TEST(SoftwareRaster, LookAsTheRasteriserDrawsThem) {
     Scene few = floor_scene(matte(0.5));
     const std::uint32_t ball = add_mesh(few, make_sphere(64), matte(0.7F));
     place(few, ball, {0, 1, 0}, {-1, 1, 0.6});
@@ -54,7 +54,7 @@ TEST(DenseMeshes, LookAsTheRasteriserDrawsThem) {
     Light lamp = point_light({2, 3, 1}, 9);
     lamp.intensity_candela = 20;
     Renderer plain = renderer_of(few, {size});
-    Renderer dense = renderer_of(many, {size});
+    Renderer software = renderer_of(many, {size});
     for (const glm::dvec3 position : {glm::dvec3(3, 4, 9), glm::dvec3(0, 1.1, 0.62), glm::dvec3(0.9, 0.09, 0)}) {
         for (const ShadingPath path : {ShadingPath::forward, ShadingPath::resolve}) {
             const FrameRequest request{.camera = looking_from(position),
@@ -62,8 +62,8 @@ TEST(DenseMeshes, LookAsTheRasteriserDrawsThem) {
                                        .look = {.lighting = default_rig(up), .shadowed_lamps = 1, .path = path},
                                        .measure = Measure::times};
             const Nits wanted = render(plain, request);
-            dense.submit({&request, 1});
-            const Picture picture = dense.take();
+            software.submit({&request, 1});
+            const Picture picture = software.take();
             EXPECT_LT(share_unlike(Nits(picture), wanted, 0.05), 0.004) << position.x;
             EXPECT_TRUE(picture.pass_us.contains("dense"));
         }

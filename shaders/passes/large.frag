@@ -1,9 +1,0 @@
-// It stores as dense.comp does, so that equal depths are settled by id and not by the order of the list.
-#include "shaders/dense.glsl"
-
-layout(location = 0) flat in uint id;
-layout(location = 1) flat in vec2 recess;
-layout(location = 2) in vec2 place;
-layout(location = 3) in vec2 z_and_w;
-
-void main() { keep_within_disc(ivec2(gl_FragCoord.xy) - pass.view.corner, place, z_and_w, recess, id); }

@@ -7,15 +7,11 @@
 #include "bench/workloads.hpp"
 
 namespace froxel {
-namespace {
 
 constexpr int handover_rounds = 101;
 constexpr std::uint32_t most_light_batches = 16;
 constexpr double slow_shading_us = 10e3;  // One sample of so long a pass is steady enough.
-
 constexpr FeedOptions one_slot{.slots = 1};
-
-}  // namespace
 
 Handover measure_handover(vk::Device& device, BenchBackend& backend, std::uint32_t batch) {
     const LightRequest request{.grid = {workload_camera(), {1920, 1080}, GridSpec::parse("16x9x24")},

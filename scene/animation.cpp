@@ -44,9 +44,9 @@ std::vector<glm::dmat4> Animation::nodes_at(double seconds) const {
     world_from_nodes.reserve(nodes.size());
     for (const AnimatedNode& node : nodes) {
         world_from_nodes.push_back((node.parent ? world_from_nodes[*node.parent] : glm::dmat4(1)) *
-                                    node.parent_from_place *
-                                    transform_of(node.translation.at(seconds, false), node.rotation.at(seconds, true),
-                                                 node.scale.at(seconds, false)));
+                                   node.parent_from_place *
+                                   transform_of(node.translation.at(seconds, false), node.rotation.at(seconds, true),
+                                                node.scale.at(seconds, false)));
     }
     return world_from_nodes;
 }

@@ -101,8 +101,8 @@ void Scene::merge(Scene other) {
     const auto move_attachments = [&](std::vector<Attachment> Animation::* kind, std::size_t before) {
         for (const Attachment& attachment : other.animation.*kind)
             (animation.*kind)
-                .push_back(
-                    {static_cast<std::uint32_t>(attachment.index + before), attachment.node + nodes, attachment.node_from_own});
+                .push_back({static_cast<std::uint32_t>(attachment.index + before), attachment.node + nodes,
+                            attachment.node_from_own});
     };
     move_attachments(&Animation::instances, instances.size());
     move_attachments(&Animation::lights, lights.size());
@@ -166,7 +166,8 @@ Moment moment_of(const Scene& scene, double seconds) {
     const std::vector<glm::dmat4> nodes = animation.nodes_at(seconds);
     Moment moment{.lights = scene.lights, .distant_lights = scene.distant_lights, .cameras = scene.cameras};
     const auto move = [&](const std::vector<Attachment>& attachments, auto& things) {
-        for (const Attachment& attachment : attachments) place_by(things[attachment.index], nodes[attachment.node] * attachment.node_from_own);
+        for (const Attachment& attachment : attachments)
+            place_by(things[attachment.index], nodes[attachment.node] * attachment.node_from_own);
     };
     move(animation.lights, moment.lights);
     move(animation.distant_lights, moment.distant_lights);
@@ -174,8 +175,8 @@ Moment moment_of(const Scene& scene, double seconds) {
     for (const Attachment& attachment : animation.instances) {
         const glm::dmat4 world_from_mesh = nodes[attachment.node] * attachment.node_from_own;
         moment.instances.emplace_back(attachment.index, is_placement(world_from_mesh)
-                                                       ? world_from_mesh
-                                                       : scene.instances[attachment.index].world_from_mesh);
+                                                            ? world_from_mesh
+                                                            : scene.instances[attachment.index].world_from_mesh);
     }
     return moment;
 }

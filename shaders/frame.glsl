@@ -8,6 +8,7 @@
 #extension GL_KHR_shader_subgroup_ballot : require
 #extension GL_KHR_shader_subgroup_shuffle : require
 #include "shaders/shared/passes.h"
+#include "shaders/specialisation.glsl"
 
 layout(binding = frame_binding, scalar) uniform FrameBlock { Frame frame; };
 layout(push_constant, scalar) uniform PushBlock {
@@ -89,8 +90,7 @@ vec3 world_line_of_sight(vec2 position) { return normalize(to_world_axes(line_of
 // They follow Roberts's R2 sequence.
 vec2 pixel_noise(ivec2 pixel, uint index) {
     uvec2 fixed_point = uint(pixel.x) * uvec2(3242174889u, 2654435769u) +
-                        uint(pixel.y) * uvec2(2447445414u, 1779033704u) +
-                        index * uvec2(2654435769u, 3242174889u);
+                        uint(pixel.y) * uvec2(2447445414u, 1779033704u) + index * uvec2(2654435769u, 3242174889u);
     return vec2(fixed_point >> 8) / 16777216.0;
 }
 

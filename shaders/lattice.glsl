@@ -9,8 +9,7 @@ layout(local_size_x = tile_threads, local_size_y = tile_threads) in;
 vec3 measure(ivec2 pixel);
 void report(vec2 mean);
 
-const uint threads = tile_threads * tile_threads;
-shared vec3 sums[threads];
+shared vec3 sums[group_threads];
 
 void main() {
     vec3 sum = vec3(0.0);
@@ -18,13 +17,13 @@ void main() {
         sum = measure(
             ivec2((vec2(gl_GlobalInvocationID.xy) + 0.5) / float(lattice_squares * tile_threads) * vec2(frame.size)));
     } else {
-        for (uint i = gl_LocalInvocationIndex; i < lattice_squares * lattice_squares; i += threads)
+        for (uint i = gl_LocalInvocationIndex; i < lattice_squares * lattice_squares; i += group_threads)
             sum += pass.lattice.sums.at[i].xyz;
     }
     sums[gl_LocalInvocationIndex] = sum;
     barrier();
     if (gl_LocalInvocationIndex != 0u) return;
-    for (uint i = 1u; i < threads; ++i) sum += sums[i];
+    for (uint i = 1u; i < group_threads; ++i) sum += sums[i];
     if (pass.lattice.is_total == 0u) {
         pass.lattice.sums.at[gl_WorkGroupID.y * lattice_squares + gl_WorkGroupID.x] = vec4(sum, 0.0);
     } else {

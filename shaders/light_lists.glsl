@@ -2,10 +2,8 @@
 //
 // A list is taken 32 entries at a time. A cheap loop first marks those in range, so that each round of the costly one
 // gives every lane a light to shade. Where lists are long, the lanes of a subgroup share the first test of each entry.
-#ifndef FROXEL_LIGHT_LISTS_GLSL
-#define FROXEL_LIGHT_LISTS_GLSL
+#include "shaders/frame.glsl"
 #include "shaders/shared/zbin.h"
-#include "shaders/specialisation.glsl"
 
 const uint long_list = 24u;
 const uint long_stretch = 2048u;  // Of a z-bin.
@@ -138,5 +136,3 @@ uint take_marked(inout LightWalk walk) {
     walk.marks &= walk.marks - 1u;
     return light_at(walk.takes_all, walk.window + bit);
 }
-
-#endif

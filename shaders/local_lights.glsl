@@ -39,9 +39,9 @@ vec3 local_light(Surface surface, vec3 position, uint index, Shadowed shadowed, 
         if (strength == 0.0) return vec3(0.0);
     }
     float illuminance = 1.0;
-    Incidence light =
-        has_area ? rectangle_incidence(surface, rectangle, illuminance)
-                 : point_incidence(surface, direction, lamp_radius(frame.lighting.lamp_size, sphere.range) * per_distance);
+    Incidence light = has_area ? rectangle_incidence(surface, rectangle, illuminance)
+                               : point_incidence(surface, direction,
+                                                 lamp_radius(frame.lighting.lamp_size, sphere.range) * per_distance);
     return emission.intensity * (strength * falloff * illuminance) * reflected(surface, light);
 }
 

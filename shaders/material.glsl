@@ -1,8 +1,5 @@
 // A point's material inputs, with normals and tangents in world axes.
-#ifndef FROXEL_MATERIAL_GLSL
-#define FROXEL_MATERIAL_GLSL
 #include "shaders/point.glsl"
-#include "shaders/specialisation.glsl"
 
 #define material frame.scene.materials.at[point.meshlet.material]
 
@@ -113,5 +110,3 @@ MaterialInputs inputs_at(Point point) {
     }
     return inputs;
 }
-
-#endif

@@ -1,6 +1,4 @@
 // A picture at ever lower resolution, for what is seen through rough glass and then for bloom. See level_start.
-#ifndef FROXEL_PYRAMID_GLSL
-#define FROXEL_PYRAMID_GLSL
 #include "shaders/frame.glsl"
 
 struct Level {
@@ -49,5 +47,3 @@ vec4 sample_pyramid(vec2 position, float level) {
     if (level == float(finer)) return sharp;
     return mix(sharp, sample_smoothly(pyramid_level(finer + 1), position / float(2 << finer)), fract(level));
 }
-
-#endif

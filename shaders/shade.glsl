@@ -19,7 +19,8 @@ vec3 distant_lights(Surface surface, Shadowed point, ivec2 pixel, float open) {
         float strength = mix(1.0, open, light.dimmed_by_ao);
         if (i == 0u && frame.maps.sun.cascade_count != 0u)
             strength = is_transparent ? sun_visibility(point) : masked_visibility(pixel, 0u);
-        sum += light.lux * strength * reflected(surface, point_incidence(surface, light.toward, frame.lighting.sun_radius));
+        sum += light.lux * strength *
+               reflected(surface, point_incidence(surface, light.toward, frame.lighting.sun_radius));
     }
     return sum;
 }
@@ -51,8 +52,7 @@ Shade shade(ivec2 pixel, uint primitive) {
     Shade shade = Shade(vec4(0.0), vec4(0.0));
     if (pass.first_light == 0u) {
         float open = inputs.occlusion;
-        if (!is_transparent && !FROXEL_IS_NULL(pass.occlusion))
-            open = min(open, pass.occlusion.at[pixel_index(pixel)]);
+        if (!is_transparent && !FROXEL_IS_NULL(pass.occlusion)) open = min(open, pass.occlusion.at[pixel_index(pixel)]);
         vec3 emission = inputs.emission_luminance * inputs.emission_color * surface.through_layers;
         shade.own = vec4(inputs.base_color, 1.0);
         if (is_lit)

@@ -1,11 +1,9 @@
 // How much of the sun and of each lamp a point sees.
-#ifndef FROXEL_SHADOWS_GLSL
-#define FROXEL_SHADOWS_GLSL
 #include "shaders/pcss.glsl"
 #include "shaders/point.glsl"
 
-const float steepest_receiver = 12.0;     // 85 degrees from facing the light.
-const float widest_penumbra = 0.2;        // Its radius, as a share of the scene.
+const float steepest_receiver = 12.0;       // 85 degrees from facing the light.
+const float widest_penumbra = 0.2;          // Its radius, as a share of the scene.
 const float widest_caster_penumbra = 0.25;  // The tangent of its radius, as the lamp sees it.
 
 struct Shadowed {
@@ -19,7 +17,8 @@ struct Shadowed {
 
 Shadowed shadowed_at(Point point, ivec2 pixel) {
     return Shadowed(point.attributes.from_eye, point.face_normal, point.to_eye, point.lift,
-                    frame.scene.instances.at[point.meshlet.instance].shadow_blur, pixel_noise(pixel, subpixel.noise_index));
+                    frame.scene.instances.at[point.meshlet.instance].shadow_blur,
+                    pixel_noise(pixel, subpixel.noise_index));
 }
 
 // The normal on the side that the light falls on; 0 if that is the far side of something opaque. Near the terminator a
@@ -128,5 +127,3 @@ uint shadow_mask_word(ivec2 pixel, uint channel) {
 float masked_visibility(ivec2 pixel, uint channel) {
     return float(pass.shadow_mask.at[shadow_mask_word(pixel, channel)] >> channel % 4u * 8u & 255u) / 255.0;
 }
-
-#endif

@@ -1,8 +1,4 @@
 // What a shader that reads materials or lights is compiled for. viewer/pipelines.hpp sets these.
-#ifndef FROXEL_SPECIALISATION_GLSL
-#define FROXEL_SPECIALISATION_GLSL
-#include "shaders/frame.glsl"
-
 layout(constant_id = 0) const uint lobes = 0u;
 layout(constant_id = 1) const uint first_textured_inputs = 0u;  // A bit for each input, in two words.
 layout(constant_id = 2) const uint last_textured_inputs = 0u;
@@ -16,5 +12,3 @@ layout(constant_id = 9) const bool has_holes = false;
 layout(constant_id = 10) const bool has_points = false;
 
 bool has(uint lobe) { return (lobes & lobe) != 0u; }
-
-#endif

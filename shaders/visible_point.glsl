@@ -1,6 +1,5 @@
 // The point that a pixel shows, rebuilt from its triangle's id as a rasteriser would interpolate it.
 #include "shaders/point.glsl"
-#include "shaders/specialisation.glsl"
 
 uint primitive_at(ivec2 pixel) { return imageLoad(visibility_buffer, pixel).r; }
 Meshlet meshlet_of(uint primitive) { return frame.scene.meshlets.at[primitive / meshlet_size]; }

@@ -136,8 +136,9 @@ void Renderer::post_process(const FrameContext& frame, const Slot& slot) {
     const auto light_count = static_cast<std::uint32_t>(slot.request.lights->size());
     const bool is_debug = look.debug_view != gpu::debug_none;
     const bool is_exposed = format_.output != gpu::output_nits && !is_debug;
-    const gpu::Address nits =
-        history_ ? blend_with_history(frame, slot.history, slot.request.repeats, most_listed(slot)) : targets_.radiance();
+    const gpu::Address nits = history_
+                                  ? blend_with_history(frame, slot.history, slot.request.repeats, most_listed(slot))
+                                  : targets_.radiance();
     gpu::PostSource source{.nits = nits, .exposure = look.exposure.value_or(0)};
     if (is_exposed) meter_exposure(frame, nits);
     if (!is_debug && look.glow > 0 && light_count > 0) source.glows = draw_glows(frame, source, light_count);

@@ -58,7 +58,8 @@ vk::Owned<VkPipeline> Pipelines::make(const PipelineKey& key) const {
     };
     vk::Owned<VkPipeline> pipeline;
     if (!key.raster) {
-        pipeline = vk::make_compute_pipeline(*device_, bindings_.layout(), stage(VK_SHADER_STAGE_COMPUTE_BIT, key.shader));
+        pipeline =
+            vk::make_compute_pipeline(*device_, bindings_.layout(), stage(VK_SHADER_STAGE_COMPUTE_BIT, key.shader));
     } else {
         std::optional<vk::Stage> fragment;
         if (key.shader.spirv != nullptr)
@@ -79,8 +80,7 @@ const Pipelines::Pipeline& Pipelines::find(const PipelineKey& key) {
 void Pipelines::warm(std::span<const PipelineKey> keys) {
     std::vector<Pipeline> missing;
     for (const PipelineKey& key : keys) {
-        if (find(key).wait_for(std::chrono::seconds(0)) != std::future_status::ready)
-            missing.push_back(find(key));
+        if (find(key).wait_for(std::chrono::seconds(0)) != std::future_status::ready) missing.push_back(find(key));
     }
     parallel_for(missing.size(), 1, [&](std::size_t i) { missing[i].wait(); });
 }

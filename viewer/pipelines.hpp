@@ -49,8 +49,6 @@ struct PipelineKey {
     auto operator<=>(const PipelineKey&) const = default;
 };
 
-inline constexpr std::uint32_t group_threads = gpu::tile_threads * gpu::tile_threads;
-
 /// Returns the threads to dispatch for at least so many groups, which the shader numbers with group_number().
 glm::ivec2 threads_for_groups(std::uint32_t groups);
 

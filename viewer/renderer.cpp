@@ -8,14 +8,11 @@
 #include "viewer/lighting/visible_cells.hpp"
 
 namespace froxel {
-namespace {
 
 // Lights times pixels in one submission: about half a second where fragment shaders are slowest.
 constexpr std::uint64_t work_per_submission = std::uint64_t{1} << 31;
 constexpr std::uint64_t longest_to_mean_list = 4;            // At least, in any scene that has very long ones.
 constexpr std::uint64_t most_lights_per_submission = 16384;  // Small pictures are bound by one pixel's latency.
-
-}  // namespace
 
 ShadingPath path_for(std::string_view adapter_name) {
     const std::regex data_centre(R"(\b(A(30|100|800)|G?H(20|100|200|800)|G?B[123]00)\b)");
@@ -26,7 +23,8 @@ ShadingPath path_for(std::string_view adapter_name) {
 Renderer::Slot::Slot(const vk::Device& device, std::uint32_t index)
     : number(index),
       caster_table(device, gpu::caster_table_size * sizeof(std::uint32_t), vk::Placement::constants, "caster table"),
-      boxes(device, most_transparent_boxes * sizeof(gpu::TransparentBox), vk::Placement::constants, "transparent boxes"),
+      boxes(device, most_transparent_boxes * sizeof(gpu::TransparentBox), vk::Placement::constants,
+            "transparent boxes"),
       feedback(device, sizeof(gpu::Feedback), vk::Placement::device, "feedback"),
       report(device, sizeof(gpu::Feedback), vk::Placement::download, "feedback for the host") {}
 

@@ -14,10 +14,10 @@ constexpr auto opaque_fd = VK_EXTERNAL_MEMORY_HANDLE_TYPE_OPAQUE_FD_BIT;
 
 }  // namespace
 
-Buffer::Buffer(const Device& device, std::size_t bytes, Placement placement, const char* name) : size_(std::max<std::size_t>(bytes, 16)) {
-    if (size_ > device.adapter().largest_buffer) {
+Buffer::Buffer(const Device& device, std::size_t bytes, Placement placement, const char* name)
+    : size_(std::max<std::size_t>(bytes, 16)) {
+    if (size_ > device.adapter().largest_buffer)
         throw Error(std::format("{} MiB is more than one buffer of {} can hold", size_ >> 20, device.adapter().name));
-    }
     const VkExternalMemoryBufferCreateInfo external{.sType = VK_STRUCTURE_TYPE_EXTERNAL_MEMORY_BUFFER_CREATE_INFO,
                                                     .handleTypes = opaque_fd};
     buffer_ = {device, vkCreateBuffer, vkDestroyBuffer,

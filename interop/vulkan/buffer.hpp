@@ -33,7 +33,7 @@ public:
 
     /// Replaces the buffer if it is under `bytes`, losing its contents, and returns whether it did.
     bool reserve(const Device& device, std::size_t bytes, Placement placement,
- const char* name = std::source_location::current().function_name());
+                 const char* name = std::source_location::current().function_name());
 
     operator VkBuffer() const { return buffer_; }
     [[nodiscard]] std::size_t size() const { return size_; }

@@ -69,8 +69,8 @@ Adapter describe(VkPhysicalDevice handle) {
     }
 
     const auto extensions = enumerate<VkExtensionProperties>(vkEnumerateDeviceExtensionProperties, handle, nullptr);
-    adapter.exports_to_cuda =
-        has(extensions, VK_KHR_EXTERNAL_MEMORY_FD_EXTENSION_NAME) && has(extensions, VK_KHR_EXTERNAL_SEMAPHORE_FD_EXTENSION_NAME);
+    adapter.exports_to_cuda = has(extensions, VK_KHR_EXTERNAL_MEMORY_FD_EXTENSION_NAME) &&
+                              has(extensions, VK_KHR_EXTERNAL_SEMAPHORE_FD_EXTENSION_NAME);
     adapter.launches_cuda_kernels = has(extensions, VK_NVX_BINARY_IMPORT_EXTENSION_NAME);
     read_properties(adapter, has(extensions, VK_NV_SHADER_SM_BUILTINS_EXTENSION_NAME));
 

@@ -66,24 +66,12 @@ VkDescriptorSet Bindings::make_set() const {
     return set;
 }
 
-void Bindings::set(VkDescriptorSet set, std::uint32_t binding, const VkDescriptorBufferInfo& buffer) const {
-    const VkWriteDescriptorSet write{.sType = VK_STRUCTURE_TYPE_WRITE_DESCRIPTOR_SET,
-                                     .dstSet = set,
-                                     .dstBinding = binding,
-                                     .descriptorCount = 1,
-                                     .descriptorType = bindings_[binding].type,
-                                     .pBufferInfo = &buffer};
-    vkUpdateDescriptorSets(device_, 1, &write, 0, nullptr);
-}
-
-void Bindings::set(VkDescriptorSet set, std::uint32_t binding, std::span<const VkDescriptorImageInfo> images) const {
-    const VkWriteDescriptorSet write{.sType = VK_STRUCTURE_TYPE_WRITE_DESCRIPTOR_SET,
-                                     .dstSet = set,
-                                     .dstBinding = binding,
-                                     .descriptorCount = static_cast<std::uint32_t>(images.size()),
-                                     .descriptorType = bindings_[binding].type,
-                                     .pImageInfo = images.data()};
-    vkUpdateDescriptorSets(device_, 1, &write, 0, nullptr);
+void Bindings::write(VkDescriptorSet set, std::uint32_t binding, VkWriteDescriptorSet what) const {
+    what.sType = VK_STRUCTURE_TYPE_WRITE_DESCRIPTOR_SET;
+    what.dstSet = set;
+    what.dstBinding = binding;
+    what.descriptorType = bindings_[binding].type;
+    vkUpdateDescriptorSets(device_, 1, &what, 0, nullptr);
 }
 
 }  // namespace froxel::vk

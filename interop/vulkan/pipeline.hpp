@@ -35,8 +35,12 @@ public:
 
     [[nodiscard]] VkPipelineLayout layout() const { return layout_; }
     [[nodiscard]] VkDescriptorSet make_set() const;
-    void set(VkDescriptorSet set, std::uint32_t binding, const VkDescriptorBufferInfo& buffer) const;
-    void set(VkDescriptorSet set, std::uint32_t binding, std::span<const VkDescriptorImageInfo> images) const;
+    void set(VkDescriptorSet set, std::uint32_t binding, const VkDescriptorBufferInfo& buffer) const {
+        write(set, binding, {.descriptorCount = 1, .pBufferInfo = &buffer});
+    }
+    void set(VkDescriptorSet set, std::uint32_t binding, std::span<const VkDescriptorImageInfo> images) const {
+        write(set, binding, {.descriptorCount = std::uint32_t(images.size()), .pImageInfo = images.data()});
+    }
 
     template <class Constants>
     void push(VkCommandBuffer commands, const Constants& constants) const {
@@ -44,6 +48,8 @@ public:
     }
 
 private:
+    void write(VkDescriptorSet set, std::uint32_t binding, VkWriteDescriptorSet what) const;
+
     VkDevice device_;
     std::vector<VkDescriptorPoolSize> bindings_;
     Owned<VkDescriptorSetLayout> set_layout_;

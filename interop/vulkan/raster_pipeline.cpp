@@ -12,8 +12,7 @@ Owned<VkPipeline> make_raster_pipeline(VkDevice device, VkPipelineLayout layout,
         .colorAttachmentCount = colors,
         .pColorAttachmentFormats = &state.color,
         .depthAttachmentFormat = state.has_depth ? depth_format : VK_FORMAT_UNDEFINED};
-    const VkPipelineVertexInputStateCreateInfo input{.sType =
-                                                         VK_STRUCTURE_TYPE_PIPELINE_VERTEX_INPUT_STATE_CREATE_INFO};
+    const VkPipelineVertexInputStateCreateInfo input{VK_STRUCTURE_TYPE_PIPELINE_VERTEX_INPUT_STATE_CREATE_INFO};
     const VkPipelineInputAssemblyStateCreateInfo assembly{
         .sType = VK_STRUCTURE_TYPE_PIPELINE_INPUT_ASSEMBLY_STATE_CREATE_INFO,
         .topology = VK_PRIMITIVE_TOPOLOGY_TRIANGLE_LIST};

@@ -9,7 +9,6 @@ namespace froxel::vk {
 
 inline constexpr VkFormat color_format = VK_FORMAT_R32G32B32A32_SFLOAT;  // Nits can pass what a half holds.
 inline constexpr VkFormat depth_format = VK_FORMAT_D32_SFLOAT;
-
 inline constexpr VkFormat id_format = VK_FORMAT_R32_UINT;
 
 struct RasterState {

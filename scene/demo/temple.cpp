@@ -9,6 +9,7 @@ namespace froxel {
 namespace {
 
 using namespace demo;
+using Profile = std::vector<glm::vec2>;
 
 constexpr float pi = std::numbers::pi_v<float>;
 constexpr double column_height = 6.2;
@@ -29,7 +30,7 @@ Material coated(Material material, float roughness) {
     return material;
 }
 
-std::uint32_t add_lathe(Scene& scene, const std::vector<glm::vec2>& profile, int sides, const Material& material) {
+std::uint32_t add_lathe(Scene& scene, const Profile& profile, int sides, const Material& material) {
     return add_mesh(scene, make_lathe(profile, sides), material);
 }
 
@@ -60,38 +61,24 @@ void add_temple(Scene& scene) {
     const Material marble = surface("marble", {0.72F, 0.68F, 0.62F}, 0.42F);
     const Material copper = coated(surface("lacquered copper", {0.93F, 0.55F, 0.4F}, 0.38F, 1), 0.1F);
     const auto centred = [&](std::uint32_t mesh, double height) { place(scene, mesh, {0, height, 0}, glm::dvec3(1)); };
-    centred(add_lathe(scene,
-                      {{steps_ring, -0.1},
-                       {steps_ring, 0.25},
-                       {8.8, 0.25},
-                       {8.8, 0.5},
-                       {8.1, 0.5},
-                       {8.1, floor_height},
-                       {5.7, floor_height}},
-                      128, marble),
-            0);
+    const Profile steps{{steps_ring, -0.1}, {steps_ring, 0.25},  {8.8, 0.25},        {8.8, 0.5},
+                        {8.1, 0.5},         {8.1, floor_height}, {5.7, floor_height}};
+    const Profile cornice{{6.1, 0},  {7.1, 0},     {7.1, 0.35}, {7.17, 0.35}, {7.17, 0.8},
+                          {7.45, 1}, {7.45, 1.15}, {6.1, 1.15}, {6.1, 0}};
+    const auto on_shaft = [](float u, float v) {
+        const float radius = (0.43F - 0.07F * v * v) * (1 - 0.06F * std::abs(std::sin(16 * pi * u)));
+        return glm::vec3(radius * std::sin(2 * pi * u), 0.4F + 5.35F * v, radius * std::cos(2 * pi * u));
+    };
+    const auto on_rib = [](float u, float v) {
+        const glm::vec3 out(0, std::sin(1.42F * v), std::cos(1.42F * v));
+        return out * glm::vec3(0, 5, 6.6) +
+               0.13F * (out * std::cos(2 * pi * u) + glm::vec3(std::sin(2 * pi * u), 0, 0));
+    };
+    centred(add_lathe(scene, steps, 128, marble), 0);
     centred(add_lathe(scene, {{5.7, 0}, {0, 0}}, 128, surface("polished granite", {0.1F, 0.11F, 0.13F}, 0.16F)),
             floor_height);
-    centred(add_lathe(scene,
-                      {{6.1, 0},
-                       {7.1, 0},
-                       {7.1, 0.35},
-                       {7.17, 0.35},
-                       {7.17, 0.8},
-                       {7.45, 1},
-                       {7.45, 1.15},
-                       {6.1, 1.15},
-                       {6.1, 0}},
-                      128, marble),
-            floor_height + column_height);
-    const std::uint32_t shaft = add_mesh(
-        scene,
-        make_sheet({96, 4},
-                   [](float u, float v) {
-                       const float radius = (0.43F - 0.07F * v * v) * (1 - 0.06F * std::abs(std::sin(16 * pi * u)));
-                       return glm::vec3(radius * std::sin(2 * pi * u), 0.4F + 5.35F * v, radius * std::cos(2 * pi * u));
-                   }),
-        marble);
+    centred(add_lathe(scene, cornice, 128, marble), floor_height + column_height);
+    const std::uint32_t shaft = add_mesh(scene, make_sheet({96, 4}, on_shaft), marble);
     const std::uint32_t foot =
         add_lathe(scene, {{0.64, 0}, {0.64, 0.18}, {0.52, 0.18}, {0.57, 0.26}, {0.52, 0.34}, {0.44, 0.42}, {0, 0.42}},
                   32, marble);
@@ -99,15 +86,7 @@ void add_temple(Scene& scene) {
         scene,
         {{0, 5.7}, {0.41, 5.7}, {0.37, 5.8}, {0.45, 5.95}, {0.58, 6.05}, {0.58, column_height}, {0, column_height}}, 32,
         copper);
-    const std::uint32_t rib =
-        add_mesh(scene,
-                 make_sheet({8, 24},
-                            [](float u, float v) {
-                                const glm::vec3 out(0, std::sin(1.42F * v), std::cos(1.42F * v));
-                                return out * glm::vec3(0, 5, 6.6) +
-                                       0.13F * (out * std::cos(2 * pi * u) + glm::vec3(std::sin(2 * pi * u), 0, 0));
-                            }),
-                 copper);
+    const std::uint32_t rib = add_mesh(scene, make_sheet({8, 24}, on_rib), copper);
     const double dome_foot = floor_height + column_height + 1.15;
     for (int i = 0; i < column_count; ++i) {
         for (const std::uint32_t part : {shaft, foot, capital})
@@ -144,16 +123,13 @@ void add_exhibits(Scene& scene) {
     velvet.inputs.fuzz_weight = 0.6F;
     velvet.inputs.fuzz_color = {1.0F, 0.3F, 0.3F};
     velvet.flags = gpu::material_two_sided;
-    const std::uint32_t curtain =
-        add_mesh(scene,
-                 make_sheet({64, 24},
-                            [](float u, float v) {
-                                const float width = 0.3F + 1.15F * glm::smoothstep(0.3F, 1.05F, v) +
-                                                    0.22F * (1 - glm::smoothstep(0.0F, 0.3F, v));
-                                return glm::vec3(u * width - 1.45F, column_height * v,
-                                                 0.11F * std::sin(33 * u + 2 * v) + 0.03F * std::sin(71 * u));
-                            }),
-                 velvet);
+    const auto on_curtain = [](float u, float v) {
+        const float width =
+            0.3F + 1.15F * glm::smoothstep(0.3F, 1.05F, v) + 0.22F * (1 - glm::smoothstep(0.0F, 0.3F, v));
+        return glm::vec3(u * width - 1.45F, column_height * v,
+                         0.11F * std::sin(33 * u + 2 * v) + 0.03F * std::sin(71 * u));
+    };
+    const std::uint32_t curtain = add_mesh(scene, make_sheet({64, 24}, on_curtain), velvet);
     for (int bay = 1; bay < column_count; bay += 2) {
         for (const double side : {-1.0, 1.0})
             place_on_ring(scene, curtain, column_ring - 0.3, double(bay) / column_count, floor_height, {side, 1, 1});
@@ -166,14 +142,12 @@ void add_arcades(Scene& scene) {
     const auto on_arch = [](float u) {
         return glm::vec3(1.85F * std::cos(pi * u), 2.7F + 1.85F * std::sin(pi * u), 0);
     };
-    const std::array arch{
-        add_mesh(
-            scene,
-            make_sheet({16, 1},
-                       [&](float u, float v) { return mix(on_arch(u), glm::vec3(on_arch(u).x, storey_height, 0), v); }),
-            stone),
-        add_mesh(scene, make_sheet({16, 1}, [&](float u, float v) { return on_arch(u) + glm::vec3(0, 0, 1 - v); }),
-                 stone)};
+    const auto on_wall = [&](float u, float v) {
+        return mix(on_arch(u), glm::vec3(on_arch(u).x, storey_height, 0), v);
+    };
+    const auto on_soffit = [&](float u, float v) { return on_arch(u) + glm::vec3(0, 0, 1 - v); };
+    const std::array arch{add_mesh(scene, make_sheet({16, 1}, on_wall), stone),
+                          add_mesh(scene, make_sheet({16, 1}, on_soffit), stone)};
     const std::uint32_t block = add_mesh(scene, make_cube(), stone);
     for (int bay = 0; bay < bay_count; ++bay) {
         const double share = bay_share(bay);

@@ -6,13 +6,10 @@
 #include "base/error.hpp"
 
 namespace froxel {
-namespace {
 
 constexpr std::size_t sample_size = 4096;
 constexpr double highest_ground = 9e3;        // In metres.
 constexpr double least_map_coordinate = 2e4;  // False origins keep eastings and northings above it.
-
-}  // namespace
 
 glm::dvec3 origin_for(std::vector<glm::dvec3> sample) {
     std::erase_if(sample, [](const glm::dvec3& point) { return !is_in_bounds(point); });

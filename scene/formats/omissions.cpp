@@ -4,13 +4,9 @@
 #include <ranges>
 
 namespace froxel {
-namespace {
-
-constexpr std::size_t most_names_listed = 8;
-
-}  // namespace
 
 void Omissions::report(std::vector<std::string>& warnings) const {
+    constexpr std::size_t most_names_listed = 8;
     for (const auto& [kind, names] : names_) {
         std::string list;
         for (const std::string& name : names | std::views::take(most_names_listed))

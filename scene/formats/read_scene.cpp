@@ -6,9 +6,8 @@
 #include "base/text/headings.hpp"
 #include "scene/formats/coordinates.hpp"
 #include "scene/formats/file_format.hpp"
-#include "scene/formats/gltf/gltf.hpp"
+#include "scene/formats/readers.hpp"
 #include "scene/formats/scans/cloud.hpp"
-#include "scene/formats/scans/readers.hpp"
 
 namespace froxel {
 namespace {

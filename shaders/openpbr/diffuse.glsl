@@ -1,5 +1,5 @@
 // The energy-preserving Oren-Nayar model: Portsmouth, Kutz and Hill, "EON" (2024).
-#include "shaders/specialisation.glsl"
+#include "shaders/frame.glsl"
 
 struct Diffuse {
     float roughness;

@@ -1,7 +1,5 @@
 // The GGX lobe and the Fresnel terms, for the BSDF and for its albedo table.
-#ifndef FROXEL_MICROFACET_GLSL
-#define FROXEL_MICROFACET_GLSL
-#include "shaders/specialisation.glsl"
+#include "shaders/frame.glsl"
 
 const float least_alpha = 1e-4;
 const float largest_contrast = 0.99;  // (ior - 1) / (ior + 1), the square root of the reflectance head on.
@@ -99,5 +97,3 @@ Glint glint_of(Lobe lobe, vec3 view, vec3 light, float radius) {
     return Glint(distribution * lobe.view_visibility * lobe_visibility(lobe, light, cos_light) * cos_light,
                  min(0.5 * sqrt(size_squared), 1.0));
 }
-
-#endif

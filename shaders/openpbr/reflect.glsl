@@ -1,6 +1,4 @@
 // What a surface sends to the eye of one light.
-#ifndef FROXEL_REFLECT_GLSL
-#define FROXEL_REFLECT_GLSL
 #include "shaders/openpbr/surface.glsl"
 
 // A light as the lobes see it, per unit of illuminance.
@@ -59,5 +57,3 @@ vec3 reflected(Surface surface, Incidence light) {
     if (has(lobe_fuzz)) sum += surface.fuzz_albedo * fuzz_density(surface.fuzz, light.direction);
     return sum;
 }
-
-#endif

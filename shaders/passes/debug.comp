@@ -35,9 +35,11 @@ vec3 aabb_color(vec3 from_eye) {
 // The sun's, or with no sun the least of the lamps'.
 float visibility_at(Point point, ivec2 pixel) {
     if (frame.maps.sun.cascade_count != 0u)
-        return dot(smooth_normal(point), frame.lighting.far_lights[0].toward) > 0.0 ? masked_visibility(pixel, 0u) : 0.0;
+        return dot(smooth_normal(point), frame.lighting.far_lights[0].toward) > 0.0 ? masked_visibility(pixel, 0u)
+                                                                                    : 0.0;
     float least = 1.0;
-    for (uint caster = 0u; caster < frame.maps.caster_count; ++caster) least = min(least, masked_visibility(pixel, 1u + caster));
+    for (uint caster = 0u; caster < frame.maps.caster_count; ++caster)
+        least = min(least, masked_visibility(pixel, 1u + caster));
     return least;
 }
 
@@ -64,6 +66,7 @@ vec3 debug_color(ivec2 pixel, uint primitive) {
 void run(ivec2 pixel) {
     uint primitive = primitive_at(pixel);
     bool shows_visibility = pass.debug_view == debug_shadow || pass.debug_view == debug_ao;
-    imageStore(color_target, pixel,
-               primitive == no_primitive ? vec4(vec3(shows_visibility), 0.0) : vec4(debug_color(pixel, primitive), 1.0));
+    imageStore(
+        color_target, pixel,
+        primitive == no_primitive ? vec4(vec3(shows_visibility), 0.0) : vec4(debug_color(pixel, primitive), 1.0));
 }

@@ -9,7 +9,7 @@ const float most_pixels = 14.0;
 const float most_steps = 4e6;
 
 void main() {
-    uint light = group_number() * tile_threads * tile_threads + gl_LocalInvocationIndex;
+    uint light = group_number() * group_threads + gl_LocalInvocationIndex;
     BinJob job = frame.lit.job;
     if (light >= job.light_count) return;
     LightSphere sphere = job.spheres.at[light];

@@ -2,7 +2,7 @@
 #define PARAMETERS ResetDepthsParameters
 #include "shaders/frame.glsl"
 
-layout(local_size_x = tile_threads * tile_threads) in;
+layout(local_size_x = group_threads) in;
 
 void main() {
     Grid grid = frame.lit.job.grid;

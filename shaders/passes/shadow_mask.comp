@@ -37,7 +37,8 @@ void run(ivec2 pixel) {
             word = 0u;
         }
         bool is_lit = is_in_beam(shadowed.from_eye + grid.eye, frame.maps.casters[caster].light);
-        word |= uint(255.0 * (is_lit ? caster_visibility(shadowed, caster, true) : 1.0) + 0.5) << (caster + 1u) % 4u * 8u;
+        word |= uint(255.0 * (is_lit ? caster_visibility(shadowed, caster, true) : 1.0) + 0.5)
+                << (caster + 1u) % 4u * 8u;
     }
     pass.shadow_mask.at[shadow_mask_word(pixel, caster)] = word;
 }

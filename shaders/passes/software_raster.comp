@@ -4,7 +4,6 @@
 
 layout(local_size_x = tile_threads, local_size_y = tile_threads) in;
 
-const uint threads = tile_threads * tile_threads;
 const int most_pixels = 1024;
 const float pixel_radius = 0.56;  // Of a disc with a pixel's area.
 // Triangles overlap by a share of their size, up to a share of a pixel, so that rounding opens no crack between them.
@@ -98,7 +97,7 @@ void draw_points(SoftwareMeshlet meshlet, mat4 clip, uint first_id) {
     uint stride = uint(clamp(square(pixel_radius / usual_pixels), 1.0, float(divide_up(meshlet.count, 8u))));
     float growth = drawn_share() * sqrt(float(stride));
     for (uint i = gl_LocalInvocationIndex * stride + subpixel.noise_index * 7919u % stride; i < meshlet.count;
-         i += threads * stride) {
+         i += group_threads * stride) {
         CloudPoint point = meshlet.points.at[i];
         vec4 centre = clip * vec4(point.position, 1.0);
         float radius = growth * disc_radius(point.disc);
@@ -136,7 +135,7 @@ void main() {
     Vec3s positions = frame.scene.instances.at[meshlet.instance].vertices.positions;
     bool is_two_sided = (frame.scene.materials.at[meshlet.material].flags & material_two_sided) != 0u;
     float winding = is_two_sided ? 0.0 : pass.viewport.winding * frame.scene.instances.at[meshlet.instance].handedness;
-    for (uint i = gl_LocalInvocationIndex; i < dense.count; i += threads) {
+    for (uint i = gl_LocalInvocationIndex; i < dense.count; i += group_threads) {
         uint first = meshlet.first_index + 3u * i;
         draw_triangle(corner_of(clip, positions, first), corner_of(clip, positions, first + 1u),
                       corner_of(clip, positions, first + 2u), winding, number * meshlet_size + i);

@@ -13,9 +13,9 @@ FROXEL_BEGIN
 FROXEL_CONST uint frame_binding = 0u;
 // Storage images of the picture's size.
 FROXEL_CONST uint visibility_binding = 1u;  // Which triangle each pixel shows; see meshlet_size.
-FROXEL_CONST uint depths_binding = 2u;     // Its view depth, or no_depth.
-FROXEL_CONST uint normals_binding = 3u;    // Its normal in grid space, before normal maps.
-FROXEL_CONST uint color_binding = 4u;      // One pass's nits, and coverage.
+FROXEL_CONST uint depths_binding = 2u;      // Its view depth, or no_depth.
+FROXEL_CONST uint normals_binding = 3u;     // Its normal in grid space, before normal maps.
+FROXEL_CONST uint color_binding = 4u;       // One pass's nits, and coverage.
 // Sampled images. Those with two bindings are read both as depths and through a comparison.
 FROXEL_CONST uint sun_maps_binding = 5u;
 FROXEL_CONST uint caster_maps_binding = 7u;
@@ -26,7 +26,8 @@ FROXEL_CONST uint blurred_environment_binding = 12u;
 FROXEL_CONST uint textures_binding = 13u;
 
 FROXEL_CONST uint albedo_table_size = 32u;
-FROXEL_CONST uint tile_threads = 8u;      // Compute passes over the picture use squares this wide.
+FROXEL_CONST uint tile_threads = 8u;  // Compute passes over the picture use squares this wide.
+FROXEL_CONST uint group_threads = tile_threads * tile_threads;
 FROXEL_CONST uint lattice_squares = 16u;  // Means over the picture take this many of them across and down.
 FROXEL_CONST uint most_distant_lights = 32u;
 FROXEL_CONST float no_depth = 1e30f;

@@ -78,7 +78,8 @@ FROXEL_FN mat3 rotation_to_z(vec3 axis) {
                           vec3(both, sign + axis.y * axis.y * scale, -axis.y), axis));
 }
 
-// The table from a light's index to its lamp is hashed by the index's low bits. An entry is light * most_casters + lamp.
+// The table from a light's index to its lamp is hashed by the index's low bits. An entry is light * most_casters +
+// lamp.
 FROXEL_FN uint next_table_place(uint place) { return (place + 1u) % caster_table_size; }
 
 FROXEL_END

@@ -60,10 +60,10 @@ TEST(DebugNames, ToolsSeeEachPassAndEachObjectByName) {
                                      "transparent shading", "accumulation", "tone map"));
     EXPECT_EQ(frame.open_labels, 0);
     using testing::Pair;
-    EXPECT_THAT(frame.names, testing::IsSupersetOf({Pair(VK_OBJECT_TYPE_IMAGE, "visibility buffer"),
-                                                    Pair(VK_OBJECT_TYPE_IMAGE, "sun maps"),
-                                                    Pair(VK_OBJECT_TYPE_BUFFER, "shadow mask"),
-                                                    Pair(VK_OBJECT_TYPE_PIPELINE, "tone_map_comp")}));
+    EXPECT_THAT(frame.names,
+                testing::IsSupersetOf(
+                    {Pair(VK_OBJECT_TYPE_IMAGE, "visibility buffer"), Pair(VK_OBJECT_TYPE_IMAGE, "sun maps"),
+                     Pair(VK_OBJECT_TYPE_BUFFER, "shadow mask"), Pair(VK_OBJECT_TYPE_PIPELINE, "tone_map_comp")}));
     EXPECT_THAT(frame.names, testing::Each(Pair(testing::_, testing::Not(""))));
 }
 

@@ -154,7 +154,8 @@ TEST(LampShadow, TheSixteenNearestHaveOneAndNoneComesOrGoesAtOnce) {
         const Camera camera = look_at({eye, eye + glm::dvec3(1, 0, 0)}, Lens::perspective(60), 0.1, {});
         const Frustum frustum(clip_from_eye(grid_for_scene(camera, size, {}, 0, scene), scene), eye);
         std::vector<float> strengths(street.size());
-        for (const gpu::ShadowCaster& caster : choose_casters(lights, {.shadowed_lamps = 16}, {frustum, eye, scene}).casters)
+        for (const gpu::ShadowCaster& caster :
+             choose_casters(lights, {.shadowed_lamps = 16}, {frustum, eye, scene}).casters)
             strengths[caster.light] = caster.strength;
         EXPECT_EQ(std::ranges::count(strengths, 1.0F), 16);
         EXPECT_EQ(strengths[step / 200 + 1], 1);

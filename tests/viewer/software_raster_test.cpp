@@ -3,7 +3,7 @@
 #include <glm/gtc/matrix_transform.hpp>
 
 #include "base/random.hpp"
-#include "scene/formats/images/shrink.hpp"
+#include "scene/formats/images/decode.hpp"
 #include "scene/formats/scans/cloud.hpp"
 #include "scene/lights/scatter.hpp"
 #include "scene/shapes.hpp"

@@ -131,7 +131,8 @@ void DeviceScene::restyle(vk::Device& device, const Scene& scene) {
             const std::uint32_t material = scene.material_of(instance);
             if (!styles.contains(material)) styles[material] = style_of(scene.materials[material], takes_dense);
             add_draws(scene, number, styles[material], parts);
-            if (takes_dense) std::ranges::transform(mesh.parts, std::back_inserter(software_meshlets), &MeshPart::dense);
+            if (takes_dense)
+                std::ranges::transform(mesh.parts, std::back_inserter(software_meshlets), &MeshPart::dense);
             place(number, instance.world_from_mesh);
             add_volume(instances_[number].drawn, scene.materials[material], scene.meshes[instance.mesh], mesh.bounds,
                        shapes[instance.mesh]);

@@ -3,7 +3,7 @@
 #include <format>
 
 #include "base/error.hpp"
-#include "scene/formats/images/shrink.hpp"
+#include "scene/formats/images/decode.hpp"
 #include "shaders/shared/frame.h"
 
 namespace froxel {
@@ -40,7 +40,7 @@ void DeviceTextures::add(vk::Device& device, const Texture& texture, const Image
         target = vk::upload_image(
             device,
             {.name = "material texture",
- .format = is_float ? VK_FORMAT_R32G32B32A32_SFLOAT : of_bytes,
+             .format = is_float ? VK_FORMAT_R32G32B32A32_SFLOAT : of_bytes,
              .size = {image.size, 1},
              .levels = vk::all_levels},
             std::array{is_float ? std::as_bytes(std::span(image.floats)) : std::as_bytes(std::span(image.rgba))});

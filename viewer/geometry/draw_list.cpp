@@ -58,7 +58,8 @@ void record_draws(VkCommandBuffer commands, Draws draws, Faces faces, bool is_vi
         vkCmdSetCullMode(commands, takes_both ? 0 : one_side);
         vkCmdSetFrontFace(commands,
                           is_mirrored == is_view_mirrored ? VK_FRONT_FACE_COUNTER_CLOCKWISE : VK_FRONT_FACE_CLOCKWISE);
-        for (const Draw* draw : run) vkCmdDrawIndexed(commands, draw->index_count, 1, draw->first_index, 0, draw->meshlet);
+        for (const Draw* draw : run)
+            vkCmdDrawIndexed(commands, draw->index_count, 1, draw->first_index, 0, draw->meshlet);
     });
 }
 

@@ -17,8 +17,7 @@ gpu::ParallelMap held(DepthMaps& maps, const Cascades& cascades) {
 vk::Image upload_levels(vk::Device& device, std::span<const Image> images, std::uint32_t levels) {
     std::vector<std::span<const std::byte>> bytes;
     for (const Image& image : images) bytes.push_back(std::as_bytes(std::span(image.floats)));
-    return vk::upload_image(device, {"environment", vk::color_format, {images.front().size, 1}, 0, levels},
-                            bytes);
+    return vk::upload_image(device, {"environment", vk::color_format, {images.front().size, 1}, 0, levels}, bytes);
 }
 
 }  // namespace
@@ -42,8 +41,8 @@ LightingMaps::LightingMaps(vk::Device& device, Pipelines& pipelines)
 
 void LightingMaps::make_albedo_table() {
     constexpr std::size_t side = gpu::albedo_table_size;
-    albedo_table_ =
-        vk::Image(*device_, {"albedo table", VK_FORMAT_R16G16B16A16_SFLOAT, glm::ivec3(side), VK_IMAGE_USAGE_TRANSFER_DST_BIT});
+    albedo_table_ = vk::Image(
+        *device_, {"albedo table", VK_FORMAT_R16G16B16A16_SFLOAT, glm::ivec3(side), VK_IMAGE_USAGE_TRANSFER_DST_BIT});
     pipelines_->set_image(gpu::albedo_table_binding, albedo_table_, sampler_);
     const vk::Buffer texels(*device_, side * side * side * 8, vk::Placement::device);
     device_->run([&](VkCommandBuffer commands) {

@@ -6,7 +6,8 @@
 namespace froxel {
 namespace {
 
-void shade_forward(const FrameContext& frame, const gpu::ShadingParameters& parameters, std::vector<const Draw*> draws) {
+void shade_forward(const FrameContext& frame, const gpu::ShadingParameters& parameters,
+                   std::vector<const Draw*> draws) {
     if (draws.empty()) return;
     const PassScope pass(frame, "forward shading", "forward");
     const auto variant_of = [](const Draw& draw) { return draw.style.variant; };

@@ -50,7 +50,7 @@ gpu::ResetDepthsParameters bound_transparent(const FroxelGrid& grid, const Devic
 void reset_cell_depths(const FrameContext& frame, const gpu::ResetDepthsParameters& parameters) {
     const PassScope pass(frame, "reset of cell depths");
     frame.dispatch({FROXEL_SHADER(reset_depths_comp)}, parameters,
-                   threads_for_groups(gpu::divide_up(frame.grid.cell_count(), group_threads)));
+                   threads_for_groups(gpu::divide_up(frame.grid.cell_count(), gpu::group_threads)));
 }
 
 }  // namespace froxel

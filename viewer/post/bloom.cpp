@@ -10,7 +10,7 @@ gpu::Address draw_glows(const FrameContext& frame, gpu::PostSource source, std::
     vk::barrier(frame.commands);
     source.glows = glows.address();
     frame.dispatch({FROXEL_SHADER(glow_comp)}, gpu::GlowParameters{frame.clip_from_eye, frame.look.glow, source},
-                   threads_for_groups(gpu::divide_up(light_count, group_threads)));
+                   threads_for_groups(gpu::divide_up(light_count, gpu::group_threads)));
     return glows.address();
 }
 

@@ -80,7 +80,8 @@ void DepthMaps::draw_layer(const FrameContext& frame, std::uint32_t layer) const
         const vk::Buffer& nearest = frame.targets.array(name_, bytes);
         vkCmdFillBuffer(frame.commands, nearest, 0, bytes, 0);
         for (const MapView& view : held_[layer])
-            software_raster(frame, clip_of(view), {view.corner, glm::ivec2(view.side), size_.x}, nearest, image_.extent());
+            software_raster(frame, clip_of(view), {view.corner, glm::ivec2(view.side), size_.x}, nearest,
+                            image_.extent());
         image_.fill_layer(frame.commands, layer, nearest, 0);
     }
     vk::begin_rendering(frame.commands, {VK_NULL_HANDLE, image_.layer_view(layer), image_.extent(), !has_software});

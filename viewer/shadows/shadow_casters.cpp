@@ -61,9 +61,9 @@ gpu::ShadowCaster caster_of(const Light& light, const Look& look, const Bounds& 
         gpu::lamp_radius(lamp_size({.metres_per_unit = look.metres_per_unit}, scene), static_cast<float>(light.range));
     const float radius = gpu::lamp_radius(lamp_size(look, scene), static_cast<float>(light.range));
     gpu::ShadowCaster caster{.radius = light.type == LightType::rect
-                                 ? std::sqrt(light.size.x * light.size.y / std::numbers::pi_v<float>)
-                                 : radius,
-                   .near_depth = std::max(radius, usual)};
+                                           ? std::sqrt(light.size.x * light.size.y / std::numbers::pi_v<float>)
+                                           : radius,
+                             .near_depth = std::max(radius, usual)};
     // One map does for a narrow spot, and for any lamp that sees the whole scene within a narrow cone.
     const glm::dvec3 to_scene = scene.centre() - light.position;
     const double scene_degrees = glm::degrees(std::asin(std::min(scene.radius() / length(to_scene), 1.0)));
@@ -78,8 +78,8 @@ gpu::ShadowCaster caster_of(const Light& light, const Look& look, const Bounds& 
 
 MapLayer maps_of(const Light& light, const gpu::ShadowCaster& caster) {
     const auto looking_along = [&](const glm::mat3& from_world, double half_width, glm::ivec2 tile, int tiles) {
-        const glm::dmat4 projection(1 / half_width, 0, 0, 0, 0, 1 / half_width, 0, 0, 0, 0, 0, 1, 0, 0, caster.near_depth,
-                                    0);
+        const glm::dmat4 projection(1 / half_width, 0, 0, 0, 0, 1 / half_width, 0, 0, 0, 0, 0, 1, 0, 0,
+                                    caster.near_depth, 0);
         return MapView{.clip_from_local = projection * glm::dmat4(glm::dmat3(from_world)),
                        .origin = light.position,
                        .reach = light.range,

@@ -45,13 +45,13 @@ struct Elements {
 };
 
 template <class Stored, class Number>
-void convert(const Elements& from, std::size_t width, std::vector<Number>& to) {
+std::vector<Number> convert(const Elements& from, std::size_t width) {
     const std::size_t size = from.components * sizeof(Stored);
     const std::size_t stride = from.stride == 0 ? size : from.stride;
     if (stride < size || stride > 256) throw Error("its stride does not fit its elements");
     if (from.count > 0 && (from.count - 1) * stride + size > from.bytes.size())
         throw Error("it reaches past its buffer view");
-    to.assign(from.count * width, static_cast<Number>(from.absent));
+    std::vector<Number> to(from.count * width, static_cast<Number>(from.absent));
     for (std::size_t i = 0; i < from.count; ++i) {
         for (std::size_t component = 0; component < std::min(width, from.components); ++component) {
             auto value = static_cast<Number>(load<Stored>(&from.bytes[i * stride + component * sizeof(Stored)]));
@@ -62,24 +62,18 @@ void convert(const Elements& from, std::size_t width, std::vector<Number>& to) {
             to[i * width + component] = value;
         }
     }
+    return to;
 }
 
 template <class Number>
 std::vector<Number> decode(const Elements& from, std::size_t width) {
-    std::vector<Number> to;
-    switch (from.component_type) {
-        case 5121: convert<std::uint8_t>(from, width, to); return to;
-        case 5123: convert<std::uint16_t>(from, width, to); return to;
-        case 5125: convert<std::uint32_t>(from, width, to); return to;
-        default: break;
-    }
+    if (from.component_type == 5121) return convert<std::uint8_t, Number>(from, width);
+    if (from.component_type == 5123) return convert<std::uint16_t, Number>(from, width);
+    if (from.component_type == 5125) return convert<std::uint32_t, Number>(from, width);
     if constexpr (std::is_floating_point_v<Number>) {
-        switch (from.component_type) {
-            case 5120: convert<std::int8_t>(from, width, to); return to;
-            case 5122: convert<std::int16_t>(from, width, to); return to;
-            case 5126: convert<float>(from, width, to); return to;
-            default: break;
-        }
+        if (from.component_type == 5120) return convert<std::int8_t, Number>(from, width);
+        if (from.component_type == 5122) return convert<std::int16_t, Number>(from, width);
+        if (from.component_type == 5126) return convert<float, Number>(from, width);
     }
     throw Error(std::format("componentType {} is not allowed here", from.component_type));
 }
@@ -175,9 +169,8 @@ std::string_view Document::decompress(const json& meshopt) {
     auto* codec = meshopt_decodeVertexBuffer;
     if (mode == "TRIANGLES") codec = meshopt_decodeIndexBuffer;
     if (mode == "INDICES") codec = meshopt_decodeIndexSequence;
-    if (codec(bytes.data(), count, stride, reinterpret_cast<const unsigned char*>(source.data()), source.size()) != 0) {
+    if (codec(bytes.data(), count, stride, reinterpret_cast<const unsigned char*>(source.data()), source.size()) != 0)
         throw Error("its compressed data is damaged");
-    }
     if (filter == "OCTAHEDRAL" && (stride == 4 || stride == 8)) {
         meshopt_decodeFilterOct(bytes.data(), count, stride);
     } else if (filter == "COLOR" && (stride == 4 || stride == 8)) {

@@ -7,7 +7,6 @@
 
 #include "base/input_file.hpp"
 #include "base/text/json.hpp"
-#include "scene/formats/gltf/uri.hpp"
 #include "scene/formats/omissions.hpp"
 #include "scene/scene.hpp"
 
@@ -28,6 +27,14 @@ glm::vec<size, double> vector(const json& object, const char* key, glm::vec<size
     for (int i = 0; i < size; ++i) absent[i] = within(key, [&] { return object[key].at(i).template get<double>(); });
     return absent;
 }
+
+enum class Resource : std::uint8_t { image, buffer };
+
+/// The bytes of a data URI, or of a file that the glTF file `scene` names.
+///
+/// Any bytes pass as a buffer, and so reach pictures and captures. Lest a scene from a stranger copy private files into
+/// those, a buffer must lie within the scene's folder or be a .bin, both judged after all links are followed.
+std::string read_uri(const Path& scene, std::string uri, Resource kind);
 
 class Document {
 public:

@@ -1,6 +1,4 @@
 // Places the meshes, lights and cameras of a glTF scene's nodes.
-#include "scene/formats/gltf/gltf.hpp"
-
 #include <algorithm>
 #include <glm/gtc/type_ptr.hpp>
 #include <numbers>
@@ -10,6 +8,7 @@
 #include "scene/formats/gltf/nodes.hpp"
 #include "scene/formats/gltf/primitive.hpp"
 #include "scene/formats/gltf/skin.hpp"
+#include "scene/formats/readers.hpp"
 #include "scene/formats/scans/cloud.hpp"
 
 namespace froxel::gltf {
@@ -17,32 +16,19 @@ namespace {
 
 constexpr std::size_t most_instances = 1 << 22;
 
+// clang-format off
+constexpr auto supported_extensions = std::to_array<std::string_view>({
+    "CESIUM_RTC", "EXT_mesh_gpu_instancing", "EXT_meshopt_compression", "EXT_texture_webp",
+    "KHR_draco_mesh_compression", "KHR_lights_punctual", "KHR_materials_anisotropy", "KHR_materials_clearcoat",
+    "KHR_materials_diffuse_transmission", "KHR_materials_dispersion", "KHR_materials_emissive_strength",
+    "KHR_materials_ior", "KHR_materials_iridescence", "KHR_materials_pbrSpecularGlossiness", "KHR_materials_sheen",
+    "KHR_materials_specular", "KHR_materials_transmission", "KHR_materials_unlit", "KHR_materials_variants",
+    "KHR_materials_volume", "KHR_mesh_quantization", "KHR_meshopt_compression", "KHR_node_visibility",
+    "KHR_texture_transform"});
+// clang-format on
+
 void check_extensions(const json& root, Scene& scene) {
-    constexpr auto read = std::to_array<std::string_view>({"CESIUM_RTC",
-                                                           "EXT_mesh_gpu_instancing",
-                                                           "EXT_meshopt_compression",
-                                                           "EXT_texture_webp",
-                                                           "KHR_draco_mesh_compression",
-                                                           "KHR_lights_punctual",
-                                                           "KHR_materials_anisotropy",
-                                                           "KHR_materials_clearcoat",
-                                                           "KHR_materials_diffuse_transmission",
-                                                           "KHR_materials_dispersion",
-                                                           "KHR_materials_emissive_strength",
-                                                           "KHR_materials_ior",
-                                                           "KHR_materials_iridescence",
-                                                           "KHR_materials_pbrSpecularGlossiness",
-                                                           "KHR_materials_sheen",
-                                                           "KHR_materials_specular",
-                                                           "KHR_materials_transmission",
-                                                           "KHR_materials_unlit",
-                                                           "KHR_materials_variants",
-                                                           "KHR_materials_volume",
-                                                           "KHR_mesh_quantization",
-                                                           "KHR_meshopt_compression",
-                                                           "KHR_node_visibility",
-                                                           "KHR_texture_transform"});
-    const auto is_unread = [&](const std::string& name) { return std::ranges::find(read, name) == read.end(); };
+    const auto is_unread = [](const std::string& name) { return std::ranges::count(supported_extensions, name) == 0; };
     for (const std::string name : member(root, "extensionsRequired")) {
         if (is_unread(name))
             throw Error(std::format("it requires the extension {}, which is not supported", in_quotes(name)));
@@ -91,9 +77,11 @@ private:
     }
 
     template <class Thing>
-    static void add(std::vector<Thing>& things, std::vector<Attachment>& attachments, const Thing& thing, const Place& place) {
+    static void add(std::vector<Thing>& things, std::vector<Attachment>& attachments, const Thing& thing,
+                    const Place& place) {
         if (place.animated_node)
-            attachments.push_back({static_cast<std::uint32_t>(things.size()), *place.animated_node, place.node_from_own});
+            attachments.push_back(
+                {static_cast<std::uint32_t>(things.size()), *place.animated_node, place.node_from_own});
         things.push_back(thing);
     }
 
@@ -154,9 +142,8 @@ private:
                     .color = vector(source, "color", glm::dvec3(1)),
                     .intensity_candela = source.value("intensity", 1.0F)};
         const glm::vec3 intensity = light.color * light.intensity_candela;
-        if (range < 0 || !all(greaterThanEqual(intensity, glm::vec3(0))) || any(isinf(intensity))) {
+        if (range < 0 || !all(greaterThanEqual(intensity, glm::vec3(0))) || any(isinf(intensity)))
             throw Error("its range, colour and intensity must be finite and not negative");
-        }
         // A scale of 0 leaves the light no direction but that of the rotations.
         DistantLight distant{.lux = intensity};
         glm::dmat4 world_from_light = place.world_from_own;

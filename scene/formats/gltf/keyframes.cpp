@@ -1,7 +1,5 @@
 #include <algorithm>
 
-#include "builder/limits.hpp"
-#include "scene/formats/gltf/document.hpp"
 #include "scene/formats/gltf/nodes.hpp"
 
 namespace froxel::gltf {

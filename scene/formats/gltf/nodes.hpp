@@ -27,7 +27,8 @@ struct Place {
     bool is_visible = true;
 
     [[nodiscard]] Place child(const glm::dmat4& own_from_child) const {
-        return {world_from_own * own_from_child, animated_node, node_from_own * own_from_child, orientation, is_visible};
+        return {world_from_own * own_from_child, animated_node, node_from_own * own_from_child, orientation,
+                is_visible};
     }
 };
 

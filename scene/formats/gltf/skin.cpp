@@ -57,7 +57,8 @@ Skin read_skin(Document& document, const json& source, Nodes& nodes) {
         skin.place.world_from_own[3] = places.front().world_from_own[3];
     }
     // While all joints hang on one moving node, the mesh moves with it as a rigid body.
-    skin.would_bend = std::ranges::any_of(places, [&](const Place& each) { return each.animated_node != skin.place.animated_node; });
+    skin.would_bend =
+        std::ranges::any_of(places, [&](const Place& each) { return each.animated_node != skin.place.animated_node; });
     if (skin.would_bend) skin.place.animated_node.reset();
     const glm::dmat4 place_from_world = inverse(skin.place.world_from_own);
     for (const Place& each : places) skin.joints.push_back(place_from_world * each.world_from_own);

@@ -15,8 +15,8 @@ Wrap wrap_of(const json& sampler, const char* key) {
 
 }  // namespace
 
-bool Textures::read(gpu::TextureUse& use, const json& owner, const char* key, bool is_srgb) {
-    if (!owner.contains(key)) return false;
+void Textures::read(gpu::TextureUse& use, const json& owner, const char* key, bool is_srgb) {
+    if (!owner.contains(key)) return;
     within(key, [&] {
         const json& info = owner[key];
         use.texture = document_->with("textures", whole(info, "index"),
@@ -33,7 +33,6 @@ bool Textures::read(gpu::TextureUse& use, const json& owner, const char* key, bo
         use.to_u = {scale.x * std::cos(angle), scale.y * std::sin(angle), offset.x};
         use.to_v = {-scale.x * std::sin(angle), scale.y * std::cos(angle), offset.y};
     });
-    return use.texture >= 0;
 }
 
 int Textures::add(const json& source, bool is_srgb) {

@@ -9,9 +9,8 @@ class Textures {
 public:
     Textures(Document& document, Scene& scene) : document_(&document), scene_(&scene) {}
 
-    /// Sets the texture and its coordinates from the textureInfo `key`. Returns false if there is none. The
-    /// UV set is the number of a TEXCOORD attribute.
-    bool read(gpu::TextureUse& use, const json& owner, const char* key, bool is_srgb);
+    /// Sets the texture and its coordinates from the textureInfo `key`, if any. Its UV set is a TEXCOORD number.
+    void read(gpu::TextureUse& use, const json& owner, const char* key, bool is_srgb);
     /// An image that cannot be read is a warning, and the scene's materials do without it.
     void decode_images();
 

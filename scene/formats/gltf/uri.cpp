@@ -1,10 +1,8 @@
-#include "scene/formats/gltf/uri.hpp"
-
 #include <algorithm>
 #include <array>
 #include <charconv>
 
-#include "base/input_file.hpp"
+#include "scene/formats/gltf/document.hpp"
 
 namespace froxel::gltf {
 namespace {

@@ -1,7 +1,6 @@
 #include "scene/formats/images/color_space.hpp"
 
 #include <algorithm>
-#include <map>
 
 #include "base/files.hpp"
 #include "base/parallel.hpp"
@@ -40,42 +39,28 @@ glm::dmat3 rec709_from(const Primaries& primaries) {
 }
 
 ColorSpace ColorSpace::named(std::string_view name) {
-    const auto rec709 = [](double curve) { return ColorSpace{rec709_primaries, curve}; };
-    static const std::map<std::string_view, ColorSpace> spaces{{"", {}},
-                                                               {"none", {}},
-                                                               {"raw", {}},
-                                                               {"data", {}},
-                                                               {"lin_rec709", {}},
-                                                               {"lin_srgb", {}},
-                                                               {"srgb_texture", rec709(srgb_curve)},
-                                                               {"srgb_rec709", rec709(srgb_curve)},
-                                                               {"srgb_tx", rec709(srgb_curve)},
-                                                               {"srgb", rec709(srgb_curve)},
-                                                               {"g18_rec709", rec709(1.8)},
-                                                               {"gamma18", rec709(1.8)},
-                                                               {"g22_rec709", rec709(2.2)},
-                                                               {"gamma22", rec709(2.2)},
-                                                               {"g24_rec709", rec709(2.4)},
-                                                               {"gamma24", rec709(2.4)},
-                                                               {"rec709_display", rec709(2.4)},
-                                                               {"acescg", {ap1}},
-                                                               {"lin_ap1", {ap1}},
-                                                               {"g22_ap1", {ap1, 2.2}},
-                                                               {"srgb_ap1", {ap1, srgb_curve}},
-                                                               {"lin_ap0", {ap0}},
-                                                               {"adobergb", {adobe, adobe_gamma}},
-                                                               {"g22_adobergb", {adobe, adobe_gamma}},
-                                                               {"lin_adobergb", {adobe}},
-                                                               {"srgb_displayp3", {p3, srgb_curve}},
-                                                               {"srgb_p3d65", {p3, srgb_curve}},
-                                                               {"lin_displayp3", {p3}},
-                                                               {"lin_p3d65", {p3}},
-                                                               {"lin_rec2020", {rec2020}}};
+    using Aliases = std::vector<std::string_view>;
+    static const std::vector<std::pair<Aliases, ColorSpace>> spaces{
+        {{"", "none", "raw", "data", "lin_rec709", "lin_srgb"}, {}},
+        {{"srgb_texture", "srgb_rec709", "srgb_tx", "srgb"}, {rec709_primaries, srgb_curve}},
+        {{"g18_rec709", "gamma18"}, {rec709_primaries, 1.8}},
+        {{"g22_rec709", "gamma22"}, {rec709_primaries, 2.2}},
+        {{"g24_rec709", "gamma24", "rec709_display"}, {rec709_primaries, 2.4}},
+        {{"acescg", "lin_ap1"}, {ap1}},
+        {{"g22_ap1"}, {ap1, 2.2}},
+        {{"srgb_ap1"}, {ap1, srgb_curve}},
+        {{"lin_ap0"}, {ap0}},
+        {{"adobergb", "g22_adobergb"}, {adobe, adobe_gamma}},
+        {{"lin_adobergb"}, {adobe}},
+        {{"srgb_displayp3", "srgb_p3d65"}, {p3, srgb_curve}},
+        {{"lin_displayp3", "lin_p3d65"}, {p3}},
+        {{"lin_rec2020"}, {rec2020}}};
     std::string key = lower_case(name);
     if (key.ends_with("_scene")) key.erase(key.rfind('_'));
-    const auto found = spaces.find(key);
-    if (found == spaces.end()) throw Error("the colour space " + in_quotes(name) + " is not supported");
-    return found->second;
+    for (const auto& [aliases, space] : spaces) {
+        if (std::ranges::count(aliases, key) > 0) return space;
+    }
+    throw Error("the colour space " + in_quotes(name) + " is not supported");
 }
 
 float ColorSpace::linear(float encoded) const {

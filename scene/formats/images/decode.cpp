@@ -78,18 +78,16 @@ Image decode_webp(std::string_view file) {
     glm::ivec2 size{};
     if (WebPGetInfo(bytes_of(file), file.size(), &size.x, &size.y) == 0) throw Error("the WebP's header is damaged");
     Image image = blank_image(file, size.x, size.y);
-    if (WebPDecodeRGBAInto(bytes_of(file), file.size(), image.rgba.data(), image.rgba.size(), 4 * size.x) == nullptr) {
+    if (WebPDecodeRGBAInto(bytes_of(file), file.size(), image.rgba.data(), image.rgba.size(), 4 * size.x) == nullptr)
         throw Error("the WebP is damaged");
-    }
     return image;
 }
 
 }  // namespace
 
 glm::ivec2 checked_size(std::int64_t width, std::int64_t height, std::size_t most_pixels) {
-    if (std::min(width, height) < 1 || std::max(width, height) > most_image_side) {
+    if (std::min(width, height) < 1 || std::max(width, height) > most_image_side)
         throw Error(std::format("a {}x{} image is past the limit of {} pixels a side", width, height, most_image_side));
-    }
     if (std::cmp_greater(width * height, most_pixels))
         throw Error(std::format("the file is cut short: it cannot hold a {}x{} image", width, height));
     return {width, height};

@@ -21,4 +21,7 @@ Image decode_exr(std::string_view file);
 /// what its file could hold.
 glm::ivec2 checked_size(std::int64_t width, std::int64_t height, std::size_t most_pixels);
 
+/// Each side divided by `factor`, and rounded up. A pixel is the mean of those that it covers, in linear light.
+Image shrunk(const Image& image, int factor, bool is_srgb);
+
 }  // namespace froxel

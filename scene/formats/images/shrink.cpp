@@ -1,11 +1,9 @@
-#include "scene/formats/images/shrink.hpp"
-
+#include <algorithm>
 #include <glm/gtc/color_space.hpp>
 #include <glm/gtc/type_ptr.hpp>
 
-#include <algorithm>
-
 #include "base/parallel.hpp"
+#include "scene/formats/images/decode.hpp"
 
 namespace froxel {
 

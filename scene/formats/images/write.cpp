@@ -17,9 +17,8 @@ void write_png(const Path& path, glm::ivec2 size, std::span<const std::uint32_t>
                     .flags = PNG_IMAGE_FLAG_FAST};
     png_alloc_size_t bytes = PNG_IMAGE_PNG_SIZE_MAX(image);
     std::vector<std::byte> file(bytes);
-    if (png_image_write_to_memory(&image, file.data(), &bytes, 0, rgba.data(), 0, nullptr) == 0) {
+    if (png_image_write_to_memory(&image, file.data(), &bytes, 0, rgba.data(), 0, nullptr) == 0)
         throw Error(std::format("{}: {}", path.string(), std::data(image.message)));
-    }
     write_file(path, {std::span(file).first(bytes)});
 }
 

@@ -1,13 +1,12 @@
 // The codes are facts from the EPSG Dataset, version 11.022, which IOGP publishes. For each projected and each vertical
 // coordinate system they give the unit of its first axis.
-#include "scene/formats/scans/epsg.hpp"
-
 #include <algorithm>
 #include <array>
 
 #include "base/text/text.hpp"
+#include "scene/formats/scans/las.hpp"
 
-namespace froxel::epsg {
+namespace froxel::las {
 namespace {
 
 struct Unit {
@@ -156,4 +155,4 @@ std::optional<double> metres_in_system(int code) {
     return found == units.end() ? std::nullopt : std::optional(found->metres);
 }
 
-}  // namespace froxel::epsg
+}  // namespace froxel::las

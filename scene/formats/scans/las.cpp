@@ -8,9 +8,9 @@
 #include "base/child_process.hpp"
 #include "base/parallel.hpp"
 #include "base/text/text.hpp"
+#include "scene/formats/readers.hpp"
 #include "scene/formats/scans/cloud.hpp"
-#include "scene/formats/scans/las_header.hpp"
-#include "scene/formats/scans/readers.hpp"
+#include "scene/formats/scans/las.hpp"
 
 namespace froxel {
 namespace {

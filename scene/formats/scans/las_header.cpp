@@ -1,8 +1,7 @@
-#include "scene/formats/scans/las_header.hpp"
-
 #include <format>
 
 #include "scene/formats/scans/cloud.hpp"
+#include "scene/formats/scans/las.hpp"
 
 namespace froxel::las {
 namespace {

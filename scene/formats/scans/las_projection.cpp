@@ -1,11 +1,9 @@
-#include "scene/formats/scans/las_projection.hpp"
-
 #include <algorithm>
 #include <format>
 #include <map>
 
 #include "base/text/text.hpp"
-#include "scene/formats/scans/epsg.hpp"
+#include "scene/formats/scans/las.hpp"
 
 namespace froxel::las {
 namespace {
@@ -84,11 +82,11 @@ Projection from_keys(const ProjectionRecords& records) {
         .kind = kind_of(code(Key::model_type), code(Key::projected_system), code(Key::geographic_system))};
     // A unit that is given outright comes before the one that the system implies.
     const auto metres_in = [&](Key unit, Key system, std::string_view what) {
-        std::optional<double> metres = epsg::metres_in_unit(code(unit));
+        std::optional<double> metres = metres_in_unit(code(unit));
         if (!metres && unit == Key::linear_unit && numbers.contains(Key::linear_unit_size))
             metres = if_plausible(numbers.at(Key::linear_unit_size));
         if (!records.uses_codes) return metres;
-        if (!metres) metres = epsg::metres_in_system(code(system));
+        if (!metres) metres = metres_in_system(code(system));
         if (const int named = code(unit) != 0 ? code(unit) : code(system); !metres && named != 0) {
             projection.warnings.push_back(std::format(
                 "the unit of its {} is not known from {}; {}", what,

@@ -1,6 +1,4 @@
 // Maps MTL's materials, as tinyobjloader reads them, onto OpenPBR.
-#include "scene/formats/scans/mtl.hpp"
-
 #include <tiny_obj_loader.h>
 
 #include <algorithm>
@@ -11,6 +9,7 @@
 
 #include "base/text/text.hpp"
 #include "scene/formats/omissions.hpp"
+#include "scene/formats/scans/polygons.hpp"
 
 namespace froxel {
 namespace {

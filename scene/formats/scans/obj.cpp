@@ -8,9 +8,9 @@
 #include "base/parallel.hpp"
 #include "base/text/text.hpp"
 #include "scene/formats/omissions.hpp"
+#include "scene/formats/readers.hpp"
 #include "scene/formats/scans/cloud.hpp"
-#include "scene/formats/scans/mtl.hpp"
-#include "scene/formats/scans/readers.hpp"
+#include "scene/formats/scans/polygons.hpp"
 
 namespace froxel {
 namespace {

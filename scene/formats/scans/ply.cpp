@@ -8,10 +8,10 @@
 
 #include "base/parallel.hpp"
 #include "scene/formats/omissions.hpp"
+#include "scene/formats/readers.hpp"
 #include "scene/formats/scans/cloud.hpp"
 #include "scene/formats/scans/ply_file.hpp"
 #include "scene/formats/scans/polygons.hpp"
-#include "scene/formats/scans/readers.hpp"
 
 namespace froxel {
 namespace {
@@ -259,8 +259,7 @@ Soup soup_of(Mesh mesh, std::span<Triangles> pieces, std::size_t materials, bool
     const auto of_vertex = [](std::uint32_t vertex, bool has_any) { return has_any ? vertex : Corner::none; };
     const bool has_uvs = !soup.uvs.empty();
     const bool has_colors = !soup.colors.empty();
-    std::vector<std::uint32_t> last_uv(soup.positions.size(),
-                                       Corner::none);  // So that corners which agree share a vertex.
+    std::vector<std::uint32_t> last_uv(soup.positions.size(), Corner::none);  // Corners that agree share a vertex.
     for (Triangles& each : pieces) {
         const Triangles piece = std::move(each);
         for (std::size_t i = 0; i < piece.indices.size(); ++i) {

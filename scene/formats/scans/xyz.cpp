@@ -2,8 +2,8 @@
 #include <format>
 
 #include "base/text/text.hpp"
+#include "scene/formats/readers.hpp"
 #include "scene/formats/scans/cloud.hpp"
-#include "scene/formats/scans/readers.hpp"
 #include "scene/formats/scans/text_columns.hpp"
 
 namespace froxel {

@@ -64,7 +64,7 @@ double ShadingTimer::measure(const FrameRequest& request, const Measurement& bin
         throw Error(std::format("a list of {} lights would take too long", binning.longest_list));
     FrameRequest timed = request;
     timed.measure = Measure::times;
-    timed.look.has_visible_cells = false;  // It has its depths, if any.
+    timed.look.has_visible_cells = false;  // The request already has its depths, if it has any.
     std::vector<double> samples;
     while (samples.empty() || (samples.size() < 3 && samples.back() < slow_shading_us)) {
         renderer_.submit({&timed, 1});

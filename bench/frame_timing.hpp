@@ -8,12 +8,12 @@ namespace froxel {
 
 struct Handover {
     Route route;
-    std::uint32_t batch = 1;  ///< Frames to one hand-over.
+    std::uint32_t batch = 1;  ///< So many frames share one hand-over.
     double us_per_frame = 0;
 };
 
-/// What a small frame's lists cost beyond the work of its kernel: in wall time from CUDA's stream, and on the device
-/// within Vulkan's queue.
+/// Returns what a small frame's lists cost beyond the work of its kernel: in wall time from CUDA's stream, and on the
+/// device within Vulkan's queue.
 Handover measure_handover(vk::Device& device, BenchBackend& backend, std::uint32_t batch);
 
 /// Times the shading pass over a rolling sheet that fills the picture and crosses the depths of the workloads.
@@ -25,7 +25,7 @@ public:
     /// Throws Error if the lists are too long to time, or do not fit. The timer is then of no further use.
     double measure(const FrameRequest& request, const Measurement& binning);
 
-    /// The depths of the cells that the frame shows.
+    /// Returns the depths of the cells that the frame shows.
     CellDepths find_depths(const FrameRequest& request);
 
 private:

@@ -21,7 +21,7 @@ glm::dvec4 Track::at(double time, bool is_rotation) const {
 
     const double span = double(seconds[next]) - seconds[next - 1];
     const double t = std::clamp((time - seconds[next - 1]) / span, 0.0, 1.0);
-    if (is_cubic) {  // Hermite's.
+    if (is_cubic) {  // This is a cubic Hermite spline.
         return mix(value(next - 1), value(next), t * t * (3 - 2 * t)) +
                span * t * (1 - t) * ((1 - t) * values[3 * next - 1] - t * values[3 * next]);
     }

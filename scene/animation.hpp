@@ -11,8 +11,8 @@ enum class Interpolation : std::uint8_t { step, linear, cubic };
 
 /// A translation, a quaternion with w last, or a scale, over time. Without times it has one value.
 struct Track {
-    std::vector<float> seconds;      ///< Rising.
-    std::vector<glm::dvec4> values;  ///< With `cubic`, each key's tangent in, its value and its tangent out.
+    std::vector<float> seconds;      ///< The keys' times never fall.
+    std::vector<glm::dvec4> values;  ///< A cubic key has three: its tangent in, its value and its tangent out.
     Interpolation interpolation = Interpolation::linear;
 
     /// It holds its first value before its start, and its last after its end.
@@ -21,12 +21,12 @@ struct Track {
 
 /// A node whose own transform has keys.
 struct AnimatedNode {
-    std::optional<std::uint32_t> parent;  ///< An earlier node.
-    glm::dmat4 parent_from_place{1};      ///< The still nodes in between.
+    std::optional<std::uint32_t> parent;  ///< A parent comes before its children.
+    glm::dmat4 parent_from_place{1};      ///< This is the product of the still nodes in between.
     Track translation, rotation, scale;
 };
 
-/// One of a scene's instances, lights or cameras, on a node.
+/// Hangs one of a scene's instances, lights or cameras on an animated node.
 struct Attachment {
     std::uint32_t index = 0;
     std::uint32_t node = 0;
@@ -38,7 +38,7 @@ struct Animation {
     std::vector<Attachment> instances, lights, distant_lights, cameras;
 
     [[nodiscard]] double duration_seconds() const;
-    /// Each node's transform to the world.
+    /// Returns each node's transform to the world.
     [[nodiscard]] std::vector<glm::dmat4> nodes_at(double seconds) const;
 };
 

@@ -7,13 +7,13 @@ namespace {
 
 constexpr double fov_degrees = 40;
 constexpr double filled_share = 0.92;
-constexpr std::uint64_t most_fitted_facets = 200'000;  // Of a larger scene, a sample.
+constexpr std::uint64_t most_fitted_facets = 200'000;  // A larger scene is fitted by a sample.
 constexpr double stray_share = 0.02;
 constexpr double stray_margin = 0.25;
 
 bool is_a_speck(const Bounds& box) { return box.is_empty() || box.radius() < 1e-9; }
 
-// From the subject to the camera.
+// Returns the direction from the subject to the camera.
 glm::dvec3 usual_side(const Bounds& box, const glm::dvec3& up) {
     const glm::dmat3 axes = ground_axes(up);
     const auto side = [&](int axis) { return dot(abs(axes[axis]), box.high - box.low); };
@@ -28,7 +28,7 @@ struct Survey {
     glm::dvec3 facing{0};  // The mean normal of what is one-sided.
 };
 
-// Scans have stray points far from the rest, which would leave it a speck.
+// Scans have stray points far from the rest, which would shrink the subject to a speck.
 void add_without_strays(std::vector<glm::dvec3>& to, std::vector<glm::dvec3> points) {
     if (points.empty()) return;
     Bounds bulk;
@@ -64,7 +64,7 @@ Survey survey_of(const Scene& subject) {
     return survey;
 }
 
-// The usual side, unless the subject is mostly a one-sided sheet that shows little or nothing there.
+// Returns the usual side, unless the subject is mostly a one-sided sheet that shows little or nothing there.
 glm::dvec3 visible_side(const glm::dvec3& facing, const Bounds& box, const glm::dvec3& up) {
     const glm::dvec3 usual = usual_side(box, up);
     if (length(facing) <= 0.8 || dot(usual, normalize(facing)) > 0.3) return usual;

@@ -12,16 +12,15 @@ struct Material : gpu::Material {
     std::string name;
 };
 
-/// OpenPBR's defaults: a grey dielectric.
+/// Returns OpenPBR's defaults: a grey dielectric.
 Material default_material();
 
-/// For what comes with no material: two-sided and rather rough. It is white if vertices or points bring colours.
+/// Returns a two-sided, rather rough material for what has none. It is white if vertices or points bring colours.
 Material scan_material(bool has_colors);
 
-/// One input of one material.
 struct MaterialInput {
     std::string_view name;
-    std::span<float> value;  ///< One number or three.
+    std::span<float> value;  ///< It has one number or three.
     gpu::TextureUse* texture;
     float least;
     float most;
@@ -29,16 +28,15 @@ struct MaterialInput {
 
 inline constexpr std::size_t material_input_count = sizeof(gpu::MaterialTextures) / sizeof(gpu::TextureUse);
 
-/// In the order of FROXEL_MATERIAL_INPUTS.
+/// Lists the inputs in the order of FROXEL_MATERIAL_INPUTS.
 std::array<MaterialInput, material_input_count> inputs_of(Material& material);
 
-/// Brings each input into its range.
 void clamp_inputs(Material& material);
 
-/// The gpu::lobe_* bits that it needs anywhere.
+/// Returns the gpu::lobe_* bits that the material needs anywhere.
 std::uint32_t lobes_of(const Material& material);
 
-/// A bit for each input that has a texture, or is a tilted normal.
+/// Returns a bit for each input that has a texture, or is a tilted normal.
 std::uint64_t textured_inputs(const Material& material);
 
 }  // namespace froxel

@@ -16,7 +16,6 @@ void move_in(std::vector<Element>& to, std::vector<Element>& from) {
     to.insert(to.end(), std::make_move_iterator(from.begin()), std::make_move_iterator(from.end()));
 }
 
-// `position_of` takes a number below `count`.
 template <class Position>
 Bounds bounds_over(std::size_t count, const Position& position_of) {
     constexpr std::size_t block = std::size_t{1} << 18;

@@ -24,11 +24,11 @@ struct Bounds {
     [[nodiscard]] glm::dvec3 centre() const { return (low + high) / 2.0; }
     [[nodiscard]] double radius() const { return distance(low, high) / 2; }
     [[nodiscard]] glm::dvec3 corner(int index) const;
-    /// The box about this one after an affine transform.
+    /// Returns the box about this one after an affine transform.
     [[nodiscard]] Bounds transformed(const glm::dmat4& matrix) const;
 };
 
-/// False for NaN too.
+/// It is false for NaN too.
 inline bool is_in_bounds(const glm::dvec3& point) {
     return std::abs(point.x) <= max_coordinate && std::abs(point.y) <= max_coordinate &&
            std::abs(point.z) <= max_coordinate;
@@ -98,11 +98,11 @@ Facet facet_of(const Mesh& mesh, std::size_t index, const glm::dmat4& world_from
 struct Instance {
     std::uint32_t mesh = 0;
     glm::dmat4 world_from_mesh{1};
-    glm::vec4 tint{1};                      ///< On the base colour and the opacity.
+    glm::vec4 tint{1};                      ///< It multiplies the base colour and the opacity.
     std::optional<std::uint32_t> material;  ///< In place of the mesh's.
 };
 
-/// Pixels from the top left, in one of two forms.
+/// Pixels run from the top left. Only one of the two arrays is filled.
 struct Image {
     glm::ivec2 size{0};
     std::vector<std::uint8_t> rgba;
@@ -135,18 +135,17 @@ struct Scene {
     std::vector<DistantLight> distant_lights;
     std::vector<Camera> cameras;
     Animation animation;
-    std::optional<glm::dvec3> up;  ///< Both, if the file tells.
+    std::optional<glm::dvec3> up;  ///< This and the unit are set only if the file states them.
     std::optional<double> metres_per_unit;
-    std::vector<std::string> warnings;  ///< What was left out, for the user.
+    std::vector<std::string> warnings;  ///< They tell the user what was left out.
 
-    /// Moves in all that `other` holds.
     void merge(Scene other);
     [[nodiscard]] std::uint32_t material_of(const Instance& instance) const {
         return instance.material.value_or(meshes[instance.mesh].material);
     }
     [[nodiscard]] std::uint64_t triangle_count() const;
     [[nodiscard]] std::uint64_t point_count() const;
-    /// One for each instance, in world space.
+    /// Returns a box in world space for each instance.
     [[nodiscard]] std::vector<Bounds> instance_bounds() const;
     [[nodiscard]] Bounds bounds() const;
 
@@ -185,10 +184,10 @@ bool place_by(Light& light, const glm::dmat4& world_from_own);
 bool place_by(DistantLight& light, const glm::dmat4& world_from_own);
 bool place_by(Camera& camera, const glm::dmat4& world_from_own);
 
-/// East, up and front: the world's X, Y and Z if `up` is Y, and X, Z and -Y if it is Z.
+/// Returns east, up and front: the world's X, Y and Z if `up` is Y, and X, Z and -Y if it is Z.
 glm::dmat3 ground_axes(const glm::dvec3& up);
 
-/// The least and the greatest depth of a box that is not empty.
+/// Returns the least and the greatest depth of a box that is not empty.
 glm::dvec2 depth_range(const Camera& camera, const Bounds& bounds);
 
 }  // namespace froxel

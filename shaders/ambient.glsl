@@ -1,4 +1,4 @@
-// What a surface sends to the eye of the environment.
+// The environment's light, as a surface reflects it toward the eye.
 #include "shaders/environment.glsl"
 #include "shaders/openpbr/surface.glsl"
 

@@ -3,7 +3,7 @@
 #define FROXEL_ENVIRONMENT_GLSL
 #include "shaders/frame.glsl"
 
-// atan(y, x) in turns, to 2e-6, by Hastings's polynomial. It is much cheaper than the built-in one.
+// Returns atan(y, x) in turns, to 2e-6, by Hastings's polynomial. It is much cheaper than the built-in one.
 float turns_to(float y, float x) {
     vec2 size = abs(vec2(x, y));
     float t = min(size.x, size.y) / max(max(size.x, size.y), 1e-20);
@@ -20,7 +20,7 @@ vec2 environment_uv(vec3 direction) {
     return vec2(0.5 + turns_to(local.x, -local.z), 2.0 * turns_to(length(local.xz), local.y));
 }
 
-// As it is, averaged over about this angle.
+// Returns the unblurred environment, averaged over about this angle.
 vec4 sharp_environment(vec2 uv, float radians) {
     float texels = radians * float(textureSize(environment, 0).x) / (2.0 * pi);
     return textureLod(environment, uv, log2(max(texels, 1.0)));
@@ -34,7 +34,7 @@ vec3 environment_nits(vec3 direction, float roughness) {
     return frame.lighting.environment.scale * nits;
 }
 
-// What lies behind everything, with its coverage.
+// Returns what lies behind everything, with its coverage.
 vec4 background(vec3 direction, float radians) {
     if (pass.shows_environment == 0u) return vec4(0.0);
     vec4 found = sharp_environment(environment_uv(direction), radians);

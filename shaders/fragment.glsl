@@ -1,4 +1,4 @@
-// Enough of the point that a fragment shows to tell whether it lies in a hole.
+// Rebuilds just enough of a fragment's point to tell whether it lies in a hole.
 #include "shaders/material.glsl"
 
 layout(location = 0) flat in uint meshlet_index;

@@ -52,7 +52,7 @@ vec3 decode_srgb(vec3 encoded) {
     return mix(encoded / 12.92, pow((encoded + 0.055) / 1.055, vec3(2.4)), greaterThan(encoded, vec3(0.04045)));
 }
 
-// Whether the binner ran out of room. The lists must then not be read, and the host will do the frame again.
+// Returns whether the binner ran out of room. The lists must then not be read, and the host will do the frame again.
 bool lists_fell_short() {
     Shortfall shortfall = frame.lit.job.shortfall.at[0];
     return shortfall.indices != 0u || shortfall.entries != 0u;
@@ -63,10 +63,10 @@ bool lists_fell_short() {
 int pixel_index(ivec2 pixel) { return pixel.y * frame.size.x + pixel.x; }
 bool is_in_picture(ivec2 pixel) { return all(lessThan(uvec2(pixel), uvec2(frame.size))); }
 
-// The position in the picture, in pixels, that a pixel shows in this pass.
+// Returns the position in the picture, in pixels, that a pixel shows in this pass.
 vec2 sample_position(ivec2 pixel) { return vec2(pixel) + 0.5 + subpixel.jitter; }
 
-// The point of grid space that a position in the picture shows at a depth.
+// Returns the point of grid space that a position in the picture shows at a depth.
 vec3 unproject(vec2 position, float depth) {
     Grid grid = frame.lit.job.grid;
     vec2 tiles = position / vec2(frame.size) * vec2(grid.x.limit, grid.y.limit);
@@ -79,22 +79,22 @@ vec3 to_world_axes(vec3 in_grid_space) {
     return mat3(grid.right, grid.down, grid.forward) * in_grid_space;
 }
 
-// Where a homogeneous clip-space point lies in the picture.
+// Returns where a homogeneous clip-space point lies in the picture.
 vec2 picture_position(vec4 clip) { return (0.5 + 0.5 * clip.xy / clip.w) * vec2(frame.size); }
 
-// From the eye through a position in the picture, in grid space and in world space.
+// These return the direction from the eye through a position in the picture, in grid space and in world space.
 vec3 line_of_sight(vec2 position) { return normalize(unproject(position, 1.0) - unproject(position, 0.0)); }
 vec3 world_line_of_sight(vec2 position) { return normalize(to_world_axes(line_of_sight(position))); }
 
-// Two numbers in [0, 1) that are even over any few neighbouring pixels, and over a pixel's samples.
-// They follow Roberts's R2 sequence.
+// Returns two numbers in [0, 1) that are even over any few neighbouring pixels, and over a pixel's samples. They follow
+// Roberts's R2 sequence.
 vec2 pixel_noise(ivec2 pixel, uint index) {
     uvec2 fixed_point = uint(pixel.x) * uvec2(3242174889u, 2654435769u) +
                         uint(pixel.y) * uvec2(2447445414u, 1779033704u) + index * uvec2(2654435769u, 3242174889u);
     return vec2(fixed_point >> 8) / 16777216.0;
 }
 
-// The same, but each square of 5 x 5 pixels holds the same 25 pairs, so that a blur of that size leaves no pattern.
+// This is like pixel_noise, but each square of 5 x 5 pixels holds the same 25 pairs, so a blur leaves no pattern.
 vec2 blur_noise(ivec2 pixel) {
     ivec2 digits = ivec2(pixel.x + 2 * pixel.y, 2 * pixel.x + pixel.y) % 5;
     return fract(vec2(5 * digits + digits.yx) / 25.0 + pixel_noise(ivec2(0), subpixel.noise_index));

@@ -1,8 +1,8 @@
-// The lights themselves, seen as small discs. They are summed in fixed point, so that their order does not matter, and
-// are kept out of the picture that temporal anti-aliasing remembers.
+// The lamps themselves are seen as small discs. They are summed in fixed point, so that their order does not matter,
+// and are kept out of the picture that temporal anti-aliasing remembers.
 #include "shaders/frame.glsl"
 
-// The factor from nits to display values.
+// Returns the factor from nits to display values.
 float exposure() { return pass.source.exposure > 0.0 ? pass.source.exposure : frame.feedback.at[0].metered_exposure; }
 
 float glow_steps_per_nit() { return 4096.0 * (exposure() > 0.0 ? exposure() : 1.0); }

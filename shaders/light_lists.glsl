@@ -5,20 +5,20 @@
 #include "shaders/frame.glsl"
 #include "shaders/shared/zbin.h"
 
-const uint long_list = 24u;
-const uint long_stretch = 2048u;  // Of a z-bin.
-const int few_lights = 8;
+const uint long_list = 24u;       // From so many entries on, a subgroup shares the first test.
+const uint long_stretch = 2048u;  // A z-bin counts as long from so many lights on.
+const int few_lights = 8;         // With fewer candidates in a window, sharing is not worth it.
 
 struct LightWalk {
-    vec3 position;  // From the lights' origin.
-    uint count;     // How many entries all passes together must visit.
-    uint next;      // Entries, or words of a z-bin tile's mask.
+    vec3 position;  // It is measured from the lights' origin.
+    uint count;     // All light batches together must visit so many entries.
+    uint next;      // This and `end` count entries, or words of a z-bin tile's mask.
     uint end;
-    uint window;     // The entry of the lowest bit of `marks`.
-    uint marks;      // Lights in range that are yet to be returned.
+    uint window;     // The lowest bit of `marks` stands for this entry.
+    uint marks;      // These lights are in range, and are yet to be returned.
     bool takes_all;  // Whether an entry is a light's index itself.
     bool is_long;
-    vec4 ball;  // About the points of the subgroup that share a long list.
+    vec4 ball;  // It holds the subgroup's points that share a long list.
     ZBin stretch;
     uint mask_start;
 };
@@ -94,15 +94,15 @@ LightWalk start_walk(vec3 from_eye, uint first, uint budget) {
     return walk;
 }
 
-// The next word of the tile's mask that has any of this pass's share of the lights.
+// Returns the next word of the tile's mask that has any light of this batch.
 uint zbin_candidates(inout LightWalk walk, uint first, uint budget) {
     uint bits = 0u;
     for (; bits == 0u && walk.next < walk.end; ++walk.next)
         bits = frame.lit.job.indices.at[walk.mask_start + walk.next] & zbin_bits(walk.stretch, walk.next);
     walk.window = 32u * (walk.next - 1u);
-    bool is_in_share = walk.count - first < budget;  // A word goes with the share of its first light.
+    bool is_in_batch = walk.count - first < budget;  // A word goes with the batch of its first light.
     walk.count += uint(bitCount(bits));
-    return is_in_share ? bits : 0u;
+    return is_in_batch ? bits : 0u;
 }
 
 // Marks the lights in range among the next entries. Returns false, to all lanes at once, when none has any left.
@@ -121,7 +121,7 @@ bool next_window(inout LightWalk walk, uint first, uint budget) {
     }
     if (lookup != lookup_all) candidates &= shared_marks(walk, count, bitCount(candidates) >= few_lights);
     walk.marks = 0u;
-    while (candidates != 0u) {  // Two at a time, so that their loads overlap.
+    while (candidates != 0u) {  // It takes two at a time, so that their loads overlap.
         uvec2 bits = uvec2(findLSB(candidates), findMSB(candidates));
         candidates &= ~(1u << bits.x | 1u << bits.y);
         for (int i = 0; i < 2; ++i)

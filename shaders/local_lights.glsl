@@ -1,4 +1,4 @@
-// What the lights of a point's cell give it.
+// Sums the light that the lamps in a point's cell give it.
 #include "shaders/light_lists.glsl"
 #include "shaders/rectangle.glsl"
 #include "shaders/shadows.glsl"
@@ -53,7 +53,7 @@ void check_depths(vec3 from_eye) {
     if (!covers(job.grid, range, to_grid_space(job.grid, from_eye))) frame.feedback.at[0].missed_depths = 1u;
 }
 
-// This pass's share of the point's lights.
+// Returns what this batch of the point's lights gives.
 vec3 local_lights(Surface surface, Shadowed point, ivec2 pixel) {
     if (lookup == lookup_lists) check_depths(point.from_eye);
     vec3 sum = vec3(0.0);

@@ -1,4 +1,4 @@
-// A point's material inputs, with normals and tangents in world axes.
+// Reads a point's material inputs, with normals and tangents in world axes.
 #include "shaders/point.glsl"
 
 #define material frame.scene.materials.at[point.meshlet.material]
@@ -21,7 +21,7 @@ struct InputFlags {
     FROXEL_MATERIAL_INPUTS(DECLARE_FLAG)
 };
 
-// Which inputs the shader is compiled to find textures for.
+// Returns which inputs the shader is compiled to find textures for.
 InputFlags may_vary() {
     InputFlags flags;
     uint i = 0u;
@@ -32,7 +32,7 @@ InputFlags may_vary() {
     return flags;
 }
 
-// As the material holds them.
+// Returns the inputs as the material holds them, before any conversion from glTF.
 MaterialInputs stored_inputs(Point point) {
     MaterialInputs inputs;
     InputFlags varies = may_vary();
@@ -53,7 +53,7 @@ float opacity_of(Point point, MaterialInputs inputs) {
                                              : float(inputs.geometry_opacity >= material.opacity_cutoff);
 }
 
-// The axes that a map's vectors are in. Without tangents they follow its u and v, and without those, circles about Y.
+// Returns the axes of a map's vectors. Without tangents they follow its u and v, and without those, circles about Y.
 mat3 tangent_space(Point point, TextureUse map) {
     vec2 across = uv_in(map, point.across.uvs, 0.0);
     vec2 down = uv_in(map, point.down.uvs, 0.0);
@@ -75,7 +75,7 @@ vec3 in_world_axes(Point point, TextureUse map, vec3 vector, bool may_tilt) {
     return unit_or(tangent_space(point, map) * vector, smooth_normal(point));
 }
 
-// The steps from glTF's model to OpenPBR's that can only be taken once the textures are read.
+// Takes those steps from glTF's model to OpenPBR's that must wait until the textures are read.
 void convert_from_gltf(inout MaterialInputs inputs) {
     // The specular colour scales the reflectance head on, which cannot pass 1.
     float reflectance = square((inputs.specular_ior - 1.0) / (inputs.specular_ior + 1.0));

@@ -1,12 +1,12 @@
 // Percentage-closer soft shadows, after Fernando (2005).
 //
-// Depth is reversed and, for a lamp, the reciprocal of distance. So for the sun and lamps alike a plane's depth is
+// Depth is reversed and, for a caster, the reciprocal of distance. So for the sun and casters alike a plane's depth is
 // linear across the map, and a penumbra's radius there is proportional to the gap between two depths.
 #include "shaders/frame.glsl"
 
 // A point as a map sees it, and the plane through it that taps are compared with.
 struct Receiver {
-    vec2 position;  // For the sun, in lengths from the eye; for a lamp, from -1 to 1 over its map.
+    vec2 position;  // For the sun it is in lengths from the eye. A caster's map runs from -1 to 1.
     float depth;
     vec2 slope;
     float spread;  // A penumbra's radius for a gap of 1.
@@ -14,7 +14,7 @@ struct Receiver {
     float most_radius;
     float texel;  // The receiver stands clear of its surface in a map with texels this wide.
     vec2 noise;
-    Cascade map;  // A lamp's. The sun's is chosen by the radius.
+    Cascade map;  // Only a caster sets it. The sun's map is chosen by the radius.
 };
 
 Cascade cascade_holding(vec2 position, float radius, float noise) {
@@ -30,10 +30,10 @@ Cascade cascade_holding(vec2 position, float radius, float noise) {
 
 // A disc of taps about the receiver.
 struct Disc {
-    vec3 centre;  // In texture coordinates.
+    vec3 centre;  // This and the radius are in texture coordinates.
     vec2 radius;
     float depth;
-    vec2 slope;  // Over a radius.
+    vec2 slope;  // The receiver's depth changes so much over a radius.
     vec2 cone;   // A blocker's penumbra reaches x * gap + y radii.
 };
 
@@ -50,8 +50,8 @@ Disc disc_about(bool is_sun, Receiver receiver, float radius, float least_texels
                 radius * receiver.slope, vec2(1.5 * receiver.spread, 2.0 * texel) / radius);
 }
 
-// The mean gap to the blockers under a disc, and their share of its taps. With `within_cone`, those are left out whose
-// penumbra cannot reach the receiver, such as the other wall of a corner.
+// Returns the mean gap to the blockers under a disc, and their share of its taps. With `within_cone`, those are left
+// out whose penumbra cannot reach the receiver, such as the other wall of a corner.
 vec2 find_blockers(sampler2DArray depths, Disc disc, int taps, vec2 noise, bool within_cone) {
     Spiral spiral = make_spiral(taps, noise);
     vec2 sum = vec2(0.0);
@@ -95,9 +95,9 @@ vec2 sun_pcss(Receiver receiver) {
     return soft_shadow(true, sun_depths, sun_tests, receiver, blockers, search_taps);
 }
 
-// A pixel may see many lamps, and most of them in full, so this first search is made to end there cheaply. Its taps are
-// even over the octaves of its radius, and count only within the cone. With `is_shared`, all active lanes have the same
-// lamp, and pool their taps.
+// A pixel may see many casters, and most of them in full, so this first search is made to end there cheaply. Its taps
+// are even over the octaves of its radius, and count only within the cone. With `is_shared`, all active lanes have the
+// same caster, and pool their taps.
 vec2 caster_pcss(Receiver receiver, bool is_shared) {
     const uint pooled_taps = 48u;
     uvec4 lanes = subgroupBallot(true);

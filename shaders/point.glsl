@@ -1,4 +1,4 @@
-// A point of a mesh or of a cloud.
+// A point on a surface, whatever kind of geometry it belongs to.
 #ifndef FROXEL_POINT_GLSL
 #define FROXEL_POINT_GLSL
 #include "shaders/frame.glsl"
@@ -6,8 +6,8 @@
 // A vertex, or a blend of a triangle's three.
 struct Attributes {
     vec3 from_eye;
-    vec3 normal;   // 0 if the mesh has none.
-    vec4 tangent;  // Likewise.
+    vec3 normal;  // This and the tangent are 0 if the mesh has none.
+    vec4 tangent;
     vec4 uvs;
     vec4 color;
 };
@@ -23,14 +23,14 @@ struct Point {
     Step across;
     Step down;
     vec3 to_eye;
-    vec3 face_normal;  // Of the triangle, on the side that is seen.
-    float facing;      // -1 on a triangle's back.
+    vec3 face_normal;  // It is the primitive's own, on the side that is seen.
+    float facing;      // It is -1 on a primitive's back, and otherwise 1.
     float lift;        // How far its neighbours may stand above it, and cast no shadow.
     Meshlet meshlet;
 };
 
-// Defined by whichever of visible_point.glsl and fragment.glsl makes the point.
-// `across` and `down` are how the coordinates change from one pixel to the next.
+// Whichever of visible_point.glsl and fragment.glsl makes the point defines this. `across` and `down` are how the
+// coordinates change from one pixel to the next.
 vec4 sample_texture(int index, vec2 uv, vec2 across, vec2 down);
 
 Attributes vertex_of(uint instance_index, uint i) {

@@ -1,4 +1,4 @@
-// A picture at ever lower resolution, for what is seen through rough glass and then for bloom. See level_start.
+// The pyramid is a picture at ever lower resolution, for rough glass and then for bloom. See level_start.
 #include "shaders/frame.glsl"
 
 struct Level {
@@ -13,7 +13,7 @@ int texel_index(Level level, ivec2 texel) {
     return level.start + texel.y * level.size.x + texel.x;
 }
 
-// Bilinear, at a position in that level's texels.
+// Samples bilinearly, at a position in that level's texels.
 vec4 sample_level(Level level, vec2 position) {
     ivec2 low = ivec2(floor(position - 0.5));
     vec2 share = position - 0.5 - vec2(low);
@@ -25,7 +25,7 @@ vec4 sample_level(Level level, vec2 position) {
     return mix(rows[0], rows[1], share.y);
 }
 
-// A quadratic B-spline, which hides the texels of a level that is magnified.
+// Samples with a quadratic B-spline, which hides the texels of a level that is magnified.
 vec4 sample_smoothly(Level level, vec2 position) {
     ivec2 middle = ivec2(floor(position));
     vec2 share = position - vec2(middle);
@@ -38,7 +38,7 @@ vec4 sample_smoothly(Level level, vec2 position) {
     return sum;
 }
 
-// At a position in the picture, blurred over about 2^level pixels.
+// Samples at a position in the picture, blurred over about 2^level pixels.
 vec4 sample_pyramid(vec2 position, float level) {
     level = clamp(level, 0.0, float(last_level(frame.size)));
     int finer = int(level);

@@ -13,7 +13,7 @@ struct Rectangle {
     vec3 up;
 };
 
-// One edge's term of Lambert's formula, between unit vectors.
+// Returns one edge's term of Lambert's formula, between unit vectors.
 vec3 edge_vector(vec3 from, vec3 to) {
     vec3 normal = cross(to, from);
     float sine = length(normal);
@@ -41,7 +41,7 @@ bool clipped_edge(Rectangle rectangle, vec3 normal, int edge, inout mat2x3 horiz
     return true;
 }
 
-// The illuminance from the meshlet above a horizon, as a vector.
+// Returns the illuminance from the part of the rectangle above a horizon, as a vector.
 vec3 irradiance_vector(Rectangle rectangle, vec3 normal) {
     vec3 sum = vec3(0.0);
     mat2x3 horizon = mat2x3(0.0);

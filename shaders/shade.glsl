@@ -42,7 +42,7 @@ void add_transparency(inout Shade shade, Point point, Surface surface, MaterialI
     shade = Shade(opacity * shade.own, mix(vec4(1.0), shade.kept, opacity));
 }
 
-// All but the local lights belong to the first share of a pass.
+// All light but that of the lamps belongs to the first light batch.
 Shade shade(ivec2 pixel, uint primitive) {
     Point point = visible_point(pixel, primitive);
     MaterialInputs inputs = inputs_at(point);

@@ -1,14 +1,14 @@
-// How much of the sun and of each lamp a point sees.
+// Finds how much of the sun and of each shadow caster a point sees.
 #include "shaders/pcss.glsl"
 #include "shaders/point.glsl"
 
-const float steepest_receiver = 12.0;       // 85 degrees from facing the light.
-const float widest_penumbra = 0.2;          // Its radius, as a share of the scene.
-const float widest_caster_penumbra = 0.25;  // The tangent of its radius, as the lamp sees it.
+const float steepest_receiver = 12.0;       // This slope is 85 degrees from facing the light.
+const float widest_penumbra = 0.2;          // Its radius is at most this share of the scene.
+const float widest_caster_penumbra = 0.25;  // This is the tangent of its radius, as the caster sees it.
 
 struct Shadowed {
     vec3 from_eye;
-    vec3 normal;  // Of the triangle.
+    vec3 normal;  // It is the primitive's own.
     vec3 to_eye;
     float lift;
     float blur;  // See DrawnInstance::shadow_blur.
@@ -21,8 +21,8 @@ Shadowed shadowed_at(Point point, ivec2 pixel) {
                     pixel_noise(pixel, subpixel.noise_index));
 }
 
-// The normal on the side that the light falls on; 0 if that is the far side of something opaque. Near the terminator a
-// smooth normal may still see the light.
+// Returns the normal on the side that the light falls on; 0 if that is the far side of something opaque. Near the
+// terminator a smooth normal may still see the light.
 vec3 lit_side(Shadowed point, vec3 to_light) {
     float cosine = dot(point.normal, to_light);
     if (point.blur < 0.0) return cosine < 0.0 ? -point.normal : point.normal;
@@ -31,8 +31,8 @@ vec3 lit_side(Shadowed point, vec3 to_light) {
     return cosine < -0.3 ? vec3(0.0) : point.normal;
 }
 
-// In texels. A receiver moves along its normal, more at grazing angles, where texels are long on it. It also moves
-// toward the eye, which takes it clear of the other side of any corner that it lies in.
+// Returns an offset in texels. A receiver moves along its normal, more at grazing angles, where texels are long on it.
+// It also moves toward the eye, which takes it clear of the other side of any corner that it lies in.
 vec3 receiver_offset(Shadowed point, vec3 normal, vec3 to_light) {
     vec3 along_surface = point.to_eye - point.normal * dot(point.to_eye, point.normal);
     return normal * (0.5 + 1.5 * length(cross(normal, to_light))) + 1.5 * along_surface;
@@ -74,7 +74,7 @@ int cube_face(vec3 direction) {
     return 2 * axis + int(direction[axis] < 0.0);
 }
 
-// `is_shared` says that all active lanes ask about the same lamp.
+// `is_shared` says that all active lanes ask about the same caster.
 float caster_visibility(Shadowed point, uint number, bool is_shared) {
     ShadowCaster caster = frame.maps.casters[number];
     vec3 from_caster = point.from_eye - caster.from_eye;
@@ -110,7 +110,7 @@ float caster_visibility(Shadowed point, uint number, bool is_shared) {
     return mix(1.0, with_translucency(point, found.x, thickness), caster.strength);
 }
 
-// Which lamp a light is, or no_caster.
+// Returns a light's number among the casters, or no_caster.
 uint caster_of(uint light) {
     for (uint place = light % caster_table_size;; place = next_table_place(place)) {
         uint entry = frame.maps.caster_table.at[place];

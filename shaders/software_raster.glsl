@@ -1,5 +1,5 @@
-// Draws points and small triangles with atomics, which keep the greatest depth at each pixel and the id beside it:
-// Schuetz, Kerbl and Wimmer, "Rendering Point Clouds with Compute Shaders and Vertex Order Optimization" (2021).
+// The software raster draws with atomics, which keep the greatest depth at each pixel and the id beside it: Schuetz,
+// Kerbl and Wimmer, "Rendering Point Clouds with Compute Shaders and Vertex Order Optimization" (2021).
 //
 // Clip-space positions here have x and y in pixels of the view, times w.
 #extension GL_EXT_shader_atomic_int64 : require
@@ -19,17 +19,17 @@ mat4 clip_from_mesh(uint instance) {
     return mat4(middle.x, 0, 0, 0, 0, middle.y, 0, 0, 0, 0, 1, 0, middle, 0, 1) * (pass.clip_from_eye * from_mesh);
 }
 
-// The most that each coordinate changes over a unit of the mesh.
+// Returns the most that each coordinate changes over a unit of the mesh.
 vec4 stretch_of(mat4 clip) { return sqrt(clip[0] * clip[0] + clip[1] * clip[1] + clip[2] * clip[2]); }
 
 vec4 corner_of(mat4 clip, Vec3s positions, uint index) {
     return clip * vec4(positions.at[frame.scene.indices.at[index]], 1.0);
 }
 
-// A map can do with a few holes.
+// Discs are drawn smaller in a depth map, which can do with a few holes.
 float drawn_share() { return pass.viewport.winding == 0.0 ? 0.8 : 1.0; }
 
-// Its centre, and two radii at right angles.
+// Returns a disc's centre, and two radii at right angles.
 mat3x4 disc_in_clip(mat4 clip, vec4 centre, uint disc, float radius) {
     vec3 normal = disc_normal(disc);  // Its z is not negative.
     vec2 bent = normal.xy / (1.0 + normal.z);
@@ -38,7 +38,7 @@ mat3x4 disc_in_clip(mat4 clip, vec4 centre, uint disc, float radius) {
     return mat3x4(centre, mat3x4(clip) * (radius * first), mat3x4(clip) * (radius * second));
 }
 
-// How z and w change from a disc's centre to its rim, besides its slope.
+// Returns how z and w change from a disc's centre to its rim, besides its slope.
 vec2 rim_recess(vec4 stretch, float radius) { return bulge * radius * vec2(-stretch.z, stretch.w); }
 
 void keep_nearest(ivec2 pixel, float depth, uint id) {

@@ -1,6 +1,6 @@
-// What a shader that reads materials or lights is compiled for. viewer/pipelines.hpp sets these.
+// A shader that reads materials or lights is compiled for these constants. viewer/pipelines.hpp sets them.
 layout(constant_id = 0) const uint lobes = 0u;
-layout(constant_id = 1) const uint first_textured_inputs = 0u;  // A bit for each input, in two words.
+layout(constant_id = 1) const uint first_textured_inputs = 0u;  // These two words have a bit for each input.
 layout(constant_id = 2) const uint last_textured_inputs = 0u;
 layout(constant_id = 3) const uint shading_variant = 0u;
 layout(constant_id = 4) const bool is_transparent = false;

@@ -1,4 +1,4 @@
-// From exposed light to linear display values, both in Rec. 709 primaries.
+// Each tone map takes exposed light to linear display values, both in Rec. 709 primaries.
 #include "shaders/frame.glsl"
 
 // Khronos PBR Neutral: colours are kept up to 0.76, and brighter ones roll off toward white.

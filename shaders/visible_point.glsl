@@ -1,10 +1,10 @@
-// The point that a pixel shows, rebuilt from its triangle's id as a rasteriser would interpolate it.
+// Rebuilds the point that a pixel shows from its id in the visibility buffer.
 #include "shaders/point.glsl"
 
 uint primitive_at(ivec2 pixel) { return imageLoad(visibility_buffer, pixel).r; }
 Meshlet meshlet_of(uint primitive) { return frame.scene.meshlets.at[primitive / meshlet_size]; }
 
-// Where a pixel's ray meets a triangle's plane, as weights on its second and third corner (Moeller and Trumbore 1997).
+// Returns the weights of the second and third corner where a pixel's ray meets a triangle (Moeller and Trumbore 1997).
 vec2 barycentrics(ivec2 pixel, vec3 corner, mat2x3 edges) {
     vec3 origin = unproject(sample_position(pixel), 0.0);
     vec3 direction = to_world_axes(unproject(sample_position(pixel), 1.0) - origin);
@@ -15,7 +15,7 @@ vec2 barycentrics(ivec2 pixel, vec3 corner, mat2x3 edges) {
 
 #define BLEND(member) (a.member + weights.x * (b.member - a.member) + weights.y * (c.member - a.member))
 
-// Where the pixel's ray meets the disc's plane, but no farther from the disc than it or the pixel is wide.
+// The point is where the pixel's ray meets the disc's plane, but no farther from the disc than it or the pixel is wide.
 Point point_on_disc(ivec2 pixel, Meshlet meshlet, CloudPoint disc) {
     DrawnInstance instance = frame.scene.instances.at[meshlet.instance];
     vec3 centre = instance.world_from_mesh * disc.position + instance.from_eye;

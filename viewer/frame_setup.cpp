@@ -8,7 +8,7 @@
 namespace froxel {
 namespace {
 
-// With room to keep the scene's surfaces off the clip planes.
+// Returns the scene's depths, with room to keep its surfaces off the clip planes.
 glm::dvec2 depths_of(const Camera& camera, const Bounds& scene) {
     if (scene.is_empty()) return glm::dvec2(camera.near);
     const glm::dvec2 depths = depth_range(camera, scene);
@@ -60,7 +60,7 @@ gpu::FrameLighting frame_lighting(const Look& look, const Bounds& scene) {
 }
 
 glm::vec2 sample_jitter(int sample, int samples) {
-    // A lattice with one sample in each column and each line of the pixel, by a step near the golden section.
+    // The samples form a lattice with one in each column and each line of the pixel, by a step near the golden section.
     int step = static_cast<int>(std::lround(0.382 * samples));
     while (std::gcd(step, samples) != 1) ++step;
     return (glm::vec2(sample, (sample * step + samples / 4) % samples) + 0.5F) / static_cast<float>(samples) - 0.5F;

@@ -17,9 +17,9 @@ glm::dmat4 clip_from_eye(const FroxelGrid& grid, const Bounds& scene);
 /// LightingMaps::prepare fills in what depends on the environment's images.
 gpu::FrameLighting frame_lighting(const Look& look, const Bounds& scene);
 
-/// In pixels from a pixel's centre, where a single sample lies.
+/// Returns a sample's offset from its pixel's centre, in pixels. A single sample lies at the centre.
 glm::vec2 sample_jitter(int sample, int samples);
-/// Likewise, and even over any run of frames.
+/// Returns a temporal frame's offset, which is even over any run of frames.
 glm::vec2 frame_jitter(std::uint32_t frame);
 
 glm::mat4 jittered(const glm::mat4& clip_from_eye, glm::vec2 jitter, glm::ivec2 size);

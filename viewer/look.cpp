@@ -55,7 +55,7 @@ bool is_unshaded(const Look& look) {
 gpu::LampSize lamp_size(const Look& look, const Bounds& scene) {
     if (look.lamp_radius) return {static_cast<float>(*look.lamp_radius), 0.5F};
     constexpr double usual_metres = 0.05;
-    constexpr float most_share = 0.02F;  // Of a light's range, and of the scene.
+    constexpr float most_share = 0.02F;  // A radius is at most this share of the range, and of the scene.
     return {static_cast<float>(std::min(usual_metres / look.metres_per_unit, most_share * scene.radius())), most_share};
 }
 

@@ -8,7 +8,7 @@
 
 namespace froxel {
 
-/// Microseconds by the pass's name, summed over a frame.
+/// It maps each key of --stats to microseconds, summed over a frame.
 using PassTimes = std::map<std::string_view, double>;
 
 /// Times the passes of one frame on the device. Until it is started it does nothing.

@@ -36,7 +36,7 @@ struct Specialisation {
     auto operator<=>(const Specialisation&) const = default;
 };
 
-/// For shaders that read a few inputs of any material.
+/// These constants suit a shader that reads a few inputs of any material.
 inline constexpr Specialisation for_any_material{.textured_inputs = {~0U, ~0U}};
 
 /// All that tells one pipeline from another.
@@ -62,7 +62,7 @@ public:
     void set_image(std::uint32_t binding, const vk::Image& image, VkSampler sampler = VK_NULL_HANDLE) const;
     void set_frame(std::uint32_t slot, const gpu::Frame& frame) const;
 
-    /// Must start each command buffer.
+    /// Every command buffer must start with this.
     void bind(VkCommandBuffer commands, std::uint32_t slot) const;
     template <class Parameters>
     void push(VkCommandBuffer commands, const gpu::Subpixel& subpixel, const Parameters& parameters) const {
@@ -74,9 +74,9 @@ public:
         bindings_.push(commands, Constants{subpixel, parameters});
     }
 
-    /// Makes those that are new, on all cores.
+    /// Makes those pipelines that are new, on all cores.
     void warm(std::span<const PipelineKey> keys);
-    /// Likewise on one thread, while the caller goes on.
+    /// Makes them on one other thread, while the caller goes on.
     void warm_later(std::span<const PipelineKey> keys);
     void use(VkCommandBuffer commands, const PipelineKey& key);
     /// Runs at least so many threads, in groups of gpu::tile_threads squared, and ends with a barrier.
@@ -84,7 +84,7 @@ public:
 
 private:
     static constexpr std::uint32_t push_bytes = 128;  // Every device has room for so many.
-    /// Made by the first thread that waits for it.
+    /// The first thread that waits for a pipeline makes it.
     using Pipeline = std::shared_future<vk::Owned<VkPipeline>>;
 
     const Pipeline& find(const PipelineKey& key);

@@ -9,9 +9,9 @@
 
 namespace froxel {
 
-// Lights times pixels in one submission: about half a second where fragment shaders are slowest.
+// A submission shades so many lights times pixels, which takes about half a second where fragment shaders are slowest.
 constexpr std::uint64_t work_per_submission = std::uint64_t{1} << 31;
-constexpr std::uint64_t longest_to_mean_list = 4;            // At least, in any scene that has very long ones.
+constexpr std::uint64_t longest_to_mean_list = 4;            // Very long lists are at least so many times the mean.
 constexpr std::uint64_t most_lights_per_submission = 16384;  // Small pictures are bound by one pixel's latency.
 
 ShadingPath path_for(std::string_view adapter_name) {

@@ -18,21 +18,20 @@ struct FrameRequest {
     GridSpec grid;
     Look look;
     std::optional<Motion> motion;
-    std::uint32_t repeats =
-        0;  ///< How many frames in a row before it showed just the same. A temporal one gets cleaner with each.
+    std::uint32_t repeats = 0;  ///< So many frames just before it showed the same. Each makes a temporal one cleaner.
     Measure measure = Measure::nothing;
     Poses poses;
     std::optional<glm::ivec2> probe;  ///< The pixel that the picture's feedback describes.
-    /// Lists for this camera and these lights. They are used as they are, if their grid is one that fits the picture.
+    /// These lists were made for this camera and these lights. They are used if their grid fits the picture.
     std::shared_ptr<const CapturedFrame> stored;
-    std::shared_ptr<const CellDepths> depths;  ///< Of the frame's visible cells, where they are known beforehand.
+    std::shared_ptr<const CellDepths> depths;  ///< They are set if the visible cells are known beforehand.
 };
 
 struct PictureFormat {
     glm::ivec2 size{0};
     std::uint32_t output = gpu::output_nits;
-    bool for_host = true;     ///< Else it stays in device memory.
-    bool has_layers = false;  ///< Only with nits.
+    bool for_host = true;     ///< Otherwise the picture stays in device memory.
+    bool has_layers = false;  ///< Only a picture in nits can have them.
 };
 
 /// A finished frame, with every light in it. It is valid until its slot is submitted again.
@@ -40,12 +39,12 @@ struct Picture {
     glm::ivec2 size{0};
     const vk::Buffer* pixels = nullptr;
     gpu::Feedback feedback{};  ///< Its exposure is 0 for a black picture.
-    PassTimes pass_us;         ///< If they were asked for.
+    PassTimes pass_us;         ///< It is empty unless times were asked for.
     std::uint32_t shadowed_lamps = 0;
-    int attempts = 1;          ///< More than one if buffers had to grow, or lists needed more passes.
-    bool is_replayed = false;  ///< From stored lists.
+    int attempts = 1;          ///< It is more if buffers had to grow, or lists needed more light batches.
+    bool is_replayed = false;  ///< Whether stored lists were used.
     const FroxelGrid* grid = nullptr;
-    bool has_visible_cells = false;  ///< Only those were binned.
+    bool has_visible_cells = false;  ///< Whether only the visible cells were binned.
 
     [[nodiscard]] std::size_t pixel_count() const { return std::size_t(size.x) * size.y; }
     [[nodiscard]] std::span<const glm::vec4> nits() const { return pixels->mapped<glm::vec4>(pixel_count()); }
@@ -56,7 +55,7 @@ struct Picture {
     }
 };
 
-/// Resolve on the data-centre cards, which rasterise on a sliver of the chip, and forward on all others.
+/// Returns `resolve` for data-centre cards, which rasterise on a sliver of the chip, and `forward` for all others.
 ShadingPath path_for(std::string_view adapter_name);
 
 /// Turns requests into pictures, with as many frames in flight as the feed has slots. It needs no window.
@@ -70,16 +69,15 @@ public:
     /// Both drop the frames in flight.
     void set_format(const PictureFormat& format);
     void set_feed(std::unique_ptr<LightFeed> feed);
-    /// Takes the materials of the scene that it was made with, after an edit. No frame may be in flight. It always
-    /// succeeds, and returns true.
+    /// Takes its scene's materials again after an edit, and returns true. No frame may be in flight.
     [[nodiscard]] bool restyle(const Scene& scene);
     /// Starts to make, in the background, the pipelines that other settings than the last frame's would need.
     void warm_up();
-    /// What a slot's last frame binned.
+    /// Returns what a slot's last frame binned.
     [[nodiscard]] gpu::BinJob job(std::uint32_t slot) const { return slots_[slot].feed->view(slot).job; }
     [[nodiscard]] std::size_t in_flight() const { return queue_.size(); }
     [[nodiscard]] std::size_t slot_count() const { return slots_.size(); }
-    /// How many lights a pixel takes in one submission. Longer lists are shaded in several, so that none runs for long.
+    /// Returns how many lights a pixel takes in one light batch. A longer list is shaded in several submissions.
     [[nodiscard]] std::uint32_t light_budget() const;
 
     /// Bins the frames with one hand-over, and queues their shading. They must fit the free slots.
@@ -87,7 +85,7 @@ public:
     /// Waits for the oldest frame, and does it again for as long as it lacks a light.
     Picture take();
 
-    /// The depths of the cells that a frame shows. The feed must be able to await them, and no frame may be in flight.
+    /// Returns the depths of a frame's visible cells. The feed must be able to await them, with no frame in flight.
     CellDepths find_depths(FrameRequest request);
 
     /// Renders frames 0 to `count` in order, keeping the device busy while `consume` runs.
@@ -147,7 +145,7 @@ private:
     std::vector<Slot> slots_;
     std::deque<Slot*> queue_;
     std::uint32_t next_slot_ = 0;
-    std::uint32_t longest_list_ = 0;  ///< Of the last frame, which the next is likely to resemble.
+    std::uint32_t longest_list_ = 0;  ///< It is the last frame's, which the next is likely to resemble.
     LightSummary lights_;
     Specialisation last_lights_;
     std::optional<History> history_;

@@ -81,7 +81,7 @@ void Buffer::allocate(const Device& device, Placement placement) {
 
 bool Buffer::reserve(const Device& device, std::size_t bytes, Placement placement, const char* name) {
     if (size_ >= std::max<std::size_t>(bytes, 1)) return false;
-    *this = Buffer();  // So that the old and the new need not fit together.
+    *this = Buffer();  // The old one goes first, so that the two need not fit together.
     *this = Buffer(device, bytes, placement, name);
     return true;
 }

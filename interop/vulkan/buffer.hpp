@@ -14,7 +14,7 @@ enum class Placement : std::uint8_t {
     upload,     ///< The host writes it, and the device copies it.
     constants,  ///< The host writes it, and shaders read it in place.
     download,   ///< The device writes it, and the host reads it.
-    exported,   ///< On the device, in an allocation of its own that CUDA can import.
+    exported,   ///< It has a device allocation of its own, which CUDA can import.
 };
 
 struct FreeAllocation {
@@ -39,7 +39,7 @@ public:
     [[nodiscard]] std::size_t size() const { return size_; }
     [[nodiscard]] gpu::Address address() const { return address_; }
 
-    /// For the three placements that the host can reach.
+    /// These two work only for the placements that the host can reach.
     template <class Element>
     [[nodiscard]] std::span<Element> mapped(std::size_t count, std::size_t offset = 0) const {
         return {reinterpret_cast<Element*>(mapped_ + offset), count};
@@ -48,7 +48,7 @@ public:
         if (!bytes.empty()) std::memcpy(mapped_ + offset, bytes.data(), bytes.size());
     }
 
-    /// For an exported buffer: its whole allocation.
+    /// These two describe the whole allocation of an exported buffer.
     [[nodiscard]] VkDeviceMemory exported_memory() const { return exported_memory_; }
     [[nodiscard]] std::size_t exported_bytes() const { return exported_bytes_; }
 

@@ -63,15 +63,14 @@ public:
     void begin_label(VkCommandBuffer commands, const char* name) const;
     void end_label(VkCommandBuffer commands) const;
 
-    /// A command buffer in the recording state, which is reused once its submission has ended.
+    /// Returns a command buffer in the recording state, which is reused once its submission has ended.
     VkCommandBuffer begin();
     /// The commands follow all earlier submissions in full, and the host sees their writes after wait().
     Ticket submit(VkCommandBuffer commands, const Sync& sync = {});
     void wait(Ticket ticket);
-    /// Records, submits and waits.
     void run(const std::function<void(VkCommandBuffer)>& record);
-    /// For destructors: waits for all work, and ignores a lost device. Work whose signal is lost never ends, even if
-    /// the host gives that signal, and nothing that it uses can be destroyed. After any such fault, this calls
+    /// Destructors call this. It waits for all work, and ignores a lost device. Work whose signal is lost never ends,
+    /// even if the host gives that signal, and nothing that it uses can be destroyed. After any such fault, this calls
     /// std::terminate while it handles the Watch's exception.
     void drain() const noexcept;
 
@@ -96,7 +95,6 @@ private:
 /// `next` extends the VkSemaphoreTypeCreateInfo.
 Owned<VkSemaphore> make_timeline(VkDevice device, const void* next = nullptr);
 
-/// Timestamps in command buffers.
 class Timestamps {
 public:
     Timestamps(const Device& device, std::uint32_t count);

@@ -16,9 +16,9 @@ struct ImageOptions {
     const char* name = "";  ///< Debugging tools show it.
     VkFormat format = VK_FORMAT_UNDEFINED;
     glm::ivec3 size{1};
-    VkImageUsageFlags usage = 0;  ///< Besides being sampled.
-    std::uint32_t levels = 1;     ///< Or all_levels.
-    std::uint32_t layers = 0;     ///< If not 0, it is an array.
+    VkImageUsageFlags usage = 0;  ///< Every image can be sampled as well.
+    std::uint32_t levels = 1;     ///< all_levels asks for a full chain of mipmaps.
+    std::uint32_t layers = 0;     ///< Any number but 0 makes it an array.
 };
 
 /// An image with a view of all of it. It stays in the general layout, so plain memory barriers order its uses.
@@ -28,7 +28,7 @@ public:
     Image(const Device& device, const ImageOptions& options);
 
     [[nodiscard]] VkImageView view() const { return view_; }
-    /// Of an array, to draw to.
+    /// Returns one layer of an array, to draw to.
     [[nodiscard]] VkImageView layer_view(std::uint32_t layer) const { return layer_views_[layer]; }
     [[nodiscard]] VkExtent2D extent() const { return {std::uint32_t(size_.x), std::uint32_t(size_.y)}; }
     [[nodiscard]] VkDescriptorImageInfo with(VkSampler sampler) const {
@@ -37,8 +37,7 @@ public:
 
     /// Must precede any other use.
     void prepare(VkCommandBuffer commands) const;
-    /// Copies in levels of packed texels, which start at these offsets, and makes any other levels from the last of
-    /// them.
+    /// Copies in levels of packed texels from these offsets, and makes any other levels from the last of them.
     void fill(VkCommandBuffer commands, VkBuffer texels, std::span<const std::size_t> offsets) const;
     /// Copies in the first level of one layer, and ends with a barrier.
     void fill_layer(VkCommandBuffer commands, std::uint32_t layer, VkBuffer texels, std::size_t offset) const;
@@ -52,7 +51,7 @@ private:
     VkImageSubresourceRange range_{};
 };
 
-/// An image to sample, of the levels given and, with `all_levels`, mipmaps below them. Waits for the copy.
+/// Makes an image of the given levels and, with `all_levels`, mipmaps below them. It waits for the copy.
 Image upload_image(Device& device, ImageOptions options, std::span<const std::span<const std::byte>> levels);
 
 /// Orders all that came before and all that follows.

@@ -26,14 +26,14 @@ struct Adapter {
     std::uint32_t processors = 0;
     std::uint32_t subgroup_size = 0;
     bool subgroup_size_varies = false;
-    std::string lacks;  ///< Why it cannot render; empty if it can.
+    std::string lacks;  ///< It says why the adapter cannot render, and is empty if it can.
     bool has_nvidia_driver = false;
     bool can_bin = false;
     bool has_anisotropy = false;
     bool exports_to_cuda = false;
     bool launches_cuda_kernels = false;
 
-    /// The same card as CUDA sees it, or null.
+    /// Returns the same card as CUDA sees it, or null.
     [[nodiscard]] const cuda::Card* cuda_card() const;
 };
 

@@ -12,16 +12,16 @@ inline constexpr VkFormat depth_format = VK_FORMAT_D32_SFLOAT;
 inline constexpr VkFormat id_format = VK_FORMAT_R32_UINT;
 
 struct RasterState {
-    VkFormat color = VK_FORMAT_UNDEFINED;  ///< Undefined for depth alone.
+    VkFormat color = VK_FORMAT_UNDEFINED;  ///< It stays undefined when only depth is drawn.
     VkCompareOp depth_test = VK_COMPARE_OP_GREATER;
     bool writes_depth = true;
-    bool blends = false;  ///< The shader's first output, plus its second times what is there.
+    bool blends = false;  ///< Blending adds the shader's first output to its second times what is there.
     bool has_depth = true;
 
     auto operator<=>(const RasterState&) const = default;
 };
 
-/// For triangles with no vertex input. The viewport, culling and winding are set while recording.
+/// It draws triangles with no vertex input. The viewport, culling and winding are set while recording.
 Owned<VkPipeline> make_raster_pipeline(VkDevice device, VkPipelineLayout layout, const Stage& vertex,
                                        const Stage* fragment, const RasterState& state);
 
@@ -29,7 +29,7 @@ struct RasterTargets {
     VkImageView color = VK_NULL_HANDLE;
     VkImageView depth = VK_NULL_HANDLE;
     VkExtent2D extent{};
-    bool clears = false;  ///< Depth to 0, and colour, which must then be ids, to all ones.
+    bool clears = false;  ///< Clearing sets depth to 0, and colour, which must then be ids, to all ones.
 };
 
 /// Starts drawing to all of the targets.

@@ -9,7 +9,6 @@
 
 namespace froxel::vk {
 
-/// The message for a machine on which Vulkan finds no device.
 inline constexpr const char* no_driver =
     "no driver for Vulkan 1.3 is installed. Install your graphics card's: NVIDIA's own, or for AMD, Intel or no card "
     "the package mesa-vulkan-drivers";
@@ -17,7 +16,6 @@ inline constexpr const char* no_driver =
 /// Throws Error if `result` is an error code. `doing` completes "Vulkan failed while ...".
 void check(VkResult result, const char* doing);
 
-/// Owns an object of a device.
 template <class Object>
 class Owned {
 public:

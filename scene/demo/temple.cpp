@@ -34,7 +34,7 @@ std::uint32_t add_lathe(Scene& scene, const Profile& profile, int sides, const M
     return add_mesh(scene, make_lathe(profile, sides), material);
 }
 
-// With its own +Z pointing away from the centre.
+// Places a mesh with its own +Z pointing away from the centre.
 void place_on_ring(Scene& scene, std::uint32_t mesh, double radius, double share, double height,
                    const glm::dvec3& scale = glm::dvec3(1)) {
     place(scene, mesh, on_ring(radius, share, height), scale, turn * share);
@@ -136,7 +136,7 @@ void add_exhibits(Scene& scene) {
     }
 }
 
-// Two storeys, but one toward the moon.
+// The arcades have two storeys, but only one toward the moon.
 void add_arcades(Scene& scene) {
     const Material stone = surface("sandstone", {0.55F, 0.46F, 0.36F}, 0.75F);
     const auto on_arch = [](float u) {
@@ -195,7 +195,7 @@ void add_towers(Scene& scene) {
     }
 }
 
-// Once round the temple, swooping down to the paving and in between the columns.
+// The camera goes once round the temple, swooping down to the paving and in between the columns.
 void add_tour(Scene& scene) {
     AnimatedNode node{.scale = {.values = {{1, 1, 1, 0}}}};
     constexpr int keys = 600;

@@ -8,7 +8,7 @@
 namespace froxel {
 
 constexpr std::size_t sample_size = 4096;
-constexpr double highest_ground = 9e3;        // In metres.
+constexpr double highest_ground = 9e3;        // This is in metres.
 constexpr double least_map_coordinate = 2e4;  // False origins keep eastings and northings above it.
 
 glm::dvec3 origin_for(std::vector<glm::dvec3> sample) {

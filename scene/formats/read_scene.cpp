@@ -13,7 +13,7 @@ namespace froxel {
 namespace {
 
 constexpr glm::dvec3 y_up(0, 1, 0);
-constexpr double far_apart = 20;  // A gap of so many times the size of the things on its two sides.
+constexpr double far_apart = 20;  // Files are far apart if the gap between them is so many times their size.
 
 // One file, until the files are joined.
 struct SceneFile {
@@ -90,7 +90,7 @@ public:
     }
 
 private:
-    // The first scan that says sets the unit and the up axis. Those that do not say are taken to share them.
+    // The first scan that states its unit and its up axis sets them. Scans that state none are taken to share them.
     void settle_scan(SceneFile& file, FileFormat format) {
         if (!up_) up_ = file.scene.up;
         if (!metres_per_unit_) metres_per_unit_ = file.scene.metres_per_unit;
@@ -146,7 +146,7 @@ private:
 
     const SceneOptions* options_;
     std::vector<SceneFile> files_;
-    std::optional<double> metres_per_unit_;  // Both as the scans say, whatever the options do.
+    std::optional<double> metres_per_unit_;  // This and `up_` are what the scans say, whatever the options do.
     std::optional<glm::dvec3> up_;
     bool was_clipped_ = false;
 };

@@ -1,4 +1,4 @@
-// From the scene files of a command to one scene. docs/formats.md says how they are fitted together.
+// Joins the scene files of a command into one scene. docs/formats.md says how they are fitted together.
 #pragma once
 
 #include "base/input_file.hpp"
@@ -7,18 +7,18 @@
 namespace froxel {
 
 struct SceneOptions {
-    std::optional<glm::dvec3> up;           ///< In place of the files'.
-    std::optional<double> metres_per_unit;  ///< Likewise.
-    /// What scans are scaled to, where the first of them is missing.
+    std::optional<glm::dvec3> up;           ///< This overrides the files' up axis.
+    std::optional<double> metres_per_unit;  ///< This overrides the files' unit.
+    /// Scans are scaled to this unit. It stands in for the unit of a first scan that is missing.
     std::optional<double> metres_per_scan_unit;
     bool converts = true;             ///< Whether files are brought to one unit and one up axis.
-    std::optional<CloudColor> color;  ///< Without it, a cloud's own colours or else its height.
+    std::optional<CloudColor> color;  ///< By default, a cloud shows its own colours or else its height.
     std::optional<Bounds> clip;       ///< Points outside it are left out.
     /// Gives what to tell of a file's progress, as the file is opened.
     std::function<Progress(const Path&)> progress_of;
 };
 
-/// Scenes and scans as one, ready to draw. Errors and warnings name the file.
+/// Returns scenes and scans as one, ready to draw. Errors and warnings name the file.
 Scene read_scenes(std::span<const Path> paths, const SceneOptions& options = {});
 inline Scene read_scene(const Path& path, const SceneOptions& options = {}) { return read_scenes({&path, 1}, options); }
 

@@ -11,8 +11,8 @@
 namespace froxel {
 namespace {
 
-constexpr double lift_share = 0.3;      // Of the range.
-constexpr double lux_under_lights = 3;  // About the default rig's key light.
+constexpr double lift_share = 0.3;      // A light stands this share of its range off the surface.
+constexpr double lux_under_lights = 3;  // That is about as much as the default rig's key light gives.
 constexpr std::size_t most_sampled_points = 500'000;
 constexpr std::size_t probe_count = 2048;
 constexpr std::size_t most_probed_lights = 32768;
@@ -22,12 +22,12 @@ struct SurfacePoint {
     glm::dvec3 normal;
 };
 
-// Of a cloud, enough points for each light to have its own.
+// A large cloud is sampled, with enough points for each light to have its own.
 std::size_t stride_for(const Scene& scene, std::size_t lights) {
     return 1 + scene.point_count() / (most_sampled_points + 8 * lights);
 }
 
-// One point in each of `count` equal shares of the area, shuffled so that any part of them is a fair sample.
+// Returns one point in each of `count` equal shares of the area, shuffled so that any part of them is a fair sample.
 std::vector<SurfacePoint> sample_surface(const Scene& scene, const Scatter& scatter, double area, std::size_t count,
                                          Random& random) {
     std::vector<SurfacePoint> points;
@@ -60,7 +60,7 @@ glm::dvec3 lifted(const SurfacePoint& point, double range) {
 double mean_overlap(std::span<const SurfacePoint> lights, std::span<const SurfacePoint> probes, double range) {
     std::vector<glm::dvec3> sample(std::min(lights.size(), most_probed_lights));
     for (std::size_t i = 0; i < sample.size(); ++i) sample[i] = lifted(lights[i], range);
-    // Sorted along a slanted axis, which no wall or floor is likely to be square to.
+    // They are sorted along a slanted axis, which no wall or floor is likely to be square to.
     const auto along = [](const glm::dvec3& point) { return dot(point, glm::dvec3(0.6, 0.48, 0.64)); };
     std::ranges::sort(sample, {}, along);
     std::size_t reached = 0;
@@ -92,7 +92,7 @@ Lights scatter_lights(const Scene& scene, const Scatter& scatter) {
     const std::vector<SurfacePoint> points = sample_surface(scene, scatter, area, scatter.count, random);
     const std::vector<SurfacePoint> probes =
         sample_surface(scene, scatter, area, probe_count * (1 + scatter.count / 200'000), random);
-    // The range that a flat surface would need, corrected for the folds and edges of this one.
+    // This starts from the range that a flat surface would need, and corrects it for folds and edges.
     const double overlap = std::min(scatter.overlap, double(scatter.count));
     double range =
         std::sqrt(overlap * area / (std::numbers::pi * (1 - lift_share * lift_share) * double(scatter.count)));

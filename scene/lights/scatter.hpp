@@ -12,10 +12,10 @@ struct Scatter {
     glm::dvec3 up{0, 1, 0};
 };
 
-/// Point lights spread over the scene's surfaces by area, a little off them. Throws Error if it has no surface.
+/// Returns point lights spread over the scene's surfaces by area, a little off them. Throws Error if it has no surface.
 Lights scatter_lights(const Scene& scene, const Scatter& scatter);
 
-/// A bright colour; the hues repeat with a period of 1.
+/// Returns a bright colour. The hues repeat with a period of 1.
 glm::vec3 lamp_color(double hue);
 
 }  // namespace froxel

@@ -4,7 +4,7 @@
 
 struct Fuzz {
     vec3 normal;
-    vec3 toward_view;  // In the surface's plane.
+    vec3 toward_view;  // It lies in the surface's plane.
     float scale;
     float shear;
     float albedo;
@@ -25,7 +25,7 @@ Fuzz make_fuzz(vec3 normal, vec3 view, float r) {
                 fuzz_albedo(mu, r));
 }
 
-// How the reflected light is spread over directions. It integrates to 1.
+// Returns how the reflected light is spread over directions. It integrates to 1.
 float fuzz_density(Fuzz fuzz, vec3 light) {
     float up = max(dot(light, fuzz.normal), 0.0);
     float along = dot(light, fuzz.toward_view);

@@ -2,7 +2,7 @@
 #include "shaders/frame.glsl"
 
 const float least_alpha = 1e-4;
-const float largest_contrast = 0.99;  // (ior - 1) / (ior + 1), the square root of the reflectance head on.
+const float largest_contrast = 0.99;  // A contrast is (ior - 1) / (ior + 1), the root of the reflectance head on.
 
 float ior_of(float contrast) { return (1.0 + contrast) / (1.0 - contrast); }
 float contrast_of(float ior) { return abs(ior - 1.0) / (ior + 1.0); }
@@ -13,27 +13,27 @@ float dielectric_fresnel(float cosine, float ior) {
     return 0.5 * square(g - cosine) * dot(p, p) / square((g + cosine) * p.y);
 }
 
-// The two terms of the F82-tint model that depend on the angle: (1 - mu)^5 and mu (1 - mu)^6.
+// Returns the two terms of the F82-tint model that depend on the angle: (1 - mu)^5 and mu (1 - mu)^6.
 vec2 f82_terms(float cosine) {
     float fifth = square(square(1.0 - cosine)) * (1.0 - cosine);
     return vec2(fifth, fifth * (1.0 - cosine) * cosine);
 }
 
-// The cosine of a ray after it has entered a denser medium.
+// Returns the cosine of a ray after it has entered a denser medium.
 float refracted_cosine(float cosine, float ior) { return sqrt(max(1.0 - (1.0 - cosine * cosine) / (ior * ior), 1e-6)); }
 
-// Smith's masking G1, over twice the cosine.
+// Returns Smith's masking G1, over twice the cosine.
 float smith_visibility(float alpha_squared, float cosine) {
     return 1.0 / (cosine + sqrt(mix(cosine * cosine, 1.0, alpha_squared)));
 }
 
-// See passes/albedo_table.comp.
+// Looks up the table that passes/albedo_table.comp makes.
 vec4 ggx_albedo(float cosine, float roughness, float contrast) {
     vec3 place = vec3(sqrt(cosine), roughness, contrast / largest_contrast);
     return textureLod(albedo_table, (place * float(albedo_table_size - 1u) + 0.5) / float(albedo_table_size), 0.0);
 }
 
-// Its mean over the hemisphere, weighted by the cosine, by three-point Gauss quadrature.
+// Returns the albedo's mean over the hemisphere, weighted by the cosine, by three-point Gauss quadrature.
 vec4 mean_ggx_albedo(float roughness, float contrast) {
     return 0.13965 * ggx_albedo(0.21234, roughness, contrast) + 0.45848 * ggx_albedo(0.59053, roughness, contrast) +
            0.40187 * ggx_albedo(0.91141, roughness, contrast);
@@ -42,7 +42,7 @@ vec4 mean_ggx_albedo(float roughness, float contrast) {
 struct Lobe {
     vec3 normal;
     vec3 tangent;
-    vec2 alpha;  // Along the tangent, and across it.
+    vec2 alpha;  // These are the widths along the tangent and across it.
     float roughness;
     float cos_view;
     float view_visibility;
@@ -50,8 +50,8 @@ struct Lobe {
 
 // A lobe's answer to one light, before the Fresnel term.
 struct Glint {
-    float strength;  // D G / (4 cos_view)
-    float cosine;    // Of incidence on the microfacets.
+    float strength;  // This is D G / (4 cos_view).
+    float cosine;    // The light meets the microfacets at this cosine.
 };
 
 mat3 axes_of(Lobe lobe) { return mat3(lobe.tangent, cross(lobe.normal, lobe.tangent), lobe.normal); }
@@ -82,7 +82,7 @@ Lobe make_lobe(vec3 normal, vec3 tangent, float roughness, float anisotropy, vec
 // wider GGX lobe is scaled down to the same tails, and the rest of the energy goes to a bump that falls off faster.
 Glint glint_of(Lobe lobe, vec3 view, vec3 light, float radius) {
     float cos_light = max(dot(lobe.normal, light), 0.0);
-    vec3 halfway = light + view;  // Not of unit length.
+    vec3 halfway = light + view;  // It is not of unit length.
     float size_squared = max(dot(halfway, halfway), 1e-12);
     vec2 per_width_squared = 1.0 / (lobe.alpha * lobe.alpha + 0.5 * radius * radius);
     float per_area = per_width_squared.x;

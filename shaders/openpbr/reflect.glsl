@@ -1,10 +1,10 @@
-// What a surface sends to the eye of one light.
+// One light, as a surface reflects it toward the eye.
 #include "shaders/openpbr/surface.glsl"
 
 // A light as the lobes see it, per unit of illuminance.
 struct Incidence {
-    vec3 direction;  // For the wide lobes, which take any light as a point.
-    float cosine;    // Its mean over the light, of what is above the base's horizon.
+    vec3 direction;  // The wide lobes take any light as a point in this direction.
+    float cosine;    // This is the mean over the part of the light above the base's horizon.
     Glint base;
     Glint coat;
 };
@@ -18,7 +18,7 @@ Incidence point_incidence(Surface surface, vec3 direction, float radius) {
     return light;
 }
 
-// Whether a light from there can add anything.
+// Returns whether a light from there can add anything.
 bool can_see(Surface surface, vec3 direction) {
     return has(lobe_subsurface) || dot(surface.base.normal, direction) > 0.0 ||
            (has(lobe_coat) && dot(surface.coat.normal, direction) > 0.0);
@@ -34,7 +34,7 @@ vec3 base_fresnel(Surface surface, float cosine) {
     return mix(plain, filmed, surface.film.weight);
 }
 
-// The BSDF times the cosine.
+// Returns the BSDF times the cosine.
 vec3 reflected(Surface surface, Incidence light) {
     float signed_cosine = dot(surface.base.normal, light.direction);
     float cos_light = saturate(signed_cosine);

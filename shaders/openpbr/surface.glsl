@@ -26,13 +26,13 @@ struct Surface {
     float coat_gain;
     float coat_albedo;
     float coat_cover;
-    vec3 coat_density;  // Of one crossing head on, in powers of 2.
+    vec3 coat_density;  // One crossing head on halves the light so many times.
 
-    vec3 through_layers;  // From the base to the eye.
+    vec3 through_layers;  // This share passes from the base to the eye.
     Lobe base;
-    float ior;  // Of the dielectric, against what lies on it.
+    float ior;  // This is the dielectric's index relative to what lies on it.
     vec3 dielectric;
-    mat3 metal;  // Times (1, f82_terms).
+    mat3 metal;  // Its product with (1, f82_terms) is the Fresnel term.
     vec3 metal_multiple;
     Film film;
     float film_base_ior;
@@ -40,12 +40,12 @@ struct Surface {
     vec3 film_metal;
     vec3 specular_albedo;
 
-    vec2 admission;  // Of light into the dielectric, as x - y (1 - cos)^4. Its mean is 1.
+    vec2 admission;  // Light enters the dielectric by x - y (1 - cos)^4, whose mean is 1.
     Diffuse diffuse;
     vec3 subsurface_albedo;
     vec3 wrap;
-    vec3 back_albedo;    // For light that falls on the far side.
-    vec3 transmittance;  // For what is seen through the surface.
+    vec3 back_albedo;    // It applies to light that falls on the far side.
+    vec3 transmittance;  // It tints what is seen through the surface.
 };
 
 void add_fuzz(inout Surface surface, MaterialInputs inputs) {
@@ -59,7 +59,7 @@ void add_fuzz(inout Surface surface, MaterialInputs inputs) {
 // What bounces more than once among a dielectric's microfacets is so little that it just scales the lobe.
 float dielectric_gain(float contrast, vec4 albedo) { return 1.0 + contrast * contrast * (1.0 / albedo.y - 1.0); }
 
-// The loss to reflections inside the coat, by the specification's interfaced-Lambertian formula.
+// Returns the loss to reflections inside the coat, by the specification's interfaced-Lambertian formula.
 vec3 coat_darkening(MaterialInputs inputs, float cos_view) {
     float ior = inputs.coat_ior;
     float mean_fresnel = log((10893.0 * ior - 1438.2) / (-774.4 * ior * ior + 10212.0 * ior + 1.0));
@@ -75,7 +75,7 @@ vec3 coat_darkening(MaterialInputs inputs, float cos_view) {
     return mix(vec3(1.0), (1.0 - returned) / max(1.0 - albedo * returned, 1e-4), inputs.coat_darkening);
 }
 
-// Also roughens the base, and sets its index against the coat's.
+// The coat also roughens the base, and makes its index relative to the coat's.
 void add_coat(inout Surface surface, inout MaterialInputs inputs) {
     surface.coat = make_lobe(inputs.geometry_coat_normal, inputs.geometry_coat_tangent, inputs.coat_roughness,
                              inputs.coat_roughness_anisotropy, surface.view);
@@ -125,14 +125,14 @@ void add_subsurface(inout Surface surface, MaterialInputs inputs, bool is_thin, 
     float forward = inputs.subsurface_scatter_anisotropy;
     vec3 free_path = inputs.subsurface_radius * inputs.subsurface_radius_scale / max(1.0 - forward, 0.05);
     float longest = largest(free_path);
-    vec3 reach = is_thin ? vec3(0.0) : free_path / max(longest + 0.25 * inputs.thickness, 1e-30);  // From 0 to 1.
+    vec3 reach = is_thin ? vec3(0.0) : free_path / max(longest + 0.25 * inputs.thickness, 1e-30);
     vec3 through = is_thin ? vec3(0.5 + 0.5 * forward) : 0.12 * square(reach);
     surface.wrap = widest_wrap * reach;
     surface.back_albedo = albedo * through;
     surface.subsurface_albedo = albedo * (1.0 - through);
 }
 
-// Beer's law over the thickness. What the medium scatters comes back as if from a diffuse surface.
+// Beer's law applies over the thickness. What the medium scatters comes back as if from a diffuse surface.
 void add_transmission(inout Surface surface, MaterialInputs inputs, bool is_thin, vec3 weight) {
     if (is_thin || inputs.transmission_depth == 0.0) {
         surface.transmittance = weight * inputs.transmission_color;
@@ -143,7 +143,7 @@ void add_transmission(inout Surface surface, MaterialInputs inputs, bool is_thin
     vec3 scattering = inputs.transmission_scatter * (1.0 - inputs.transmission_scatter_anisotropy);
     vec3 passed = exp(-(absorption + scattering) * inputs.thickness / inputs.transmission_depth);
     surface.transmittance = weight * passed;
-    vec3 s = sqrt((absorption + 1e-9) / (absorption + scattering + 1e-9));  // Van de Hulst's, for a half-space.
+    vec3 s = sqrt((absorption + 1e-9) / (absorption + scattering + 1e-9));  // This is van de Hulst's half-space.
     vec3 albedo = weight * (1.0 - passed) * (1.0 - s) * (1.0 - 0.139 * s) / (1.0 + 1.17 * s);
     surface.diffuse.single += albedo / pi * oren_nayar_scale(surface.diffuse.roughness);
     surface.diffuse.albedo += albedo;
@@ -157,12 +157,12 @@ vec3 add_specular(inout Surface surface, MaterialInputs inputs, bool has_plain_m
     vec4 albedo = ggx_albedo(surface.base.cos_view, surface.base.roughness, contrast);
     float gain = dielectric_gain(contrast, albedo);
     vec3 reflected = vec3(gain * albedo.x);
-    // A curve through the table at two angles, so that no light need read it.
+    // A curve is fitted to the table at two angles, so that no light need read it.
     float head_on = 1.0 - ggx_albedo(1.0, surface.base.roughness, contrast).x;
     float dip =
         saturate((1.0 - (1.0 - ggx_albedo(0.25, surface.base.roughness, contrast).x) / head_on) / pow(0.75, 4.0));
     surface.admission = vec2(1.0, dip) / (1.0 - dip / 15.0);
-    float film_cosine = 1.0 - pow(max(albedo.z / albedo.y, 1e-10), 0.2);  // Typical of the microfacets that are seen.
+    float film_cosine = 1.0 - pow(max(albedo.z / albedo.y, 1e-10), 0.2);  // It is typical of the visible facets.
     if (has(lobe_thin_film)) {
         surface.film_base_ior = surface.ior * surface.film.outer_ior;
         vec3 filmed = film_fresnel(surface.film, Complex(vec3(surface.film_base_ior), vec3(0.0)), film_cosine);
@@ -180,7 +180,6 @@ vec3 add_specular(inout Surface surface, MaterialInputs inputs, bool has_plain_m
     return (1.0 - metalness) * saturate(1.0 - reflected);
 }
 
-// `flags` are the material's.
 Surface make_surface(MaterialInputs inputs, uint flags, vec3 view) {
     // In glTF the specular inputs leave the metal alone, and the base colour tints transmission.
     bool is_gltf = (flags & material_from_gltf) != 0u;

@@ -4,7 +4,7 @@
 #include "shaders/openpbr/microfacet.glsl"
 
 const vec3 wavelengths_um = vec3(0.62, 0.54, 0.45);
-const float band_um = 0.012;  // A standard deviation.
+const float band_um = 0.012;  // This is the standard deviation of a primary's wavelengths.
 
 struct Film {
     float weight;
@@ -25,13 +25,13 @@ Complex times(Complex a, Complex b) {
     return Complex(a.real * b.real - a.imaginary * b.imaginary, a.real * b.imaginary + a.imaginary * b.real);
 }
 
-// (a - b) / (a + b), the form of both of Fresnel's amplitudes.
+// Returns (a - b) / (a + b), the form of both of Fresnel's amplitudes.
 Complex amplitude(Complex a, Complex b) {
     vec3 scale = 1.0 / max(norm(Complex(a.real + b.real, a.imaginary + b.imaginary)), 1e-12);
     return Complex((norm(a) - norm(b)) * scale, 2.0 * (a.imaginary * b.real - a.real * b.imaginary) * scale);
 }
 
-// The index of a metal with these colours: Gulbrandsen, "Artist Friendly Metallic Fresnel" (2014).
+// Returns the index of a metal with these colours: Gulbrandsen, "Artist Friendly Metallic Fresnel" (2014).
 Complex metal_ior(vec3 head_on, vec3 edge_tint) {
     vec3 r = clamp(head_on, 0.0, 0.99);
     vec3 n = mix((1.0 + sqrt(r)) / (1.0 - sqrt(r)), (1.0 - r) / (1.0 + r), saturate(edge_tint));

@@ -1,4 +1,4 @@
-// Adds a pass to the picture.
+// Adds one light batch of one sample to the radiance.
 #define PARAMETERS AccumulateParameters
 #include "shaders/picture_pass.glsl"
 

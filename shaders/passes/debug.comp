@@ -1,4 +1,4 @@
-// The colours of --debug.
+// Computes the colours of --debug.
 #define PARAMETERS DebugParameters
 #include "shaders/light_lists.glsl"
 #include "shaders/material.glsl"
@@ -12,7 +12,7 @@ uint lights_listed(vec3 from_eye) {
     return walk.count;
 }
 
-// Grey by how full a capped list is, and red where it is past the cap.
+// A capped list is greyer the fuller it is, and red past the cap.
 vec3 overflow_color(vec3 from_eye) {
     BinJob job = frame.lit.job;
     if (lookup != lookup_lists || job.cap == 0u) return vec3(0.15);
@@ -24,7 +24,7 @@ vec3 slice_color(ivec3 cell) {
     return (0.55 + 0.4 * cos(2.4 * float(cell.z) + vec3(0.0, 2.1, 4.2))) * ((cell.x + cell.y) % 2 == 0 ? 1.0 : 0.85);
 }
 
-// Where the point lies in its cell's view-space box, from 0 to 1 on each axis.
+// Returns where the point lies in its cell's view-space box, from 0 to 1 on each axis.
 vec3 aabb_color(vec3 from_eye) {
     Grid grid = frame.lit.job.grid;
     Aabb box = frame.lit.aabbs.at[cell_index(grid, cell_of(grid, from_eye))];
@@ -32,7 +32,7 @@ vec3 aabb_color(vec3 from_eye) {
     return (in_view - box.low) / (box.high - box.low);
 }
 
-// The sun's, or with no sun the least of the lamps'.
+// Returns the sun's visibility, or with no sun the least of the casters'.
 float visibility_at(Point point, ivec2 pixel) {
     if (frame.maps.sun.cascade_count != 0u)
         return dot(smooth_normal(point), frame.lighting.far_lights[0].toward) > 0.0 ? masked_visibility(pixel, 0u)

@@ -5,7 +5,7 @@
 #include "shaders/picture_pass.glsl"
 #include "shaders/pyramid.glsl"
 
-const float brightest_bloom = 64.0;  // Times white. A bare filament would otherwise flood the picture.
+const float brightest_bloom = 64.0;  // It is in whites. A bare filament would otherwise flood the picture.
 
 vec4 source(int index) {
     if (FROXEL_IS_NULL(pass.source.nits)) return pass.pyramid.at[index];

@@ -3,7 +3,7 @@
 #define PARAMETERS ShadingParameters
 #include "shaders/shade.glsl"
 
-layout(early_fragment_tests) in;  // Or the rare write of feedback would make hidden fragments run too.
+layout(early_fragment_tests) in;  // Otherwise the rare write of feedback would make hidden fragments run too.
 layout(location = 0) flat in uint meshlet_index;
 layout(location = 0, index = 0) out vec4 own;
 layout(location = 0, index = 1) out vec4 kept;

@@ -24,7 +24,7 @@ void main() {
     }
     float pixel_length = distance(unproject(centre, depth), unproject(centre + vec2(0.0, 1.0), depth));
     float radius = lamp_radius(frame.lighting.lamp_size, sphere.range) / pixel_length;
-    float fade = min(square(most_pixels / max(radius, 1.0)), 1.0);  // So that a near one gets no brighter.
+    float fade = min(square(most_pixels / max(radius, 1.0)), 1.0);  // A near lamp gets no brighter.
     radius = clamp(radius, least_pixels, most_pixels);
     vec3 steps = frame.lit.emissions.at[light].intensity *
                  (3.0 / pi * fade * pass.share * glow_steps_per_nit() / square(radius * pixel_length));

@@ -4,8 +4,8 @@
 #include "shaders/picture_pass.glsl"
 
 const int slices = 2;
-const int steps = 6;             // On each side of a slice.
-const float radius_share = 0.1;  // Of the picture's height.
+const int steps = 6;             // Each side of a slice takes so many.
+const float radius_share = 0.1;  // The search reaches over this share of the picture's height.
 
 struct Centre {
     ivec2 pixel;
@@ -14,7 +14,7 @@ struct Centre {
     vec3 to_eye;
 };
 
-// The cosine, from the direction to the eye, of the highest thing that lies toward `along`.
+// Returns the cosine, from the direction to the eye, of the highest thing that lies toward `along`.
 float horizon_cosine(Centre centre, vec2 along, float reach, float lowest, float noise) {
     float highest = lowest;
     vec2 start = vec2(centre.pixel) + 0.5 + normalize(along) * 1.5;
@@ -31,7 +31,7 @@ float horizon_cosine(Centre centre, vec2 along, float reach, float lowest, float
     return highest;
 }
 
-// The cosine-weighted arc from the direction to the eye to the horizon at `angle`, for a normal at `tilt`.
+// Returns the cosine-weighted arc from the direction to the eye to the horizon at `angle`, for a normal at `tilt`.
 float visible_arc(float angle, float tilt) {
     return 0.25 * (cos(tilt) - cos(2.0 * angle - tilt) + 2.0 * angle * sin(tilt));
 }
@@ -50,8 +50,7 @@ void run(ivec2 pixel) {
         vec2 along = vec2(cos(turn), sin(turn)) * radius_share * float(frame.size.y);
         vec3 span = unproject(position + along, depth) - centre.point;
         vec3 sideways = normalize(span - centre.to_eye * dot(span, centre.to_eye));
-        vec2 normal =
-            vec2(dot(centre.normal, sideways), max(dot(centre.normal, centre.to_eye), 1e-3));  // In the slice.
+        vec2 normal = vec2(dot(centre.normal, sideways), max(dot(centre.normal, centre.to_eye), 1e-3));
         float tilt = atan(normal.x, normal.y);
         for (float side = -1.0; side <= 1.0; side += 2.0) {
             float flat_horizon = tilt + side * 0.5 * pi;

@@ -4,7 +4,7 @@
 #include "shaders/picture_pass.glsl"
 
 const int taps = 12;
-const float radius_share = 0.04;  // Of the scene's width.
+const float radius_share = 0.04;  // The search reaches over this share of the scene's width.
 
 void run(ivec2 pixel) {
     float depth = imageLoad(depth_target, pixel).r;

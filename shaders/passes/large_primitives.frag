@@ -1,4 +1,4 @@
-// It stores as software_raster.comp does, so that equal depths are settled by id and not by the order of the list.
+// Stores a large primitive as software_raster.comp does, so that ids settle equal depths, and not the list's order.
 #define PARAMETERS SoftwareRasterParameters
 #include "shaders/software_raster.glsl"
 

@@ -1,4 +1,4 @@
-// A triangle for each entry of the list that software_raster.comp leaves: itself, or one that holds a disc.
+// Makes a triangle for each entry of the list that software_raster.comp leaves.
 #define PARAMETERS SoftwareRasterParameters
 #include "shaders/software_raster.glsl"
 

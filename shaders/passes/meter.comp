@@ -4,7 +4,7 @@
 
 const float middle_grey = 0.18;
 
-// The mean of square roots: a mean of logarithms would burn out the lamps of a night scene.
+// It averages square roots, since a mean of logarithms would burn out the lamps of a night scene.
 vec3 measure(ivec2 pixel) {
     float nits = luminance(pass.picture.at[pixel_index(pixel)].rgb);
     float weight = imageLoad(depth_target, pixel).r != no_depth ? 1.0 : 0.2;

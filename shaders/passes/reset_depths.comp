@@ -1,4 +1,4 @@
-// Empties the depths of every cell, but for those in which something transparent may lie. A thread a cell.
+// A thread empties the depths of one cell, except for those at which something transparent may lie.
 #define PARAMETERS ResetDepthsParameters
 #include "shaders/frame.glsl"
 

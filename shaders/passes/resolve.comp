@@ -1,4 +1,4 @@
-// Shades the pixels whose material needs this shader.
+// Resolves the visibility buffer: shades the pixels whose material needs this shading variant.
 #define PARAMETERS ShadingParameters
 #include "shaders/picture_pass.glsl"
 #include "shaders/shade.glsl"

@@ -1,4 +1,4 @@
-// Only for materials with holes. One that is transparent casts a shadow where it stops more than half of the light.
+// Cuts holes in a shadow map. A transparent material casts a shadow where it stops more than half of the light.
 #include "shaders/fragment.glsl"
 
 void main() {

@@ -1,11 +1,11 @@
-// A group draws one dense meshlet. What is too large for a thread goes on a list, for large_primitives.vert.
+// A group draws one meshlet. What is too large for a thread goes on a list, for large_primitives.vert.
 #define PARAMETERS SoftwareRasterParameters
 #include "shaders/software_raster.glsl"
 
 layout(local_size_x = tile_threads, local_size_y = tile_threads) in;
 
 const int most_pixels = 1024;
-const float pixel_radius = 0.56;  // Of a disc with a pixel's area.
+const float pixel_radius = 0.56;  // A disc of this radius has a pixel's area.
 // Triangles overlap by a share of their size, up to a share of a pixel, so that rounding opens no crack between them.
 const float seam_share = 1.0 / 4096.0;
 const float widest_seam = 1.0 / 256.0;
@@ -17,7 +17,7 @@ bool defer(uint id, bool is_disc) {
     return true;
 }
 
-// The first and the last pixel with its centre between two positions.
+// Returns the first and the last pixel with its centre between two positions.
 ivec4 pixels_between(vec2 low, vec2 high) {
     vec2 extent = vec2(pass.viewport.extent);
     return ivec4(ceil(clamp(low - 0.5, vec2(0.0), extent)), floor(clamp(high - 0.5, vec2(-1.0), extent - 1.0)));

@@ -1,4 +1,4 @@
-// Meshlets what software_raster.comp kept into ids, and depths that follow the pairs in the same array.
+// Splits the software raster's pairs. Ids go to the visibility buffer, and depths go after the pairs in their array.
 #define PARAMETERS SoftwareUnpackParameters
 #include "shaders/picture_pass.glsl"
 

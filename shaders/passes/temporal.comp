@@ -6,7 +6,7 @@
 
 vec4 history_at(ivec2 pixel) { return pass.history.at[pixel_index(clamp(pixel, ivec2(0), frame.size - 1))]; }
 
-// Catmull-Rom, since bilinear samples would blur the picture a little more with each frame.
+// It uses Catmull-Rom, since bilinear samples would blur the picture a little more with each frame.
 vec4 sample_history(vec2 position) {
     ivec2 low = ivec2(floor(position - 0.5));
     vec2 t = position - 0.5 - vec2(low);
@@ -25,7 +25,7 @@ vec4 blended(ivec2 pixel) {
 
     vec4 low = current;
     vec4 high = current;
-    float depth = no_depth;  // The nearest, so that an edge moves with what is in front.
+    float depth = no_depth;  // The nearest depth is taken, so that an edge moves with what is in front.
     [[unroll]] for (int i = 0; i < 9; ++i) {
         ivec2 other = clamp(pixel + ivec2(i % 3, i / 3) - 1, ivec2(0), frame.size - 1);
         low = min(low, pass.radiance.at[pixel_index(other)]);

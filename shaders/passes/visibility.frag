@@ -1,4 +1,4 @@
-// Stores which triangle each pixel shows.
+// Stores the id of the triangle that each pixel shows.
 #include "shaders/fragment.glsl"
 
 layout(location = 0) out uint primitive;

@@ -8,8 +8,8 @@ FROXEL_BEGIN
 
 struct CloudPoint {
     vec3 position;
-    uint color;  // sRGB bytes, red lowest.
-    uint disc;   // From the lowest bit: 20 of the normal and 12 of the radius. Each is 0 while it is not known.
+    uint color;  // It holds sRGB bytes, with red lowest.
+    uint disc;   // The low 20 bits hold the normal, and the high 12 the radius. Each is 0 while it is not known.
 };
 
 FROXEL_INPUT_ARRAY(CloudPoints, CloudPoint, 4)

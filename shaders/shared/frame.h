@@ -11,12 +11,12 @@
 FROXEL_BEGIN
 
 FROXEL_CONST uint frame_binding = 0u;
-// Storage images of the picture's size.
-FROXEL_CONST uint visibility_binding = 1u;  // Which triangle each pixel shows; see meshlet_size.
-FROXEL_CONST uint depths_binding = 2u;      // Its view depth, or no_depth.
-FROXEL_CONST uint normals_binding = 3u;     // Its normal in grid space, before normal maps.
-FROXEL_CONST uint color_binding = 4u;       // One pass's nits, and coverage.
-// Sampled images. Those with two bindings are read both as depths and through a comparison.
+// These storage images have the picture's size.
+FROXEL_CONST uint visibility_binding = 1u;  // It holds the id of each pixel's primitive; see meshlet_size.
+FROXEL_CONST uint depths_binding = 2u;      // It holds the view depth, or no_depth.
+FROXEL_CONST uint normals_binding = 3u;     // It holds the normal in grid space, before normal maps.
+FROXEL_CONST uint color_binding = 4u;       // It holds one light batch's nits, and coverage.
+// These images are sampled. Those with two bindings are read both as depths and through a comparison.
 FROXEL_CONST uint sun_maps_binding = 5u;
 FROXEL_CONST uint caster_maps_binding = 7u;
 FROXEL_CONST uint height_map_binding = 9u;
@@ -32,12 +32,12 @@ FROXEL_CONST uint lattice_squares = 16u;  // Means over the picture take this ma
 FROXEL_CONST uint most_distant_lights = 32u;
 FROXEL_CONST float no_depth = 1e30f;
 
-// Meshes are culled and drawn in parts of this many triangles. A triangle's id is part * meshlet_size + its place.
-// So are clouds, with points for triangles.
+// Geometry is culled and drawn in meshlets of up to so many primitives, such as triangles or points. A primitive's id
+// is its meshlet's number * meshlet_size + its place in the meshlet.
 FROXEL_CONST uint meshlet_size = 1024u;
 FROXEL_CONST uint no_primitive = ~0u;
 
-// The list of what is too large to draw in a compute shader: the words of an indirect draw, and then ids.
+// The software raster lists the ids of what is too large for it, after the words of an indirect draw.
 FROXEL_CONST uint large_header = 4u;
 FROXEL_CONST uint most_large_discs = 1u << 22u;
 
@@ -53,16 +53,16 @@ FROXEL_CONST uint debug_shadow = 4u;
 FROXEL_CONST uint debug_ao = 5u;
 FROXEL_CONST uint debug_normals = 6u;
 FROXEL_CONST uint debug_overflow = 7u;
-FROXEL_CONST uint debug_difference = 8u;  // Shaded as usual, less the same with every light.
+FROXEL_CONST uint debug_difference = 8u;  // The picture with every light is subtracted from the usual one.
 FROXEL_CONST uint debug_base_color = 9u;
 FROXEL_CONST uint debug_roughness = 10u;
 FROXEL_CONST uint debug_metalness = 11u;
 FROXEL_CONST uint debug_emission = 12u;
 FROXEL_CONST uint debug_opacity = 13u;
 
-// What tone_map.comp writes.
-FROXEL_CONST uint output_nits = 0u;  // A vec4 a pixel, with its colour times its coverage.
-FROXEL_CONST uint output_rgba = 1u;  // sRGB bytes.
+// These are the formats that tone_map.comp can write.
+FROXEL_CONST uint output_nits = 0u;  // Each pixel is a vec4, with its colour times its coverage.
+FROXEL_CONST uint output_rgba = 1u;  // Each pixel is four sRGB bytes.
 FROXEL_CONST uint output_bgra = 2u;
 
 FROXEL_CONST uint tone_none = 0u;
@@ -89,12 +89,12 @@ struct DrawnInstance {
     mat3 world_from_mesh;
     vec3 from_eye;
     mat3 normal_from_mesh;
-    float handedness;  // -1 if it is mirrored.
+    float handedness;  // It is -1 if the instance is mirrored, and otherwise 1.
     vec4 tint;
-    float thickness;     // In scene units.
-    float shadow_blur;   // How far light spreads under its surface; -1 for a thin wall that is lit from both sides.
-    float width;         // Its longest side.
-    float curved_share;  // Of its area.
+    float thickness;     // It is in scene units.
+    float shadow_blur;   // Light spreads so far under the surface. It is -1 for a thin wall that is lit from behind.
+    float width;         // This is the longest side of its bounds.
+    float curved_share;  // So much of its area is curved.
 };
 
 struct FROXEL_ALIGN(16) Meshlet {
@@ -116,7 +116,7 @@ struct SoftwareMeshlet {
 struct FarLight {
     vec3 toward;
     vec3 lux;
-    float dimmed_by_ao;  // 0 or 1.
+    float dimmed_by_ao;  // It is 0 or 1.
 };
 
 FROXEL_CONST uint probed_lights = 48u;
@@ -129,16 +129,16 @@ struct Probe {
     vec3 normal;
     ivec3 cell;
     uint listed;
-    uint lights[probed_lights];  // The start of the cell's list.
+    uint lights[probed_lights];  // The cell's list starts with these.
 };
 
 // What the device tells the host.
 struct Feedback {
-    uint longest_list;   // Among those that took more than one pass; else 0.
+    uint longest_list;   // It is 0 unless a list took more than one light batch.
     uint missed_depths;  // Whether a point lay outside the depths that its cell was binned for.
     uint is_spoiled;     // Whether the temporal pass was left out; see TemporalParameters.
     float metered_exposure;
-    float lights_listed;  // Means over the pixels that show a surface, if they were asked for.
+    float lights_listed;  // These two are means over the pixels that show a surface, if they were asked for.
     float lights_reaching;
     Probe probe;
 };
@@ -192,7 +192,7 @@ FROXEL_FN int level_start(ivec2 size, int level) {
     return start;
 }
 
-// Black for no light, and then blue, green, yellow and red at 1, 8, 64 and 512.
+// Returns black for no light, and then blue, green, yellow and red at 1, 8, 64 and 512.
 FROXEL_FN vec3 occupancy_color(uint count) {
     float place = log2(float(max(count, 1u))) / 3.0f;
     vec3 color = vec3(0.1f, 0.15f, 0.7f);

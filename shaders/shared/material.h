@@ -49,7 +49,7 @@
     INPUT(vec3, geometry_tangent, vec3(1.0f, 0.0f, 0.0f), -1e6f, 1e6f)        \
     INPUT(vec3, geometry_coat_tangent, vec3(1.0f, 0.0f, 0.0f), -1e6f, 1e6f)
 
-// What a rasteriser needs besides: baked AO, and how far light travels inside, as a share of DrawnInstance::thickness.
+// A rasteriser also needs baked AO, and how far light travels inside, as a share of DrawnInstance::thickness.
 #define FROXEL_MATERIAL_INPUTS(INPUT)         \
     FROXEL_OPENPBR_INPUTS(INPUT)              \
     INPUT(float, occlusion, 1.0f, 0.0f, 1.0f) \
@@ -57,11 +57,11 @@
 
 FROXEL_BEGIN
 
-// Where an input comes from if it has a texture: from_texel * texel + offset. A scalar takes the first component.
+// An input that has a texture is from_texel * texel + offset. A scalar takes the first component.
 struct TextureUse {
-    int texture;  // -1 for none.
+    int texture;  // It is -1 for none.
     uint uv_set;
-    vec3 to_u;  // u = dot(to_u, vec3(uv, 1))
+    vec3 to_u;  // The texture is read at u = dot(to_u, vec3(uv, 1)), and likewise for v.
     vec3 to_v;
     mat4x3 from_texel;
     vec3 offset;
@@ -81,11 +81,11 @@ FROXEL_CONST uint material_two_sided = 1u;
 FROXEL_CONST uint material_blended = 2u;
 FROXEL_CONST uint material_unlit = 4u;
 FROXEL_CONST uint material_thin_walled = 8u;
-FROXEL_CONST uint material_ignores_tint = 16u;  // Of vertices and instances.
+FROXEL_CONST uint material_ignores_tint = 16u;  // The colours of vertices and instances do not apply.
 FROXEL_CONST uint material_from_gltf = 32u;     // Some inputs still have glTF's meaning; see shaders/material.glsl.
 
 struct Material {
-    MaterialInputs inputs;  // Those without a texture.
+    MaterialInputs inputs;  // They apply where there is no texture.
     float opacity_cutoff;   // Below it the surface is absent.
     uint flags;
     MaterialTextures textures;
@@ -93,7 +93,7 @@ struct Material {
 
 FROXEL_INPUT_ARRAY(Materials, Material, 4)
 
-// The parts of the model that a shader is compiled with, so that a material pays only for those it has.
+// A shader is compiled with some of these parts of the model, so that a material pays only for those it has.
 FROXEL_CONST uint lobe_metal = 1u;
 FROXEL_CONST uint lobe_rough_diffuse = 2u;
 FROXEL_CONST uint lobe_anisotropy = 4u;

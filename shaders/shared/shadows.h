@@ -7,11 +7,11 @@
 FROXEL_BEGIN
 
 FROXEL_CONST uint most_cascades = 5u;
-FROXEL_CONST uint most_casters = 64u;  // Local lights with a shadow map.
+FROXEL_CONST uint most_casters = 64u;  // A shadow caster is a lamp that has a shadow map in this frame.
 FROXEL_CONST uint caster_table_size = 256u;
 FROXEL_CONST uint no_caster = ~0u;
 
-// A lamp's layer of the atlas holds six cube faces, or for a narrow spot one map of twice their side:
+// A caster's layer of the atlas holds six cube faces, or for a narrow spot one map of twice their side:
 //
 //     | +X | -X | +Y |        |  spot   |    |
 //     | -Y | +Z | -Z |        |         |    |
@@ -20,7 +20,7 @@ FROXEL_CONST float caster_guard = 1.25f;  // A map is this much wider than it ne
 
 // A square of a map that looks along parallel rays.
 struct Cascade {
-    vec2 corner;  // Along ParallelMap's first two axes, from the eye.
+    vec2 corner;  // It is measured from the eye, along ParallelMap's first two axes.
     float per_length;
     float layer;
 };
@@ -29,18 +29,18 @@ struct ParallelMap {
     mat3 from_world;  // A rotation that takes the direction to the light to +Z.
     float depth_at_eye;
     float depth_per_length;
-    uint cascade_count;               // 0 if there is no map.
-    Cascade cascades[most_cascades];  // From the finest to the last, which holds the whole scene.
+    uint cascade_count;               // It is 0 if there is no map.
+    Cascade cascades[most_cascades];  // They run from the finest to the last, which holds the whole scene.
 };
 
 struct ShadowCaster {
     vec3 from_eye;
     uint light;
     mat3 from_world;   // Takes a narrow spot's axis to +Z.
-    float half_width;  // The tangent of half a narrow spot's map; 0 for a cube.
-    float radius;      // Of the light's source.
+    float half_width;  // It is the tangent of half a narrow spot's map, or 0 for a cube.
+    float radius;      // The light's source is a disc of this radius.
     float near_depth;
-    float strength;  // Below 1 as the lamp is about to lose its shadow.
+    float strength;  // It falls below 1 as the lamp is about to lose its shadow.
     float layer;
 };
 
@@ -69,7 +69,7 @@ FROXEL_FN vec3 to_cube_face(int face, vec3 v) {
     return vec3(turned.x, turned.y, face % 2 == 0 ? turned.z : -turned.z);
 }
 
-// A rotation that takes a unit vector to +Z: Duff et al., "Building an Orthonormal Basis, Revisited" (2017).
+// Returns a rotation that takes a unit vector to +Z: Duff et al., "Building an Orthonormal Basis, Revisited" (2017).
 FROXEL_FN mat3 rotation_to_z(vec3 axis) {
     float sign = axis.z < 0.0f ? -1.0f : 1.0f;
     float scale = -1.0f / (sign + axis.z);
@@ -78,8 +78,7 @@ FROXEL_FN mat3 rotation_to_z(vec3 axis) {
                           vec3(both, sign + axis.y * axis.y * scale, -axis.y), axis));
 }
 
-// The table from a light's index to its lamp is hashed by the index's low bits. An entry is light * most_casters +
-// lamp.
+// A table maps a light's index to its caster, hashed by the low bits. An entry is light * most_casters + caster.
 FROXEL_FN uint next_table_place(uint place) { return (place + 1u) % caster_table_size; }
 
 FROXEL_END

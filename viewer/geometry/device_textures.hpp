@@ -12,13 +12,13 @@ class DeviceTextures {
 public:
     DeviceTextures(vk::Device& device, const Scene& scene);
 
-    /// In the scene's order, and never empty.
+    /// They are in the scene's order, and there is always at least one.
     [[nodiscard]] std::span<const VkDescriptorImageInfo> descriptors() const { return descriptors_; }
 
 private:
     void add(vk::Device& device, const Texture& texture, const Image& given);
 
-    std::map<std::pair<std::uint32_t, bool>, vk::Image> images_;  ///< By number, and whether it is read as sRGB.
+    std::map<std::pair<std::uint32_t, bool>, vk::Image> images_;  ///< The key says which image, and if it is sRGB.
     std::map<Texture, vk::Owned<VkSampler>> samplers_;
     std::vector<VkDescriptorImageInfo> descriptors_;
 };

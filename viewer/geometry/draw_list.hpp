@@ -1,4 +1,4 @@
-// Which parts of a scene a view draws, and in what order.
+// Decides which of a scene's draws a view shows, and in what order.
 #pragma once
 
 #include <algorithm>
@@ -17,7 +17,7 @@ public:
     Frustum(const glm::dmat4& clip_from_local, const glm::dvec3& origin);
 
     [[nodiscard]] bool may_touch(const Bounds& bounds) const;
-    /// A lower bound, and 0 inside.
+    /// Returns a lower bound on the distance, which is 0 inside.
     [[nodiscard]] double distance_to(const glm::dvec3& point) const;
 
 private:
@@ -26,8 +26,8 @@ private:
 };
 
 struct DrawList {
-    std::vector<const Draw*> opaque;       ///< Solid ones and then those with holes, each from near to far.
-    std::vector<const Draw*> transparent;  ///< Their instances from far to near.
+    std::vector<const Draw*> opaque;       ///< Solid ones come before those with holes, each from near to far.
+    std::vector<const Draw*> transparent;  ///< Their instances run from far to near.
     std::vector<const Draw*> software;
     Bounds bounds;
     bool is_mirrored = false;  ///< Whether the camera turns the winding round.
@@ -37,9 +37,9 @@ DrawList visible_draws(const DeviceScene& scene, const Camera& camera, const glm
 
 enum class Faces : std::uint8_t {
     all,
-    visible,  ///< The fronts, and the backs of what is two-sided.
+    visible,  ///< Fronts are drawn, and the backs of what is two-sided.
     fronts,
-    backs,  ///< Of what is two-sided.
+    backs,  ///< Only the backs of what is two-sided are drawn.
 };
 
 /// A pipeline must be bound.

@@ -12,8 +12,8 @@ namespace {
 constexpr float pi = std::numbers::pi_v<float>;
 constexpr int narrowest_level = 32;
 constexpr int widest_level = 512;
-constexpr float sun_radians = glm::radians(3.0F);  // With its glare.
-constexpr float least_sun_share = 0.15F;           // Of all the light.
+constexpr float sun_radians = glm::radians(3.0F);  // This radius takes in the sun's glare.
+constexpr float least_sun_share = 0.15F;           // A spot with less of all the light is no sun.
 
 float luminance(const glm::vec3& color) { return dot(color, glm::vec3(0.2126F, 0.7152F, 0.0722F)); }
 
@@ -115,7 +115,7 @@ public:
         std::ranges::reverse(levels_);
     }
 
-    // The mean luminance under a GGX lobe that is seen along its normal.
+    // Returns the mean luminance under a GGX lobe that is seen along its normal.
     [[nodiscard]] glm::vec3 under_lobe(const glm::vec3& normal, float alpha) const {
         glm::vec4 sum(0);
         for (std::size_t i = 0; i < levels_[0].size(); ++i) add(sum, normal, alpha, 0, i);
@@ -157,7 +157,7 @@ private:
         sum += glm::vec4(patch.lux * weight(dot(normal, patch.brightest)), patch.solid_angle * weight(cosine));
     }
 
-    std::vector<std::vector<Patch>> levels_;  // From the coarsest.
+    std::vector<std::vector<Patch>> levels_;  // The coarsest comes first.
 };
 
 std::vector<Image> blur(const Image& image) {
@@ -196,7 +196,7 @@ Environment make_sky() {
     constexpr glm::vec3 horizon(0.17F, 0.178F, 0.19F);
     constexpr glm::vec3 cloud(0.42F, 0.41F, 0.39F);
     constexpr glm::vec3 ground(0.044F, 0.042F, 0.04F);
-    // Something for mirrors to show: longitude, height, and half the width in each.
+    // Clouds give mirrors something to show. Each has a longitude, a height, and half its width in each.
     constexpr auto clouds = std::to_array<glm::vec4>({{2.2F, 0.55F, 0.5F, 0.12F},
                                                       {0.7F, 0.3F, 0.45F, 0.06F},
                                                       {-0.9F, 0.45F, 0.4F, 0.08F},

@@ -14,7 +14,7 @@ public:
                  const Bounds& visible, const ShadowCasters& casters);
     /// Draws the maps that the last `prepare` did not find.
     void draw(const FrameContext& frame);
-    /// For when the scene has moved.
+    /// Drops the cached maps, after the scene has moved.
     void forget();
 
 private:

@@ -1,11 +1,11 @@
-// When a frame bins only the cells that hold geometry, and where its transparent things may lie.
+// A frame may bin only the cells that hold geometry, once it has drawn their depths.
 #pragma once
 
 #include "viewer/passes.hpp"
 
 namespace froxel {
 
-/// Whether a frame that can bin after its depth pass should. Debug views always show the whole grid.
+/// Returns whether a frame that can bin only its visible cells should. Debug views always show the whole grid.
 bool wants_visible_cells(const Look& look, std::size_t light_count);
 
 inline constexpr std::uint32_t most_transparent_boxes = 32;

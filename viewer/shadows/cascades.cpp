@@ -6,10 +6,13 @@
 namespace froxel {
 namespace {
 
-constexpr double depth_ratio = 3;       // From a slice's near end to its far one, if the cascades are enough.
+constexpr double depth_ratio = 3;       // A slice ends at so many times its near depth, if the cascades suffice.
 constexpr double nearest_in_nears = 8;  // Little is seen nearer than so many times the near plane.
-constexpr double strides_across = 8;
-constexpr double least_gain = 1.5;  // In resolution over the map of the whole scene, for a cascade to be worth drawing.
+constexpr double strides_across = 8;    // A cascade moves in strides of its side over this.
+constexpr int side_step = 512;          // A map is half as wide again as the picture, in steps of so many texels.
+constexpr int least_side = 1024;
+constexpr int most_side = 4096;
+constexpr double least_gain = 1.5;  // A cascade is drawn only if it is so much finer than the whole scene's map.
 
 // A square in the light's axes, from the scene's centre.
 struct Square {
@@ -74,7 +77,7 @@ struct Beam {
     [[nodiscard]] double radius_at(double depth) const { return is_parallel ? spread : spread * depth; }
 };
 
-// For a wide view, these depend on where the camera is but not on where it looks.
+// For a wide view, the depths depend on where the camera is but not on where it looks.
 glm::dvec2 depths_to_cover(const Beam& beam, const Camera& camera, const Bounds& scene, const Bounds& visible) {
     glm::dvec2 depths = depth_range(camera, visible);
     if (!beam.is_parallel) {
@@ -101,7 +104,8 @@ Cascades whole_scene_map(const glm::dvec3& toward, const Bounds& scene, const gl
 
 Cascades sun_cascades(const glm::dvec3& toward, const Bounds& scene, const Bounds& visible, const FroxelGrid& grid) {
     const Camera& camera = grid.camera();
-    const int side = std::clamp((std::max(grid.picture().x, grid.picture().y) * 3 / 2 + 511) / 512 * 512, 1024, 4096);
+    const int texels = std::max(grid.picture().x, grid.picture().y) * 3 / 2;
+    const int side = std::clamp((texels + side_step - 1) / side_step * side_step, least_side, most_side);
     Fitter fitter(toward, scene, camera.eye(), side);
     if (visible.is_empty()) return fitter.finish();
     const Beam beam{.eye = camera.eye(),

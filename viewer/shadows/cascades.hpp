@@ -6,15 +6,15 @@
 namespace froxel {
 
 struct Cascades {
-    gpu::ParallelMap map{};  ///< But for the layers, which DepthMaps::hold gives.
+    gpu::ParallelMap map{};  ///< Its cascades' layers are not set until DepthMaps::hold has found them room.
     std::vector<MapLayer> layers;
     int side = 0;
 };
 
-/// One map over the whole scene, which must not be empty.
+/// Returns one map over the whole scene, which must not be empty.
 Cascades whole_scene_map(const glm::dvec3& toward, const Bounds& scene, const glm::dvec3& eye, int side);
 
-/// That map, after finer ones over slices of the view where they help. `visible` bounds what is in view.
+/// Returns that map after finer ones over slices of the view, where they help. `visible` bounds what is in view.
 ///
 /// Their sizes go in steps and they move in strides of many texels. So their texels stay put as the camera moves, and
 /// most frames draw none of them again.

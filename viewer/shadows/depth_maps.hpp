@@ -27,7 +27,7 @@ public:
     std::vector<std::uint32_t> hold(glm::ivec2 size, std::span<const MapLayer> layers);
     /// Draws the layers that `hold` did not find.
     void draw(const FrameContext& frame);
-    /// For when the scene has moved.
+    /// Drops the cached layers, after the scene has moved.
     void forget() { held_.assign(held_.size(), {}); }
 
 private:

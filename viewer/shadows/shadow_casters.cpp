@@ -8,8 +8,8 @@
 namespace froxel {
 namespace {
 
-constexpr double widest_narrow_spot = 50;   // Degrees.
-constexpr double face_corner_degrees = 61;  // From a cube face's axis, with its guard.
+constexpr double widest_narrow_spot = 50;   // One map covers a cone of up to so many degrees.
+constexpr double face_corner_degrees = 61;  // A cube face, with its guard, reaches so far from its axis.
 constexpr std::size_t lights_per_task = 16384;
 
 struct Candidate {
@@ -21,8 +21,8 @@ struct Candidate {
     }
 };
 
-// Its flux over the square of its distance, which falls to 0 as its range leaves the view: gently, so that it passes
-// the other lights one at a time.
+// Importance is flux over the square of distance. It falls to 0 as the range leaves the view, and does so gently, so
+// that a lamp passes the others one at a time.
 double importance_of(const Light& light, const CasterView& view) {
     if (light.range == 0) return 0;
     const double in_view = std::max(1 - view.frustum.distance_to(light.position) / light.range, 0.0);
@@ -39,7 +39,7 @@ void keep_first(std::vector<Candidate>& candidates, std::size_t count) {
     candidates.resize(count);
 }
 
-// In order, and none of importance 0.
+// Returns the candidates in order, without any of importance 0.
 std::vector<Candidate> most_important(const LightSummary& lights, const CasterView& view, std::size_t count) {
     std::vector<std::vector<Candidate>> of_tasks((lights.may_cast.size() + lights_per_task - 1) / lights_per_task);
     parallel_for(of_tasks.size(), 1, [&](std::size_t task) {

@@ -1,11 +1,11 @@
-// Chooses the local lights that cast shadows in a frame.
+// Chooses a frame's shadow casters, which are the lamps that get a shadow map.
 #pragma once
 
 #include "viewer/shadows/depth_maps.hpp"
 
 namespace froxel {
 
-/// So many more have a shadow that is fading, so that none appears or goes at once.
+/// So many more casters have a shadow that is fading, so that none appears or goes at once.
 inline constexpr std::uint32_t fading_casters = 4;
 inline constexpr std::uint32_t most_shadowed_lamps = gpu::most_casters - fading_casters;
 
@@ -21,7 +21,7 @@ struct LightSummary {
 LightSummary summarise_lights(std::shared_ptr<const Lights> lights);
 
 struct ShadowCasters {
-    std::vector<gpu::ShadowCaster> casters;  ///< But for their layers, which DepthMaps::hold gives.
+    std::vector<gpu::ShadowCaster> casters;  ///< Their layers are not set until DepthMaps::hold finds them room.
     std::vector<MapLayer> layers;
 };
 
@@ -31,8 +31,8 @@ struct CasterView {
     Bounds scene;
 };
 
-/// Those that are brightest as seen from the eye. The choice, and each shadow's strength, are continuous in the view
-/// and depend on no earlier frame.
+/// Chooses the lamps that are brightest as seen from the eye. The choice, and each shadow's strength, are continuous in
+/// the view and depend on no earlier frame.
 ShadowCasters choose_casters(const LightSummary& lights, const Look& look, const CasterView& view);
 
 /// Fills the hash table from a light's index to its caster; see gpu::next_table_place.

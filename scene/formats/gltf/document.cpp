@@ -8,7 +8,7 @@
 namespace froxel::gltf {
 namespace {
 
-constexpr std::size_t most_unbacked_elements = 1 << 24;  // Of an accessor with no buffer view.
+constexpr std::size_t most_unbacked_elements = 1 << 24;  // This limits an accessor with no buffer view.
 constexpr std::size_t most_meshopt_ratio = 4096;         // Its codecs stay near 1000 even on zeros.
 
 constexpr std::size_t glb_header_bytes = 12;
@@ -18,7 +18,6 @@ struct Chunk {
     std::string_view bytes;
 };
 
-// Takes one chunk of a GLB off the front of `rest`.
 Chunk take_chunk(std::string_view& rest) {
     const std::size_t length = rest.size() < 8 ? 0 : load<std::uint32_t>(&rest.front());
     if (8 + length > rest.size()) throw Error("the GLB is cut short");
@@ -39,9 +38,9 @@ struct Elements {
     std::size_t component_type = 0;
     std::size_t components = 1;
     std::size_t count = 0;
-    std::size_t stride = 0;  // 0 when they are packed.
+    std::size_t stride = 0;  // It is 0 when they are packed.
     bool normalized = false;
-    float absent = 1;  // For the components that they lack.
+    float absent = 1;  // Components that they lack get this value.
 };
 
 template <class Stored, class Number>

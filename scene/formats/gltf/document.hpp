@@ -14,10 +14,10 @@ namespace froxel::gltf {
 
 using nlohmann::json;
 
-/// The member `key`, or an empty object if there is none.
+/// Returns the member `key`, or an empty object if there is none.
 const json& member(const json& object, const char* key);
 const json& extension(const json& object, const char* name);
-/// The member `key` as a count, offset or index; `absent` if there is none and it is given.
+/// Returns the member `key` as a count, offset or index; `absent` if there is none and it is given.
 std::size_t whole(const json& object, const char* key, std::optional<std::size_t> absent = {});
 std::size_t whole(const json& value);
 
@@ -30,7 +30,7 @@ glm::vec<size, double> vector(const json& object, const char* key, glm::vec<size
 
 enum class Resource : std::uint8_t { image, buffer };
 
-/// The bytes of a data URI, or of a file that the glTF file `scene` names.
+/// Returns the bytes of a data URI, or of a file that the glTF file `scene` names.
 ///
 /// Any bytes pass as a buffer, and so reach pictures and captures. Lest a scene from a stranger copy private files into
 /// those, a buffer must lie within the scene's folder or be a .bin, both judged after all links are followed.
@@ -42,7 +42,7 @@ public:
     explicit Document(const InputFile& file);
 
     [[nodiscard]] const json& root() const { return root_; }
-    /// Element `index` of a top-level array, such as "meshes".
+    /// Returns element `index` of a top-level array, such as "meshes".
     [[nodiscard]] const json& item(const char* array, std::size_t index) const;
 
     /// Runs `work` on that element, and names it in any error.
@@ -52,7 +52,7 @@ public:
         return within(std::format("{}[{}]", array, index), [&] { return work(element); });
     }
 
-    /// For a message: that element's name in quotes, or else its place.
+    /// Returns that element's name in quotes for a message, or else its place.
     [[nodiscard]] std::string label(const char* array, std::size_t index) const;
     [[nodiscard]] Omissions& omissions() { return omissions_; }
 
@@ -60,7 +60,7 @@ public:
     std::string_view resource(const std::string& uri, Resource kind);
     std::string_view buffer_view(std::size_t index);
 
-    /// An accessor's elements as `width` floats each. Where 4 are wanted it may have 3, and the last is `absent`.
+    /// Returns `width` floats for each element. Where 4 are wanted an accessor may have 3, and the last is `absent`.
     std::vector<float> floats(std::size_t accessor, std::size_t width, float absent = 1);
     std::vector<std::uint32_t> indices(std::size_t accessor);
 
@@ -79,7 +79,7 @@ private:
     std::map<std::size_t, std::string_view> views_;
 };
 
-/// The nodes that have keyframes, by their number, as nodes with no parents yet.
+/// Returns the nodes that have keyframes, by their number in the file. Their parents are not yet set.
 std::map<std::size_t, AnimatedNode> read_keyframes(Document& document, Scene& scene);
 
 /// The numbers of the TEXCOORD attributes that a material wants as a mesh's two UV sets, if it wants them.

@@ -68,7 +68,7 @@ private:
     using MeshKey = std::tuple<std::size_t, std::optional<std::size_t>, std::vector<float>>;
 
     struct Primitive {
-        std::uint32_t mesh;  // Among the scene's.
+        std::uint32_t mesh;  // This is its number among the scene's.
         bool is_skinned;
     };
 
@@ -193,7 +193,7 @@ private:
         return known->second;
     }
 
-    // Their transforms are to the node's space.
+    // Returns the node's instances, with transforms into the node's space.
     std::vector<Instance> copies_of(const json& node, std::size_t room) {
         const json& attributes = member(extension(node, "EXT_mesh_gpu_instancing"), "attributes");
         std::optional<std::size_t> count;

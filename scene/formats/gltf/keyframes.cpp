@@ -5,7 +5,7 @@
 namespace froxel::gltf {
 namespace {
 
-constexpr float longest_seconds = 30'000;  // About max_frames.
+constexpr float longest_seconds = 30'000;  // That is about max_frames.
 
 Track read_track(Document& document, const json& sampler, std::size_t width) {
     const std::string kind = sampler.value("interpolation", "LINEAR");

@@ -61,7 +61,7 @@ private:
     [[nodiscard]] bool has(const char* name) const { return member(*source_, "extensions").contains(name); }
     [[nodiscard]] const json& part(const char* name) const { return extension(*source_, name); }
 
-    // The factor, times a channel of the texture `key` if there is one.
+    // Sets an input to the factor, times a channel of the texture `key` if there is one.
     void scaled(Slot<float> slot, float factor, const json& owner, const char* key, Channel channel,
                 bool is_srgb = false) {
         slot.value = factor;
@@ -77,7 +77,7 @@ private:
         if (factor != glm::vec3(0)) textures_->read(slot.use, owner, key, is_srgb);
     }
 
-    // From `at_zero` to `at_one` as the channel goes from 0 to 1.
+    // Sets an input that goes from `at_zero` to `at_one` as the channel goes from 0 to 1.
     void ranged(Slot<float> slot, float at_zero, float at_one, const json& owner, const char* key, Channel channel,
                 bool is_srgb = false) {
         scaled(slot, at_one - at_zero, owner, key, channel, is_srgb);
@@ -121,7 +121,7 @@ private:
         material_.inputs.specular_ior = infinite_ior;
     }
 
-    // Matte, for when the user lights it after all.
+    // An unlit material is made matte, in case the user lights it after all.
     Material unlit() {
         material_.flags |= gpu::material_unlit;
         material_.inputs.base_metalness = material_.inputs.specular_weight = 0;

@@ -66,7 +66,7 @@ json Nodes::roots() const {
 
 void Nodes::walk(Scene& scene) {
     std::map<std::size_t, AnimatedNode> keyframes = read_keyframes(*document_, scene);
-    std::vector<std::pair<std::size_t, const Place*>> waiting;  // A node, and its parent's place.
+    std::vector<std::pair<std::size_t, const Place*>> waiting;  // Each is a node and its parent's place.
     const auto push = [&](const json& nodes, const Place& parent) {
         for (auto node = nodes.rbegin(); node != nodes.rend(); ++node) waiting.emplace_back(whole(*node), &parent);
     };
@@ -107,7 +107,7 @@ Place Nodes::place_under(const Place& parent, std::size_t node) const {
 }
 
 const Place& Nodes::place_of(std::size_t node) {
-    std::vector<std::size_t> unplaced;  // From the node upwards.
+    std::vector<std::size_t> unplaced;  // They run from the node upwards.
     const Place* above = &top_;
     for (std::size_t at = node;; at = parents_[at]) {
         if (const auto known = places_.find(at); known != places_.end()) {

@@ -13,7 +13,7 @@ struct Trs {
     glm::dvec3 scale;
 };
 
-/// A node's own transform in its parts, also where the file gives it as a matrix.
+/// Returns a node's own transform in its parts, also where the file gives it as a matrix.
 Trs trs_of(const json& node);
 
 /// Throws Error if the transform is NaN or too large.
@@ -37,7 +37,7 @@ public:
     /// Walks the file's default scene, and adds the nodes that have keyframes to the scene's animation.
     Nodes(Document& document, Scene& scene);
 
-    /// The scene's nodes, depth first and in the file's order.
+    /// Returns the scene's nodes, depth first and in the file's order.
     [[nodiscard]] const std::vector<std::size_t>& in_order() const { return in_order_; }
     /// It may be a node outside the scene, as some exporters leave a skin's joints.
     const Place& place_of(std::size_t node);

@@ -20,7 +20,7 @@ constexpr std::size_t line_loop = 2;
 constexpr std::size_t triangles = 4;
 constexpr std::size_t strip = 5;
 constexpr std::size_t fan = 6;
-constexpr double line_radius = 0.005;  // As a share of the primitive's.
+constexpr double line_radius = 0.005;  // This is a share of the primitive's radius.
 
 // A primitive's attributes and indices, from accessors or from Draco, with its morph targets applied.
 class Source {
@@ -145,7 +145,7 @@ void copy_paint(const Mesh& from, std::uint32_t vertex, Mesh& to) {
     }
 }
 
-// Each is a prism of three sides.
+// Turns each line into a prism of three sides.
 Mesh as_tubes(const Mesh& vertices, std::size_t mode) {
     Mesh tubes{.stands_for_lines = true};
     const std::size_t count = vertices.indices.size();

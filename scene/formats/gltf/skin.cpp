@@ -7,7 +7,7 @@
 namespace froxel::gltf {
 namespace {
 
-// Whether it keeps enough of a volume to be undone without loss.
+// Returns whether it keeps enough of a volume to be undone without loss.
 bool is_invertible(const glm::dmat3& matrix) {
     const double longest = std::max({length(matrix[0]), length(matrix[1]), length(matrix[2])});
     return longest > 1e-6 && std::abs(determinant(matrix)) > 1e-3 * longest * longest * longest;

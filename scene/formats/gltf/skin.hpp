@@ -15,7 +15,7 @@ struct Skin {
 
 Skin read_skin(Document& document, const json& source, Nodes& nodes);
 
-/// JOINTS_n and WEIGHTS_n.
+/// One pair of the attributes JOINTS_n and WEIGHTS_n.
 struct Influences {
     std::vector<glm::vec4> joints;
     std::vector<glm::vec4> weights;

@@ -21,7 +21,7 @@ glm::dvec3 xyz_of(const glm::dvec2& xy) { return {xy, 1 - xy.x - xy.y}; }
 
 glm::dmat3 scaling(const glm::dvec3& by) { return {by.x, 0, 0, 0, by.y, 0, 0, 0, by.z}; }
 
-// To the responses of Bradford's three cones, as shares of their responses to the space's white.
+// Returns the matrix to the responses of Bradford's three cones, as shares of their responses to the space's white.
 glm::dmat3 cones_from(const Primaries& space) {
     const glm::dmat3 cones_from_xyz(0.8951, -0.7502, 0.0389, 0.2664, 1.7135, -0.0685, -0.1614, 0.0367, 1.0296);
     const glm::dmat3 axes(xyz_of(space.red), xyz_of(space.green), xyz_of(space.blue));

@@ -21,9 +21,9 @@ struct ColorSpace {
     static constexpr double srgb_curve = 0;
 
     Primaries primaries = rec709_primaries;
-    double gamma = 1;  ///< Or srgb_curve.
+    double gamma = 1;  ///< It may also be srgb_curve.
 
-    /// By MaterialX's name for it, or the Color Interop Forum's. Throws Error for one that is not known.
+    /// Finds a space by MaterialX's name or the Color Interop Forum's. Throws Error for one that is not known.
     static ColorSpace named(std::string_view name);
 
     /// Undoes the curve alone.
@@ -31,7 +31,7 @@ struct ColorSpace {
     [[nodiscard]] glm::vec3 to_rec709(const glm::vec3& encoded) const;
 };
 
-/// The image as floats, with the curve undone and the primaries as they were.
+/// Returns the image as floats, with the curve undone and the primaries as they were.
 Image linearised(Image image, const ColorSpace& space);
 
 }  // namespace froxel

@@ -17,7 +17,7 @@ namespace {
 const std::uint8_t* bytes_of(std::string_view file) { return reinterpret_cast<const std::uint8_t*>(file.data()); }
 
 constexpr std::int64_t most_image_side = 32768;
-constexpr std::size_t most_pixels_per_byte = 8256;                // Deflate's best, on one bit a pixel.
+constexpr std::size_t most_pixels_per_byte = 8256;                // That is deflate's best, at one bit a pixel.
 constexpr std::size_t pixels_of_any_file = std::size_t{1} << 22;  // A plain WebP may be a few bytes.
 
 Image blank_image(std::string_view file, std::int64_t width, std::int64_t height) {

@@ -13,12 +13,12 @@
 namespace froxel::materialx {
 namespace {
 
-constexpr int most_visits = 2000;  // Far more than a material of 41 inputs needs, and so the end of any cycle.
+constexpr int most_visits = 2000;  // A material of 41 inputs needs far fewer, so this ends only a cycle.
 constexpr int most_links = 64;
 
 std::string_view text_of(pugi::xml_node node, const char* attribute) { return node.attribute(attribute).value(); }
 
-// The attribute of the node, or of the nearest ancestor that has it.
+// Returns the attribute of the node, or of the nearest ancestor that has it.
 std::string_view inherited(pugi::xml_node node, const char* attribute) {
     while (!node.empty() && node.attribute(attribute).empty()) node = node.parent();
     return text_of(node, attribute);
@@ -61,7 +61,7 @@ glm::vec4 numbers_of(pugi::xml_node port) {
     return count == 1 ? glm::vec4(value.x) : value;
 }
 
-// What a port's `unit` multiplies it by, to give degrees or lengths in a unit of so many metres.
+// Returns what a port's `unit` multiplies it by, to give degrees or lengths in a unit of so many metres.
 float unit_scale(pugi::xml_node port, double metres_per_unit) {
     static const std::map<std::string_view, double> metres{
         {"nanometer", 1e-9},  {"micron", 1e-6},   {"micrometer", 1e-6}, {"millimeter", 1e-3},
@@ -105,7 +105,7 @@ Signal channel_of(const Signal& signal, int channel) {
     return mapped(signal, matrix);
 }
 
-// The `channels` of a connection, which MaterialX had until 1.38.
+// Applies the `channels` of a connection, which MaterialX had until 1.38.
 Signal swizzled(const Signal& signal, std::string_view channels) {
     if (channels.empty()) return signal;
     if (channels.size() > 4 || channels.find_first_not_of("rgbaxyzw01") != std::string_view::npos)
@@ -294,7 +294,7 @@ Signal Graph::image(pugi::xml_node node) {
     const ColorSpace space = ColorSpace::named(is_color(node) ? inherited(file, "colorspace") : "");
 
     Signal signal = coordinates(node, "texcoord");
-    // As in MaterialX's own definition of <tiledimage>.
+    // This follows MaterialX's own definition of <tiledimage>.
     const glm::vec2 repeats =
         glm::vec2(constant(node, "realworldtilesize", 1)) / glm::vec2(constant(node, "realworldimagesize", 1));
     if (any(isinf(repeats)) || any(isnan(repeats))) throw Error(describe(node) + " has a realworldimagesize of 0");

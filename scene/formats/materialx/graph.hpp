@@ -11,13 +11,13 @@
 
 namespace froxel::materialx {
 
-/// from_texel * texel + constant. A scalar is the same in all four components.
+/// Its value is from_texel * texel + constant. A scalar is the same in all four components.
 struct Signal {
     glm::vec4 constant{0};
     glm::mat4 from_texel{0};
     int texture = -1;
     std::uint32_t uv_set = 0;
-    glm::mat3 from_uv{1};  ///< In MaterialX's coordinates, where v runs up the image.
+    glm::mat3 from_uv{1};  ///< It works in MaterialX's coordinates, where v runs up the image.
 };
 
 /// Thrown after a warning, so that the input which needed the image keeps its default.
@@ -28,9 +28,9 @@ public:
     /// Textures and images go to `scene`. Their names are taken from `folder`.
     Graph(Path folder, Scene& scene) : folder_(std::move(folder)), scene_(&scene) {}
 
-    /// The value of an <input> or an <output>, or nothing if it has none and is not connected. Errors name the node.
+    /// Returns a port's value, or nothing if it has none and is not connected. Errors name the node.
     std::optional<Signal> value_of(pugi::xml_node port);
-    /// A node's <input>, which then counts as read. It is empty if there is none.
+    /// Returns a node's <input>, which then counts as read. It is empty if there is none.
     pugi::xml_node port_of(pugi::xml_node node, const char* name);
     /// Adds warnings to the scene for all inputs of those nodes that have a value or a connection and were not read.
     void report_omissions();
@@ -50,18 +50,18 @@ private:
 
     Path folder_;
     Scene* scene_;
-    std::map<std::pair<Path, double>, std::uint32_t> images_;  ///< By path and gamma.
+    std::map<std::pair<Path, double>, std::uint32_t> images_;  ///< The key is a path and a gamma.
     std::set<pugi::xml_node> read_nodes_, read_ports_;
     Omissions omissions_;
     int visits_ = 0;
-    double metres_per_unit_ = 1;  ///< Of the surface's input that is being worked out.
+    double metres_per_unit_ = 1;  ///< This is the unit of the surface's input that is being worked out.
 };
 
-/// The node that a port is connected to, through any graph's outputs and interfaces; or else the port that holds its
-/// value. Throws Error if a name leads nowhere.
+/// Returns the node that a port is connected to, through any graph's outputs and interfaces; or else the port that
+/// holds its value. Throws Error if a name leads nowhere.
 pugi::xml_node source_of(pugi::xml_node port);
 
-/// "<image> 'wood'"
+/// Describes a node for a message, as in "<image> 'wood'".
 std::string describe(pugi::xml_node node);
 
 }  // namespace froxel::materialx

@@ -64,7 +64,7 @@ Material read_surface(Graph& graph, pugi::xml_node shader, const char* name) {
     return material;
 }
 
-// What stands beside the materials in a document, and would change the picture.
+// Warns of what stands beside the materials in a document and would change the picture.
 void name_unread_elements(pugi::xml_node root, const std::set<pugi::xml_node>& shaders, Scene& scene) {
     constexpr auto kinds = std::to_array<std::string_view>({"look", "variantset", "volumematerial", "xi:include"});
     const bool has_materials = !root.child("surfacematerial").empty();
@@ -125,7 +125,7 @@ std::string names_of(std::span<const Material> materials) {
     return names.empty() ? "no names" : names + (materials.size() > most_names_listed ? " and more" : "");
 }
 
-// As MaterialX must spell it.
+// Spells a name as MaterialX must.
 std::string as_identifier(std::string name) {
     std::ranges::replace_if(name, [](unsigned char letter) { return std::isalnum(letter) == 0; }, '_');
     return name;

@@ -6,7 +6,7 @@
 
 namespace froxel {
 
-/// A scene of one or more materials, with their textures and images. Errors and warnings name the file.
+/// Returns a scene of nothing but materials, with their textures and images. Errors and warnings name the file.
 Scene read_materialx(const Path& path);
 
 /// Replaces the scene's materials of a name, or with no name all of them, by the one material of a file. If the file

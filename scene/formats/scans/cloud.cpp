@@ -12,8 +12,7 @@
 namespace froxel {
 namespace {
 
-// Returns how many points `is_dropped(instance, point)` took out. A cloud with several instances is judged by its
-// first.
+// Returns how many points `is_dropped(instance, point)` took out. A cloud is judged by its first instance.
 template <class IsDropped>
 std::size_t drop_points(Scene& scene, const IsDropped& is_dropped) {
     std::size_t dropped = 0;
@@ -30,7 +29,7 @@ std::size_t drop_points(Scene& scene, const IsDropped& is_dropped) {
 
 // A scan is one instance, which only moves its points back from the origin that they were measured from.
 std::size_t drop_points_at_zero(Scene& scene) {
-    constexpr double least_gap = 10;  // In radii of the other points.
+    constexpr double least_gap = 10;  // The gap is measured in radii of the other points.
     if (scene.instances.size() != 1) return 0;
     const glm::dvec3 origin = scene.instances.front().world_from_mesh[3];
     if (length(origin) < far_from_zero) return 0;

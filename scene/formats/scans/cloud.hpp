@@ -36,31 +36,30 @@ inline std::uint32_t pack_class(double value) {
 /// Marks a point of one of LAS's two classes of noise, which must not stretch a ramp of colours.
 inline constexpr std::uint32_t noise_bit = 1;
 
-/// For every colouring but `rgb`: the class, or else a float's bits for the intensity, of which the last is noise_bit.
+/// Packs what every colouring but `rgb` needs: the class, or else the intensity's bits with noise_bit as the last.
 inline std::uint32_t pack_measure(CloudColor coloring, double intensity, double class_number) {
     if (coloring == CloudColor::classes) return pack_class(class_number);
     const bool is_noise = class_number == 7 || class_number == 18;
     return (std::bit_cast<std::uint32_t>(to_float(intensity)) & ~noise_bit) | (is_noise ? noise_bit : 0);
 }
 
-/// 1, 255 or 65535, by the largest channel that a file holds. Files keep bytes in floats and in 16 bits, too.
+/// Returns 1, 255 or 65535, by the largest channel that a file holds. Files keep bytes in floats and in 16 bits, too.
 double white_for(double largest, bool is_float);
 
 /// Frees the pieces as it goes. Throws Error past most_points.
 CloudPoints join_pieces(std::vector<CloudPoints> pieces);
 
-/// A scene of one raw cloud.
+/// Returns a scene of one raw cloud.
 Scene cloud_scene(CloudPoints points, const glm::dvec3& origin, CloudColor coloring);
 
 /// Drops the points that scanners write where a ray hit nothing, and counts them in a warning: those with no finite
 /// position, and those at 0 0 0 when the rest lie far from there. Throws Error if that leaves nothing.
 void drop_missed_points(Scene& scene);
-/// Drops the points outside the box.
 void clip_clouds(Scene& scene, const Bounds& box);
 /// Orders each raw cloud, and gives its points their discs and colours.
 void finish_clouds(Scene& scene);
 
-/// Along a space-filling curve, so that any run of points is a compact patch and every k-th point an even sample of it.
+/// Sorts along a space-filling curve, so that any run of points is a compact patch and every k-th an even sample.
 void order_points(CloudPoints& points);
 /// Gives ordered points the normal and the radius that they lack, from their neighbours.
 void fit_discs(std::span<CloudPoint> points);

@@ -9,12 +9,12 @@ namespace {
 
 constexpr std::size_t points_per_task = 1 << 16;
 constexpr std::size_t sample_size = 1 << 18;
-constexpr double least_relief = 1e-4;  // Of the clouds' size. Less is a flat floor and its rounding.
+constexpr double least_relief = 1e-4;  // Less relief than this share of the size is a flat floor's rounding.
 
 // A raw cloud, and what its ramp is to show of each point.
 struct Ramped {
     std::span<CloudPoint> points;
-    std::optional<glm::dvec4> height_from_point;  // Without it, the intensity.
+    std::optional<glm::dvec4> height_from_point;  // Without this, the ramp shows the intensity.
 
     [[nodiscard]] double value_of(const CloudPoint& point) const {
         if (height_from_point) return dot(*height_from_point, glm::dvec4(point.position, 1));
@@ -37,7 +37,7 @@ std::vector<Ramped> clouds_colored_by(Scene& scene, CloudColor coloring) {
     return clouds;
 }
 
-// The 1st and the 99th percentile of the values that are not noise, or of all if there are no others.
+// Returns the 1st and the 99th percentile of the values that are not noise, or of all if there are no others.
 glm::dvec2 usual_values(std::span<const Ramped> clouds) {
     std::size_t count = 0;
     for (const Ramped& cloud : clouds) count += cloud.points.size();
@@ -79,8 +79,8 @@ void color_by_ramp(std::span<const Ramped> clouds, std::span<const glm::dvec3> r
     }
 }
 
-// The first are those of the LAS specification: none, unclassified, ground, low to high vegetation, building, noise, a
-// reserved one, water, rail and road.
+// The first classes are those of the LAS specification: none, unclassified, ground, low to high vegetation, building,
+// noise, a reserved one, water, rail and road.
 std::uint32_t color_of_class(std::uint32_t number) {
     constexpr auto standard =
         std::to_array<std::uint32_t>({0xb4b4b4, 0xb4b4b4, 0x5a82a8, 0x78c8a0, 0x50aa64, 0x327832, 0x4650d2, 0xc83cc8,

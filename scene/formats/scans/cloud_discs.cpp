@@ -20,12 +20,12 @@ constexpr std::size_t least_window = 64;
 constexpr std::size_t most_window = 2048;
 constexpr std::size_t pair_budget = std::size_t{1} << 28;  // A smaller cloud looks at more neighbours.
 constexpr float most_radius_per_median = 3;                // A stray point would be huge.
-constexpr double most_radius_share = 0.035;                // Of the cloud's. So few points are better seen apart.
+constexpr double most_radius_share = 0.035;                // This share of the cloud's radius keeps few points apart.
 
 using Lanes [[gnu::vector_size(lanes * sizeof(float))]] = float;
 using Coordinates = std::array<std::vector<float>, 3>;
 
-// The eigenvector of the least eigenvalue, which is the dominant one of the adjugate.
+// Returns the eigenvector of the least eigenvalue, which is the dominant one of the adjugate.
 glm::vec3 least_axis(glm::mat3 covariance) {
     covariance /= covariance[0][0] + covariance[1][1] + covariance[2][2] + 1e-30F;
     covariance += glm::mat3(1e-4F);

@@ -13,11 +13,11 @@ namespace {
 using Points = std::span<CloudPoint>;
 
 constexpr std::size_t largest_leaf = 8;
-constexpr std::size_t block_points = std::size_t{1} << 18;  // One thread's share of a large bucket.
-constexpr int most_bits = 5;                                // Of a digit, on each axis.
+constexpr std::size_t block_points = std::size_t{1} << 18;  // One thread takes so many of a large bucket.
+constexpr int most_bits = 5;                                // A digit takes at most so many from each axis.
 constexpr int most_levels = 40;
 
-// The bits of a number below 32, two zeros apart.
+// The table puts two zeros between the bits of a number below 32.
 constexpr std::array<std::uint16_t, 32> spread = [] {
     std::array<std::uint16_t, 32> table{};
     for (unsigned i = 0; i < table.size(); ++i)

@@ -15,7 +15,7 @@
 namespace froxel {
 namespace {
 
-constexpr std::size_t piece_points = 500'000;  // Ten of LAZ's usual chunks.
+constexpr std::size_t piece_points = 500'000;  // That is ten of LAZ's usual chunks.
 constexpr std::size_t sample_size = 4096;
 
 using las::Header;
@@ -24,17 +24,17 @@ struct Record {
     glm::ivec3 position;
     std::uint16_t intensity;
     std::uint8_t class_number;
-    bool is_withheld;  // Which the specification makes the same as deleted.
+    bool is_withheld;  // The specification makes this the same as deleted.
     glm::u16vec3 color;
 };
 
-// From the byte that holds a point's class in formats 0 to 5, or its flags in later ones, and the byte after it.
+// `first` is the byte with a point's class in formats 0 to 5, or with its flags in later ones. `second` follows it.
 void classify(Record& record, const Header& header, std::uint8_t first, std::uint8_t second) {
     record.class_number = header.is_extended() ? second : header.has_flags ? first & 31U : first;
     record.is_withheld = header.is_extended() ? (first & 4U) != 0 : header.has_flags && (first & 128U) != 0;
 }
 
-// In a child process, which frees all that this leaves.
+// This runs in a child process, which frees all that it leaves.
 void decompress(const Path& path, const Header& header, std::size_t first, std::span<Record> records) {
     const auto check = [](laszip_I32 result) {
         if (result != 0) throw Error("LASzip failed");
@@ -84,7 +84,7 @@ CloudPoint point_of(const Record& record, CloudColor coloring) {
     return {position, record.color.r | std::uint32_t{record.color.g} << 16U, record.color.b};
 }
 
-// All but the withheld ones.
+// Reads all but the withheld points.
 CloudPoints read_points(const InputFile& file, const Header& header, CloudColor coloring) {
     CloudPoints points(header.count);
     std::vector<std::size_t> kept((header.count + piece_points - 1) / piece_points);
@@ -146,7 +146,7 @@ bool narrow_colors(std::span<CloudPoint> points) {
 Scene read_las(const InputFile& file, const SceneOptions& options) {
     const Header header = las::read_header(file.bytes(), options.converts);
     if (header.count == 0) throw Error("it has no points");
-    read_records(file, header, header.count - 1, 1);  // So that a LAZ that is cut short fails at once.
+    read_records(file, header, header.count - 1, 1);  // A LAZ that is cut short then fails at once.
     CloudColor coloring = choose_color(options, {.rgb = header.color_offset != 0, .intensity = true, .classes = true});
     CloudPoints points = read_points(file, header, coloring);
     if (coloring == CloudColor::rgb && !points.empty() && !narrow_colors(points)) {

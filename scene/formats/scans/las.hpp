@@ -13,7 +13,7 @@ struct ProjectionRecords {
     std::string_view well_known_text;
     std::string_view geo_keys;
     std::string_view geo_doubles;
-    bool prefers_text = false;  ///< The header's WKT bit.
+    bool prefers_text = false;  ///< This is the header's WKT bit.
     bool uses_codes = true;     ///< Whether a system's EPSG code gives the unit, where no key does outright.
 };
 
@@ -34,7 +34,7 @@ struct Header {
     std::size_t format = 0;
     bool is_compressed = false;
     std::size_t record_bytes = 0;
-    std::size_t color_offset = 0;  ///< In a record; 0 if it has none.
+    std::size_t color_offset = 0;  ///< It counts from a record's start, and is 0 if there is no colour.
     std::uint64_t count = 0;
     glm::dvec3 scale{1};
     glm::dvec3 offset{0};

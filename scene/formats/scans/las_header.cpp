@@ -8,7 +8,7 @@ namespace {
 
 constexpr std::size_t most_points_per_laz_byte = 64;  // Real files hold under one.
 
-// By the point format: a record's length, and where its colour lies.
+// For each point format, these give a record's length and where its colour lies.
 constexpr std::array<std::size_t, 11> least_record_bytes{20, 28, 26, 34, 57, 63, 30, 36, 38, 59, 67};
 constexpr std::array<std::size_t, 11> color_offsets{0, 0, 20, 28, 0, 28, 0, 30, 30, 0, 30};
 
@@ -18,7 +18,7 @@ Number field(std::string_view bytes, std::size_t offset) {
     return load<Number>(&bytes[offset]);
 }
 
-// The variable-length records after the header, or with 64-bit lengths those after the points.
+// Searches the variable-length records after the header, or with 64-bit lengths those after the points.
 template <class Length>
 void find_projection(ProjectionRecords& found, std::string_view file, std::uint64_t at, std::uint32_t count) {
     for (std::uint32_t i = 0; i < count; ++i) {

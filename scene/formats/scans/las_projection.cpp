@@ -10,7 +10,7 @@ namespace {
 
 using Kind = Projection::Kind;
 
-// From OGC GeoTIFF 1.1.
+// The numbers come from OGC GeoTIFF 1.1.
 enum class Key : std::uint16_t {
     model_type = 1024,
     geographic_system = 2048,
@@ -27,7 +27,7 @@ std::optional<double> if_plausible(double metres) {
     return metres >= 1e-3 && metres <= 2e3 ? std::optional(metres) : std::nullopt;
 }
 
-// The factor in the last UNIT["name", factor].
+// Returns the factor in the last UNIT["name", factor].
 std::optional<double> last_unit(std::string_view text) {
     const std::size_t unit = text.rfind("UNIT[");
     const std::size_t name_end = text.find("\",", std::min(unit, text.size()));
@@ -36,7 +36,7 @@ std::optional<double> last_unit(std::string_view text) {
     return if_plausible(Words(rest.substr(0, rest.find_first_of("],"))).number().value_or(0));
 }
 
-// Either version of well-known text.
+// Reads either version of well-known text.
 Projection from_text(std::string_view text) {
     text = text.substr(0, text.find("TARGETCRS["));  // What follows is a datum shift, with units of its own.
     const std::size_t vertical =
@@ -56,7 +56,7 @@ Projection from_text(std::string_view text) {
     return projection;
 }
 
-// The keys that have a number. A value of 0 stands for none.
+// Returns the keys that have a number. A value of 0 stands for none.
 std::map<Key, double> numbers_of(const ProjectionRecords& records) {
     std::map<Key, double> numbers;
     for (std::size_t at = 8; at + 8 <= records.geo_keys.size(); at += 8) {

@@ -142,7 +142,7 @@ Material converted(const tinyobj::material_t& source, TextureFiles& files, Scene
     return material;
 }
 
-// What only the images can tell: whether a bump map holds normals or heights, and where an opacity map has its mask.
+// Only the images can tell whether a bump map holds normals or heights, and where an opacity map has its mask.
 void inspect_maps(Material& material, const Scene& scene, Omissions& omissions) {
     const auto mean_of = [&](const gpu::TextureUse& use) {
         const std::vector<std::uint8_t>& bytes = scene.images[scene.textures[use.texture].image].rgba;

@@ -18,20 +18,20 @@ namespace {
 constexpr std::size_t sampled_lines = 8192;
 constexpr std::size_t most_materials = 65536;
 
-// A position's, a uv's and a normal's number as they are written, but that those which count back from the last one are
-// `from_piece` plus their place within the piece. 0 is none.
+// A corner's position, uv and normal are numbered as in the file, where 0 means none. A number that counts back from
+// the last one is stored as `from_piece` plus its place within the piece.
 using Written = glm::ivec3;
 constexpr std::int32_t most_number = (1 << 30) - 1;
 constexpr std::int32_t from_piece = -most_number - 1;
 
 struct Piece {
     std::vector<glm::vec3> positions;
-    std::vector<glm::vec3> colors;  // Empty, or as many; -1 for none.
+    std::vector<glm::vec3> colors;  // It is empty, or has a colour or -1 for each position.
     std::vector<glm::vec2> uvs;
     std::vector<glm::vec3> normals;
     std::vector<Written> corners;
     std::vector<std::uint16_t> face_sizes;
-    std::vector<std::pair<std::size_t, std::string_view>> material_changes;  // By the first face.
+    std::vector<std::pair<std::size_t, std::string_view>> material_changes;  // Each has its first face.
     std::vector<std::string_view> libraries;
     std::size_t other_elements = 0;
     std::set<std::string_view> other_statements;
@@ -135,7 +135,6 @@ std::string_view with_lines_joined(const InputFile& file, std::string& storage) 
     return text;
 }
 
-// Puts the pieces' vertices together.
 Soup join_vertices(std::vector<Piece>& pieces, std::vector<std::uint32_t>& packed_colors) {
     Soup soup;
     float largest = -1;
@@ -215,7 +214,7 @@ private:
 
     Soup* soup_;
     std::string_view name_;
-    std::vector<Corner>* triangles_ = nullptr;  // Of that material, once a face has it.
+    std::vector<Corner>* triangles_ = nullptr;  // It is set once a face has that material.
     std::vector<std::string_view> names_;
     std::map<std::string_view, std::size_t> numbers_;
     std::vector<Corner> corners_;
@@ -242,8 +241,7 @@ Scene read_obj(const InputFile& file, const SceneOptions& options) {
     const std::vector<Lines> texts = lines.split();
     std::vector<Piece> pieces(texts.size());
     parallel_for(texts.size(), 1, [&](std::size_t i) {
-        // Comments and names may be in any encoding, as they are only ever compared. Where a line fails, it is the
-        // cause.
+        // Comments and names are only compared, so their encoding is blamed only where a line fails.
         std::string_view last;
         try {
             texts[i].for_each(text, [&](std::string_view line) { read_line(last = line, origin, pieces[i]); });

@@ -118,7 +118,7 @@ void read_all(const ply::File& file, const Element& element,
     parallel_for(element.stretches.size(), 1, [&](std::size_t i) { file.read(element, element.stretches[i], visit); });
 }
 
-// In the layout of Kerbl et al., "3D Gaussian Splatting for Real-Time Radiance Field Rendering" (2023).
+// The properties are those of Kerbl et al., "3D Gaussian Splatting for Real-Time Radiance Field Rendering" (2023).
 struct Splats {
     Triple color, log_scale, turn;
     std::optional<std::size_t> turn_w;
@@ -134,7 +134,7 @@ struct Splats {
         constexpr double first_harmonic = 0.28209479177;
         return pack_color(0.5 + first_harmonic * values_of(record, color), 1);
     }
-    // A splat's thinnest axis. Its size is left to the density, since many are faint and huge.
+    // Returns a splat's thinnest axis. Its size is left to the density, since many are faint and huge.
     [[nodiscard]] glm::dvec3 normal_of(const Record& record) const {
         const glm::dvec3 sizes = values_of(record, log_scale);
         const int thinner = sizes.x < sizes.y ? 0 : 1;
@@ -194,9 +194,9 @@ Mesh read_vertices(const ply::File& file, const Vertices& vertices, bool with_co
 // The triangles of a stretch of faces. All but `indices` are empty unless the faces have such values.
 struct Triangles {
     std::vector<std::uint32_t> indices;
-    std::vector<glm::vec2> uvs;           // For each corner.
-    std::vector<std::uint32_t> colors;    // For each triangle.
-    std::vector<std::uint32_t> textures;  // Likewise.
+    std::vector<glm::vec2> uvs;           // Each corner has one.
+    std::vector<std::uint32_t> colors;    // Each triangle has one.
+    std::vector<std::uint32_t> textures;  // Each triangle has one.
 };
 
 struct Faces {
@@ -236,7 +236,7 @@ struct Faces {
             if (colors.rgb) to.colors.push_back(colors.of(record));
             if (texture) to.textures.push_back(pack_class(record.scalars[*texture]));
         };
-        if (element->name == "tristrips") {  // -1 starts another.
+        if (element->name == "tristrips") {  // An index of -1 starts another strip.
             for (std::size_t i = 0, length = 0; i < corners.size(); ++i) {
                 length = corners[i] < 0 ? 0 : length + 1;
                 if (length >= 3) emit(i - 1 - length % 2, i - 2 + length % 2, i);
@@ -252,7 +252,7 @@ struct Faces {
     }
 };
 
-// For faces that bring values of their own.
+// Makes a soup of faces that bring uvs, colours or textures of their own.
 Soup soup_of(Mesh mesh, std::span<Triangles> pieces, std::size_t materials, bool takes_face_colors) {
     Soup soup{std::move(mesh.positions), std::move(mesh.uvs[0]), std::move(mesh.normals), std::move(mesh.colors)};
     soup.triangles.resize(materials);
@@ -284,7 +284,7 @@ Soup soup_of(Mesh mesh, std::span<Triangles> pieces, std::size_t materials, bool
     return soup;
 }
 
-// One for each texture. Returns whether any could be read.
+// Adds a material for each texture, and returns whether any could be read.
 bool add_materials(Scene& scene, const ply::File& file, const Path& folder, bool has_uvs) {
     TextureFiles textures(folder);
     for (const std::string& name : has_uvs ? file.texture_names() : std::vector<std::string>()) {

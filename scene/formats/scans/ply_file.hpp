@@ -11,12 +11,11 @@ namespace froxel::ply {
 enum class Type : std::uint8_t { int8, uint8, int16, uint16, int32, uint32, float32, float64 };
 
 struct Property {
-    std::string name;  ///< In lower case.
+    std::string name;  ///< It is in lower case.
     Type type = Type::float32;
-    std::optional<Type> count_type;  ///< If it is a list.
+    std::optional<Type> count_type;  ///< Only a list has one.
 };
 
-/// Some records that follow one another.
 struct Stretch {
     std::size_t first = 0;
     std::size_t count = 0;
@@ -29,7 +28,7 @@ struct Element {
     std::vector<Property> properties;
     std::vector<Stretch> stretches;
 
-    /// The place of the first of these that it has, as a list or not.
+    /// Returns the place of the first of these that it has, as a list or not.
     [[nodiscard]] std::optional<std::size_t> find(std::initializer_list<std::string_view> names,
                                                   bool is_list = false) const;
 };
@@ -45,7 +44,7 @@ public:
     /// Throws Error unless the vertices and faces that the header claims are all there.
     explicit File(const InputFile& file);
 
-    /// Null if there is none.
+    /// Returns null if there is no such element.
     [[nodiscard]] const Element* element(std::string_view name) const;
     [[nodiscard]] const std::vector<std::string>& texture_names() const { return texture_names_; }
     /// Adds a warning for the elements that have records and are neither the vertices nor named `drawn`.
@@ -69,7 +68,7 @@ private:
     const InputFile* file_;
     std::optional<Format> format_;
     std::vector<Element> elements_;
-    std::vector<std::string> element_names_;  ///< Of all that have records.
+    std::vector<std::string> element_names_;  ///< It lists every element that has records.
     std::vector<std::string> texture_names_;
 };
 

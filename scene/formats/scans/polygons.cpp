@@ -13,11 +13,11 @@
 namespace froxel {
 namespace {
 
-constexpr float least_smooth_cosine = 0.85F;       // Between a face and its vertex's normal.
+constexpr float least_smooth_cosine = 0.85F;       // A face farther from its vertex's normal makes an edge.
 constexpr std::size_t most_clipped_corners = 512;  // Clipping ears takes the cube of that at worst.
 constexpr int most_vertices_compared = 16;
 
-// 0 if it has no area.
+// Returns 0 if the face has no area.
 [[gnu::always_inline]] inline glm::vec3 face_normal(const Mesh& mesh, std::span<const std::uint32_t, 3> corners) {
     const glm::vec3 first = mesh.positions[corners[0]];
     const glm::vec3 face = cross(mesh.positions[corners[1]] - first, mesh.positions[corners[2]] - first);
@@ -52,7 +52,7 @@ std::vector<glm::vec3> smooth_normals(const Mesh& mesh) {
     return normals;
 }
 
-// `newest` has the last vertex made for each position, and must be all `none` before and is after.
+// `newest` holds the last vertex made for each position. It must be all `none` before, and is so again after.
 Mesh weld(const Soup& soup, std::span<const Corner> corners, std::vector<std::uint32_t>& newest) {
     Mesh mesh;
     std::vector<Corner> vertices;

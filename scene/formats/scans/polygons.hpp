@@ -1,4 +1,4 @@
-// From polygons, as OBJ and PLY hold them, to meshes.
+// Turns polygons, as OBJ and PLY hold them, into meshes.
 #pragma once
 
 #include <map>
@@ -29,19 +29,19 @@ struct Corner {
 /// Triangles whose corners index each array on its own.
 struct Soup {
     std::vector<glm::vec3> positions;
-    std::vector<glm::vec2> uvs;  ///< With v running down the image.
+    std::vector<glm::vec2> uvs;  ///< Their v runs down the image.
     std::vector<glm::vec3> normals;
     std::vector<glm::vec4> colors;
-    std::vector<std::vector<Corner>> triangles;  ///< Three corners each, for each of the scene's materials.
+    std::vector<std::vector<Corner>> triangles;  ///< Each material has a list, with three corners a triangle.
 };
 
 /// Adds a mesh for each material that has triangles. Every index must be in range or `none`.
 void add_soup(Scene& scene, Soup soup, const glm::dvec3& origin);
 
-/// Gives it smooth normals if it has none, but for those vertices where faces meet at an edge.
+/// Adds a mesh and an instance. A mesh with no normals gets smooth ones, except where its faces meet at an edge.
 void add_scanned_mesh(Scene& scene, Mesh mesh, const glm::dvec3& origin);
 
-/// From sRGB bytes.
+/// Converts from sRGB bytes.
 glm::vec4 linear_color(std::uint32_t packed);
 
 /// Reads a file that a scan names. If it is missing because the name is in another encoding, the Error says so.
@@ -54,7 +54,7 @@ public:
 
     /// Returns the texture's number.
     int add(Scene& scene, std::string_view name, Texture texture);
-    /// One that cannot be read is a warning.
+    /// An image that cannot be read gives a warning.
     void decode(Scene& scene) const;
 
 private:

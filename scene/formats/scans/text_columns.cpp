@@ -94,7 +94,7 @@ bool are_normals(std::span<const Values> sample, std::size_t first) {
     return mostly(sample, [&](const Values& row) { return std::abs(length(triple_of(row, from(first))) - 1) < 0.02; });
 }
 
-// Shares from 0 to 1, or whole numbers up to `white`.
+// Colours are shares from 0 to 1, or whole numbers up to `white`.
 bool are_colors(std::span<const Values> sample, std::size_t first, double white) {
     const auto all_within = [&](double most) {
         return std::ranges::all_of(sample, [&](const Values& row) {
@@ -105,8 +105,8 @@ bool are_colors(std::span<const Values> sample, std::size_t first, double white)
     return all_within(1) || all_within(white);
 }
 
-// How many columns hold a point's number, or a scanner's row and column, before its position. They show by standing
-// before a place on a map, or by being whole beside columns that have decimals.
+// Returns how many columns hold a point's number, or a scanner's row and column, before its position. They show by
+// standing before a place on a map, or by being whole beside columns that have decimals.
 std::size_t count_numbering(std::span<const Values> sample, std::size_t columns) {
     const auto is_whole_column = [&](std::size_t column) {
         return std::ranges::all_of(sample, [column](const Values& row) { return is_whole(row[column]); });

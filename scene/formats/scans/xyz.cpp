@@ -9,7 +9,7 @@
 namespace froxel {
 namespace {
 
-// Its rows of heights would pass for points.
+// A height grid's rows would pass for points.
 void refuse_height_grid(std::string_view file) {
     const std::string first = lower_case(Words(Lines::of_file(file).next()).next());
     if (first == "ncols" || first == "nrows")

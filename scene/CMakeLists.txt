@@ -9,27 +9,14 @@ find_library(TINYOBJLOADER tinyobjloader REQUIRED)
 find_library(WEBP_DECODER webpdecoder REQUIRED)
 
 # Lights and cameras, which the Python package reads too.
-add_library(froxel_tables STATIC
-  formats/camera_file.cpp formats/file_format.cpp
+set(tables formats/camera_file.cpp formats/file_format.cpp
   lights/light_columns.cpp lights/light_csv.cpp lights/light_rows.cpp lights/light_table.cpp)
+add_library(froxel_tables STATIC ${tables})
 target_link_libraries(froxel_tables PUBLIC froxel_base froxel_builder)
 
-add_library(froxel_scene STATIC
-  animation.cpp framing.cpp material.cpp scene.cpp shapes.cpp
-  captures/capture_manifest.cpp captures/capture_reader.cpp captures/capture_writer.cpp
-  demo/lamps.cpp demo/temple.cpp
-  formats/coordinates.cpp formats/omissions.cpp formats/read_scene.cpp
-  formats/gltf/document.cpp formats/gltf/gltf.cpp formats/gltf/keyframes.cpp formats/gltf/materials.cpp
-  formats/gltf/nodes.cpp formats/gltf/primitive.cpp formats/gltf/skin.cpp formats/gltf/textures.cpp
-  formats/gltf/uri.cpp
-  formats/images/color_space.cpp formats/images/decode.cpp formats/images/exr.cpp formats/images/radiance.cpp
-  formats/images/shrink.cpp formats/images/write.cpp
-  formats/materialx/graph.cpp formats/materialx/materialx.cpp
-  formats/scans/cloud.cpp formats/scans/cloud_colors.cpp formats/scans/cloud_discs.cpp formats/scans/cloud_order.cpp
-  formats/scans/epsg.cpp formats/scans/las.cpp formats/scans/las_header.cpp formats/scans/las_projection.cpp
-  formats/scans/mtl.cpp formats/scans/obj.cpp formats/scans/ply.cpp formats/scans/ply_file.cpp
-  formats/scans/polygons.cpp formats/scans/text_columns.cpp formats/scans/xyz.cpp
-  lights/scatter.cpp)
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" *.cpp)
+list(REMOVE_ITEM sources ${tables})
+add_library(froxel_scene STATIC ${sources})
 set_source_files_properties(formats/scans/cloud_discs.cpp PROPERTIES COMPILE_OPTIONS "-fno-math-errno;-ffp-contract=off;-Wno-psabi")
 target_link_libraries(froxel_scene
   PUBLIC froxel_tables froxel_zip

@@ -1,7 +1,6 @@
 // The half of Renderer that records one frame. Read it from record(), which is last.
 #include <algorithm>
 
-#include "viewer/lighting/visible_cells.hpp"
 #include "viewer/renderer.hpp"
 
 namespace froxel {

@@ -1,6 +1,5 @@
 #include "viewer/frame_setup.hpp"
 
-#include <algorithm>
 #include <numeric>
 
 #include "base/error.hpp"

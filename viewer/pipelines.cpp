@@ -53,21 +53,18 @@ void Pipelines::bind(VkCommandBuffer commands, std::uint32_t slot) const {
 vk::Owned<VkPipeline> Pipelines::make(const PipelineKey& key) const {
     Specialisation constants = key.constants;
     constants.has_points = scene_->points() > 0 ? VK_TRUE : VK_FALSE;
-    const auto stage = [&](VkShaderStageFlagBits kind, const Shader& shader) {
-        return vk::Stage(*device_, kind, shader.spirv(), words_of(constants));
-    };
+    const auto kind = key.raster ? VK_SHADER_STAGE_FRAGMENT_BIT : VK_SHADER_STAGE_COMPUTE_BIT;
+    std::optional<vk::Stage> stage;
+    if (key.shader.spirv != nullptr) stage.emplace(*device_, kind, key.shader.spirv(), words_of(constants));
     vk::Owned<VkPipeline> pipeline;
-    if (!key.raster) {
+    if (key.raster) {
+        const vk::Stage vertex(*device_, VK_SHADER_STAGE_VERTEX_BIT, key.vertex.spirv(), words_of(constants));
         pipeline =
-            vk::make_compute_pipeline(*device_, bindings_.layout(), stage(VK_SHADER_STAGE_COMPUTE_BIT, key.shader));
+            vk::make_raster_pipeline(*device_, bindings_.layout(), vertex, stage ? &*stage : nullptr, *key.raster);
     } else {
-        std::optional<vk::Stage> fragment;
-        if (key.shader.spirv != nullptr)
-            fragment.emplace(*device_, VK_SHADER_STAGE_FRAGMENT_BIT, key.shader.spirv(), words_of(constants));
-        pipeline = vk::make_raster_pipeline(*device_, bindings_.layout(), stage(VK_SHADER_STAGE_VERTEX_BIT, key.vertex),
-                                            fragment ? &*fragment : nullptr, *key.raster);
+        pipeline = vk::make_compute_pipeline(*device_, bindings_.layout(), stage.value());
     }
-    device_->set_name(VK_OBJECT_TYPE_PIPELINE, pipeline, (key.shader.spirv != nullptr ? key.shader : key.vertex).name);
+    device_->set_name(VK_OBJECT_TYPE_PIPELINE, pipeline, (stage ? key.shader : key.vertex).name);
     return pipeline;
 }
 

@@ -5,7 +5,6 @@
 #include <regex>
 
 #include "base/error.hpp"
-#include "viewer/lighting/visible_cells.hpp"
 
 namespace froxel {
 

@@ -1,7 +1,6 @@
 #include "scene/lights/scatter.hpp"
 
 #include <algorithm>
-#include <format>
 #include <numbers>
 
 #include "base/error.hpp"

@@ -4,6 +4,7 @@
 #include <map>
 
 #include "scene/formats/read_scene.hpp"
+#include "scene/formats/scans/las.hpp"
 #include "tests/support/files.hpp"
 #include "tests/support/las.hpp"
 
@@ -197,6 +198,14 @@ TEST_F(Assembly, TexturesInAnotherLetterCaseAreFoundAsTheirFolderChanges) {
         // A folder that has been still for a while is listed only once.
         last_write_time(folder.path(), last_write_time(folder.path()) - std::chrono::hours(i + 1));
     }
+}
+
+TEST(Epsg, NeighbouringCodesKeepTheirOwnUnits) {
+    for (const int code : {6784, 6786, 6862}) {
+        EXPECT_EQ(las::metres_in_system(code), 1);
+        EXPECT_EQ(las::metres_in_system(code + 1), 0.3048);
+    }
+    EXPECT_EQ(las::metres_in_system(6864), std::nullopt);
 }
 
 }  // namespace

@@ -1,6 +1,5 @@
 #include "viewer/geometry/draw_list.hpp"
 
-#include <algorithm>
 #include <glm/gtc/matrix_access.hpp>
 
 namespace froxel {

@@ -1,4 +1,5 @@
-#include "viewer/lighting/visible_cells.hpp"
+// A frame may bin only the cells that hold geometry, once it has drawn their depths.
+#include "viewer/passes.hpp"
 
 namespace froxel {
 namespace {

@@ -3,7 +3,6 @@
 #include <meshoptimizer.h>
 
 #include <algorithm>
-#include <cstring>
 
 namespace froxel::gltf {
 namespace {

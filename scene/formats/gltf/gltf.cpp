@@ -5,9 +5,7 @@
 #include <set>
 
 #include "builder/limits.hpp"
-#include "scene/formats/gltf/nodes.hpp"
 #include "scene/formats/gltf/primitive.hpp"
-#include "scene/formats/gltf/skin.hpp"
 #include "scene/formats/readers.hpp"
 #include "scene/formats/scans/cloud.hpp"
 

@@ -5,21 +5,15 @@
 #include <algorithm>
 #include <cstring>
 #include <glm/gtc/color_space.hpp>
-#include <numeric>
 
-#include "scene/formats/gltf/skin.hpp"
 #include "scene/formats/scans/cloud.hpp"
 #include "shaders/shared/shadows.h"
 
 namespace froxel::gltf {
 namespace {
 
-constexpr std::size_t points = 0;
-constexpr std::size_t lines = 1;
-constexpr std::size_t line_loop = 2;
-constexpr std::size_t triangles = 4;
-constexpr std::size_t strip = 5;
-constexpr std::size_t fan = 6;
+enum Mode : std::uint8_t { points, lines, line_loop, line_strip, triangles, strip, fan };
+
 constexpr double line_radius = 0.005;  // This is a share of the primitive's radius.
 
 // A primitive's attributes and indices, from accessors or from Draco, with its morph targets applied.
@@ -241,7 +235,7 @@ Mesh read_primitive(Document& document, const json& primitive, const PrimitiveUs
         omit("leaving out the last vertices of these meshes, which make no whole triangle or line");
 
     if (mode >= triangles || source.is_draco()) {
-        mesh.indices = as_triangles(std::move(mesh.indices), source.is_draco() ? triangles : mode);
+        mesh.indices = as_triangles(std::move(mesh.indices), source.is_draco() ? std::size_t{triangles} : mode);
     } else if (mode == points) {
         if (uv_sets != UvSets{}) omit("leaving out the texture coordinates of the points in these meshes");
         mesh = as_cloud(mesh);

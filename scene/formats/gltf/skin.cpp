@@ -1,8 +1,9 @@
-#include "scene/formats/gltf/skin.hpp"
-
+// Linear blend skinning is done once on the host, for the pose that the file's nodes have.
 #include <algorithm>
 #include <glm/gtc/matrix_access.hpp>
 #include <glm/gtc/type_ptr.hpp>
+
+#include "scene/formats/gltf/primitive.hpp"
 
 namespace froxel::gltf {
 namespace {

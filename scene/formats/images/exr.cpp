@@ -7,7 +7,6 @@
 #include <ImfStandardAttributes.h>
 #include <ImfStdIO.h>
 
-#include <algorithm>
 #include <utility>
 
 #include "base/parallel.hpp"

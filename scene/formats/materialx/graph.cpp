@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <charconv>
 #include <format>
-#include <glm/gtc/matrix_access.hpp>
 #define GLM_ENABLE_EXPERIMENTAL
 #include <glm/gtx/matrix_transform_2d.hpp>
 

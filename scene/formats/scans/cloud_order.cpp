@@ -1,7 +1,6 @@
 // A radix sort from the highest digit of Morton's code. Each bucket takes its digit from its own bounds, so stray
 // points and dense spots cost a level and no more.
 #include <algorithm>
-#include <numeric>
 #include <utility>
 
 #include "base/parallel.hpp"

@@ -2,7 +2,6 @@
 #include <laszip/laszip_api.h>
 
 #include <algorithm>
-#include <format>
 #include <utility>
 
 #include "base/child_process.hpp"

@@ -5,23 +5,16 @@
 #include <unistd.h>
 
 #include <algorithm>
-#include <cstdio>
 #include <format>
 #include <system_error>
 #include <tuple>
 
 #include "base/files_read.hpp"
-#include "base/handle.hpp"
 
 namespace froxel {
 namespace {
 
 constexpr std::uintmax_t most_file_bytes = std::uintmax_t{64} << 30;
-
-void close_file(std::FILE* file) { static_cast<void>(std::fclose(file)); }
-using File = Handle<std::FILE*, close_file>;
-
-std::string system_cause() { return std::generic_category().message(errno); }
 
 [[noreturn]] void fail_to_write(const Path& path) {
     throw Error(std::format("{}: cannot write: {}", path.string(), system_cause()));
@@ -51,6 +44,13 @@ std::string read_file(const Path& path) {
     std::string bytes(file ? size : 0, '\0');
     if (!file || std::fread(bytes.data(), 1, size, file.get()) != size) throw Error("cannot read: " + system_cause());
     return bytes;
+}
+
+bool file_exists(const Path& path) { return access(path.c_str(), F_OK) == 0; }
+
+bool is_same_file(const Path& a, const Path& b) {
+    std::error_code ignored;
+    return equivalent(a, b, ignored);
 }
 
 std::string lower_case(std::string_view text) {

@@ -3,7 +3,6 @@
 #include <sys/stat.h>
 
 #include <mutex>
-#include <optional>
 
 namespace froxel {
 namespace {
@@ -11,17 +10,14 @@ namespace {
 std::mutex mutex;
 std::set<FilesRead*> records;
 
-struct Identity {
-    Path real_path;
-    std::pair<std::uint64_t, std::uint64_t> inode;
-};
-
-std::optional<Identity> identity_of(const Path& path) {
+// Calls `visit(record, real_path, inode)` for each record, unless there is no such file.
+void visit_records(const Path& path, const auto& visit) {
     std::error_code error;
     struct stat status{};
-    Path real_path = canonical(path, error);
-    if (error || stat(real_path.c_str(), &status) != 0) return std::nullopt;
-    return Identity{std::move(real_path), {status.st_dev, status.st_ino}};
+    const Path real_path = canonical(path, error);
+    if (error || stat(real_path.c_str(), &status) != 0) return;
+    const std::scoped_lock lock(mutex);
+    for (FilesRead* const record : records) visit(*record, real_path, FilesRead::Inode(status.st_dev, status.st_ino));
 }
 
 }  // namespace
@@ -42,36 +38,26 @@ std::vector<Path> FilesRead::paths() const {
 }
 
 void FilesRead::note(const Path& input) {
-    const std::optional<Identity> file = identity_of(input);
-    if (!file) return;
-    const std::scoped_lock lock(mutex);
-    for (FilesRead* const record : records) {
-        record->paths_.insert(file->real_path);
-        record->by_inode_[file->inode] = file->real_path;
-    }
+    visit_records(input, [](FilesRead& record, const Path& real_path, Inode inode) {
+        record.paths_.insert(real_path);
+        record.by_inode_[inode] = real_path;
+    });
 }
 
 void FilesRead::forget(const Path& input) {
-    const std::optional<Identity> file = identity_of(input);
-    if (!file) return;
-    const std::scoped_lock lock(mutex);
-    for (FilesRead* const record : records) {
-        record->paths_.erase(file->real_path);
-        record->by_inode_.erase(file->inode);
-    }
+    visit_records(input, [](FilesRead& record, const Path& real_path, Inode inode) {
+        record.paths_.erase(real_path);
+        record.by_inode_.erase(inode);
+    });
 }
 
 void FilesRead::check_output(const Path& output) {
-    const std::optional<Identity> file = identity_of(output);
-    if (!file) return;
-    const std::scoped_lock lock(mutex);
-    for (const FilesRead* const record : records) {
+    visit_records(output, [&](const FilesRead& record, const Path& real_path, Inode inode) {
         // The inode of a deleted input may have gone to another file since, so a match is confirmed.
-        const auto linked = record->by_inode_.find(file->inode);
-        if (std::error_code ignored; record->paths_.contains(file->real_path) ||
-                                     (linked != record->by_inode_.end() && equivalent(linked->second, output, ignored)))
+        const bool is_linked = record.by_inode_.contains(inode) && is_same_file(record.by_inode_.at(inode), output);
+        if (is_linked || record.paths_.contains(real_path))
             throw UsageError(output.string() + " is an input too, and would be lost; give the output another name");
-    }
+    });
 }
 
 }  // namespace froxel

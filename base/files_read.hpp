@@ -1,4 +1,4 @@
-// The record of what a command has read, against which every output is checked.
+// Records what a command has read, so that every output can be checked against it.
 #pragma once
 
 #include <map>
@@ -13,12 +13,14 @@ namespace froxel {
 /// Every reader opens its files through files.hpp, input_file.hpp or zip.hpp, so none has to remember to say so.
 class FilesRead {
 public:
+    using Inode = std::pair<std::uint64_t, std::uint64_t>;
+
     FilesRead();
     FilesRead(const FilesRead&) = delete;
     FilesRead& operator=(const FilesRead&) = delete;
     ~FilesRead();
 
-    /// The real path of each, sorted.
+    /// Returns the real path of each file, in sorted order.
     [[nodiscard]] std::vector<Path> paths() const;
 
     /// Does nothing if there is no such file.
@@ -30,7 +32,7 @@ public:
 
 private:
     std::set<Path> paths_;
-    std::map<std::pair<std::uint64_t, std::uint64_t>, Path> by_inode_;
+    std::map<Inode, Path> by_inode_;
 };
 
 }  // namespace froxel

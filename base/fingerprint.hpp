@@ -1,4 +1,4 @@
-// Short texts that tell whether two inputs are the same. They guard against mistakes, and not against forgery.
+// A fingerprint is a short text that tells whether two inputs are the same. It guards against mistakes, not forgery.
 #pragma once
 
 #include <array>
@@ -9,11 +9,11 @@
 
 namespace froxel {
 
-/// The CRC-32 of some bytes in hexadecimal, a hyphen, and their number.
+/// Its text is the CRC-32 of the bytes in hexadecimal, a hyphen, and their number.
 class Fingerprint {
 public:
     void add_bytes(std::string_view bytes);
-    /// For numbers and for vectors of them, which have no padding.
+    /// The values must have no padding, as numbers and vectors of them do not.
     template <class... Values>
     void add(const Values&... values) {
         std::array<char, (sizeof(values) + ...)> bytes{};
@@ -28,14 +28,13 @@ private:
     std::uint64_t size_ = 0;
 };
 
-/// Each file's name, without its folders, and the fingerprint of its bytes. They are sorted.
+/// A sorted list that pairs each file's name, without its folders, with the fingerprint of its bytes.
 using FileFingerprints = std::vector<std::pair<std::string, std::string>>;
 
 /// Leaves out files that can no longer be read, so that saving never fails for it.
 FileFingerprints fingerprints_of(std::span<const Path> files);
 
-/// The name of the first file in `before` whose bytes none in `now` has, under whatever name. It is empty if there is
-/// none.
+/// Returns the name of the first file in `before` whose bytes are not in `now` under any name, or else nothing.
 std::string first_changed(const FileFingerprints& before, const FileFingerprints& now);
 
 }  // namespace froxel

@@ -15,8 +15,8 @@ namespace {
 
 constexpr std::size_t largest_copied = std::size_t{4} << 20;
 
-// The entry of a folder that has this name in any letter case. Each folder is listed once for as long as it stays as it
-// is, so that finding all of a scene's textures takes linear time.
+// Finds the entry of a folder that has this name in any letter case. A folder is listed again only after it changes, so
+// that finding all of a scene's textures takes linear time.
 std::optional<Path> entry_in_any_case(const Path& folder, const Path& name) {
     using Clock = std::filesystem::file_time_type::clock;
     // A folder that changed less than this ago could change again without its time doing so.
@@ -45,8 +45,7 @@ std::optional<Path> entry_in_any_case(const Path& folder, const Path& name) {
 
 std::optional<Path> in_any_case(Path folder, const Path& relative) {
     for (const Path& part : relative) {
-        std::error_code ignored;
-        const std::optional<Path> entry = exists(folder / part, ignored) ? part : entry_in_any_case(folder, part);
+        const std::optional<Path> entry = file_exists(folder / part) ? part : entry_in_any_case(folder, part);
         if (!entry) return std::nullopt;
         folder /= *entry;
     }
@@ -63,7 +62,7 @@ InputFile::InputFile(const Path& path, Progress progress) : path_(path), progres
     }
     const int descriptor = open(path.c_str(), O_RDONLY | O_CLOEXEC);
     void* const mapping = descriptor < 0 ? MAP_FAILED : mmap(nullptr, size, PROT_READ, MAP_PRIVATE, descriptor, 0);
-    const std::string cause = std::generic_category().message(errno);
+    const std::string cause = system_cause();
     if (descriptor >= 0) close(descriptor);
     if (mapping == MAP_FAILED) throw Error("cannot read: " + cause);
     mapping_ = mapping;
@@ -96,7 +95,7 @@ Path find_beside(const Path& folder, std::string_view name) {
     plain.erase(plain.find_last_not_of(wrapping) + 1);
     std::ranges::replace(plain, '\\', '/');
     const Path written(plain);
-    if (std::error_code ignored; exists(folder / name, ignored)) return folder / name;
+    if (file_exists(folder / name)) return folder / name;
     for (const Path& relative : {written, written.filename(), written.parent_path().filename() / written.filename(),
                                  "textures" / written.filename(), "../textures" / written.filename()}) {
         if (const std::optional<Path> found = in_any_case(folder, relative)) return *found;

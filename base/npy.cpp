@@ -112,7 +112,7 @@ double NpyArray::number(std::size_t element, const NpyField& field) const {
 
 std::string NpyArray::text(std::size_t element, const NpyField& field) const {
     std::string text(data_.substr(element * element_bytes_ + field.offset, field.bytes));
-    std::erase(text, '\0');  // The padding and, in UTF-32, the high bytes of ASCII.
+    std::erase(text, '\0');  // This drops the padding and, in UTF-32, the high bytes of ASCII.
     return text;
 }
 

@@ -1,4 +1,4 @@
-// NumPy's .npy format: a header that is a Python literal, and then the raw elements.
+// Reads and writes NumPy's .npy format, which is a Python literal as a header and then the raw elements.
 #pragma once
 
 #include <cstdint>
@@ -14,7 +14,7 @@ std::string npy_header(std::string_view descr, std::span<const std::size_t> shap
 std::string format_npy(std::string_view descr, std::span<const std::size_t> shape, std::span<const std::byte> elements);
 
 struct NpyField {
-    std::string name;  ///< Empty in an array that is not structured.
+    std::string name;  ///< It is empty in an array that is not structured.
     char kind = 'f';
     bool is_big_endian = false;
     std::size_t offset = 0;
@@ -38,7 +38,7 @@ public:
     [[nodiscard]] double number(std::size_t element, const NpyField& field) const;
     [[nodiscard]] std::string text(std::size_t element, const NpyField& field) const;
 
-    /// All elements of an array that is not structured. Throws Error for one that is not a uint32's value.
+    /// These return all elements of an array that is not structured. The second throws Error if one is not a uint32.
     [[nodiscard]] std::vector<double> doubles() const;
     [[nodiscard]] std::vector<std::uint32_t> uints() const;
 

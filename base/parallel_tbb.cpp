@@ -8,7 +8,7 @@ namespace froxel {
 
 std::size_t thread_count() { return tbb::this_task_arena::max_concurrency(); }
 
-void share_out(std::size_t count, std::size_t grain, const std::function<void(std::size_t, std::size_t)>& run) {
+void run_in_parallel(std::size_t count, std::size_t grain, const std::function<void(std::size_t, std::size_t)>& run) {
     using Range = tbb::blocked_range<std::size_t>;
     tbb::parallel_for(Range(0, count, grain), [&](const Range& range) { run(range.begin(), range.end()); });
 }

@@ -1,5 +1,5 @@
-// For code that is loaded into other people's programs. It leaves no threads behind, and needs no shared library that
-// could clash with theirs.
+// This is for code that is loaded into other people's programs. It leaves no threads behind, and needs no shared
+// library that could clash with theirs.
 #include <sched.h>
 
 #include <algorithm>
@@ -16,7 +16,7 @@ std::size_t thread_count() {
     return sched_getaffinity(0, sizeof(allowed), &allowed) == 0 ? CPU_COUNT(&allowed) : 1;
 }
 
-void share_out(std::size_t count, std::size_t grain, const std::function<void(std::size_t, std::size_t)>& run) {
+void run_in_parallel(std::size_t count, std::size_t grain, const std::function<void(std::size_t, std::size_t)>& run) {
     std::atomic<std::size_t> next = 0;
     const auto work = [&] {
         for (std::size_t first = 0; (first = next.fetch_add(grain)) < count;)

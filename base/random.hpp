@@ -7,15 +7,15 @@
 
 namespace froxel {
 
-/// Seeded numbers that, unlike the standard distributions, are the same with every standard library.
+/// Makes seeded numbers that, unlike the standard distributions, are the same with every standard library.
 class Random {
 public:
     explicit Random(std::uint64_t seed) : engine_(seed) {}
 
-    /// In [0, 1).
+    /// Returns a number in [0, 1).
     double unit() { return static_cast<double>(engine_() >> 11) * 0x1p-53; }
     double between(double low, double high) { return low + (high - low) * unit(); }
-    /// Even in the logarithm.
+    /// The logarithm of the result is uniform.
     double log_between(double low, double high) { return low * std::pow(high / low, unit()); }
     std::size_t below(std::size_t count) { return static_cast<std::size_t>(unit() * static_cast<double>(count)); }
     glm::dvec3 in_box(const glm::dvec3& low, const glm::dvec3& high) {

@@ -1,23 +1,21 @@
-// Zip archives of any size. They are read through minizip-ng, and written here, so that members can be made ready on
-// many threads.
+// Reads and writes zip archives of any size. minizip-ng reads them, and zip_writer.cpp says why it does not write them.
 #pragma once
 
 #include <map>
 
 #include "base/files.hpp"
-#include "base/handle.hpp"
 
 namespace froxel {
 
 struct ZipMember {
     std::string name;
     std::string stored;
-    std::uint64_t size = 0;  ///< Before it was deflated.
+    std::uint64_t size = 0;  ///< This is its size before it was deflated.
     std::uint32_t crc = 0;
     bool is_deflated = false;
 };
 
-/// Any thread may call it.
+/// Computes the checksum, and deflates the bytes if asked to. Any thread may call it.
 ZipMember zip_member(std::string name, std::string bytes, bool deflates = false);
 
 /// Writes each member as it is added. The same members give the same bytes.
@@ -31,10 +29,9 @@ public:
     std::uint64_t finish();
 
 private:
-    static void close_file(std::FILE* file);
     void write(std::string_view bytes);
 
-    Handle<std::FILE*, close_file> file_;
+    File file_;
     std::string directory_;
     std::uint64_t size_ = 0;
     std::uint64_t count_ = 0;

@@ -6,20 +6,19 @@
 #include <mz_zip.h>
 
 #include <algorithm>
-#include <system_error>
 
 #include "base/files_read.hpp"
 
 namespace froxel {
 namespace {
 
-constexpr std::size_t piece_bytes = std::size_t{16} << 20;  // Its lengths are 32-bit.
+constexpr std::size_t piece_bytes = std::size_t{16} << 20;  // The lengths that minizip-ng takes have 32 bits.
 
 }  // namespace
 
 ZipReader::ZipReader(const Path& path) : stream_(mz_stream_os_create()), zip_(mz_zip_create()) {
     if (mz_stream_open(stream_.get(), path.c_str(), MZ_OPEN_MODE_READ) != MZ_OK)
-        throw Error("cannot open: " + std::generic_category().message(errno));
+        throw Error("cannot open: " + system_cause());
     FilesRead::note(path);
     if (mz_zip_open(zip_.get(), stream_.get(), MZ_OPEN_MODE_READ) != MZ_OK)
         throw Error("not a zip archive, or one that is cut short");
@@ -49,11 +48,11 @@ std::string ZipReader::read(const std::string& name) {
         mz_zip_entry_read_open(zip_.get(), 0, nullptr) != MZ_OK) {
         throw Error("it is damaged");
     }
-    // NumPy's two. LZMA would allocate whatever dictionary its header asks for.
+    // NumPy writes only these two methods. LZMA would allocate whatever dictionary its header asks for.
     if (member->compression_method != MZ_COMPRESS_METHOD_STORE &&
         member->compression_method != MZ_COMPRESS_METHOD_DEFLATE)
         throw Error("it is neither stored nor deflated; save it with numpy.savez or numpy.savez_compressed");
-    // Grown as data arrives, so that a false size allocates nothing.
+    // The buffer grows as data arrives, so that a false size allocates nothing.
     const auto claimed = static_cast<std::size_t>(member->uncompressed_size);
     std::string bytes;
     for (std::int32_t got = 1; got > 0 && bytes.size() < claimed;) {

@@ -1,4 +1,4 @@
-// Moves every light to where it is at a moment, a thread a light.
+// Moves every light to where it is at one moment. Each thread moves one light.
 #include "shaders/shared/kernel.h"
 #include "shaders/shared/motion.h"
 
@@ -13,7 +13,6 @@ struct MotionJob {
     MovedSpheres moved;
     Movement movement;
     uint light_count;
-    uint unused;
 };
 
 FROXEL_END

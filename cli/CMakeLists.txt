@@ -1,8 +1,8 @@
 find_package(CLI11 2 REQUIRED)
 
 add_library(froxel_commands OBJECT
-  bench.cpp build.cpp command_line.cpp devices.cpp export.cpp inspect.cpp main.cpp merge.cpp occupancy.cpp
-  render.cpp stats.cpp verify.cpp)
+  bench.cpp build.cpp command_line.cpp devices.cpp export.cpp inspect.cpp main.cpp merge.cpp render.cpp
+  stats.cpp verify.cpp)
 target_link_libraries(froxel_commands PUBLIC froxel_bench froxel_setup PRIVATE CLI11::CLI11)
 
 # The window is a program of its own, so that no other command loads the libraries of a desktop.

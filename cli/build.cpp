@@ -3,13 +3,14 @@
 #include <algorithm>
 #include <chrono>
 #include <format>
+#include <future>
 #include <iostream>
 
 #include "base/parallel.hpp"
 #include "builder/device_binner.hpp"
 #include "builder/rivals/registry.hpp"
 #include "cli/options.hpp"
-#include "setup/building.hpp"
+#include "setup/capture_builder.hpp"
 #include "setup/hardware.hpp"
 #include "setup/loading.hpp"
 #include "setup/messages.hpp"
@@ -21,11 +22,11 @@ namespace {
 void check_usage(const Options& options) {
     const InputOptions& input = options.input;
     const Method* const method = options.binning.method;
-    if (input.paths.empty() && !input.light_table && !input.scatter_count && !input.demo_lamps &&
+    if (input.paths.empty() && !input.light_table && !input.scatter_count && !input.lamp_count &&
         input.edits.lights.empty())
         throw UsageError("build needs an INPUT or --lights");
     check_capture_name(options.output);
-    static_cast<void>(PendingFile(options.output));  // It fails now, and not after the work.
+    check_writable(options.output);
     if (method == nullptr || method->traits.layout == ListLayout::zbin)
         throw UsageError(std::format("the method {} makes no lists, so it cannot be saved",
                                      method == nullptr ? "none" : method->name));
@@ -34,7 +35,8 @@ void check_usage(const Options& options) {
 }  // namespace
 
 void check_capture_name(const Path& path) {
-    if (extension_of(path) != ".npz") throw UsageError(path.string() + ": a capture's name must end in .npz");
+    if (!has_extension_for(path, Content::capture))
+        throw UsageError(path.string() + ": a capture's name must end in .npz");
 }
 
 int build(const Options& options) {
@@ -43,7 +45,7 @@ int build(const Options& options) {
     mallopt(M_MMAP_THRESHOLD, 32 << 20);
     mallopt(M_TRIM_THRESHOLD, 64 << 20);
     const Method& method = *options.binning.method;
-    auto loading = start_loading(options.input, Purpose::lists);
+    auto loading = std::async(std::launch::async, load_inputs, options.input, Purpose::lists, Progress());
     const Hardware hardware = hardware_for_building(options.binning);
     std::vector<std::unique_ptr<Binner>> binners;
     const auto add_binner = [&] {
@@ -52,7 +54,7 @@ int build(const Options& options) {
     };
     add_binner();
     const Inputs inputs = loading.get();
-    const std::size_t frames = inputs.end_frame - inputs.first_frame;
+    const std::size_t frames = inputs.frames.size();
     const bool shares_a_queue = hardware.device != nullptr;
     while (!shares_a_queue && binners.size() < std::min({most_frames_at_once, thread_count() + 1, frames}))
         add_binner();
@@ -65,9 +67,9 @@ int build(const Options& options) {
     info.aabbs = options.aabbs;
     info.is_compressed = options.compresses;
     const auto frame_at = [&](std::size_t i) {
-        const Shot shot = inputs.shot_at(inputs.first_frame + i);
+        const Shot shot = inputs.shot_at(inputs.frames.first + i);
         return FrameToBin{shot.camera, options.binning.grid, shot.lights,
-                          inputs.scene_end(shot.camera, inputs.first_frame + i)};
+                          inputs.scene_end(shot.camera, inputs.frames.first + i)};
     };
     const auto start = std::chrono::steady_clock::now();
     const BuildSummary summary = build_capture(options.output, info, frames, frame_at, binners,

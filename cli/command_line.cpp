@@ -7,6 +7,7 @@
 #include "builder/limits.hpp"
 #include "builder/rivals/registry.hpp"
 #include "cli/options.hpp"
+#include "scene/formats/file_format.hpp"
 #include "setup/setup_file.hpp"
 #include "setup/values.hpp"
 
@@ -15,9 +16,6 @@ namespace {
 
 using Words = std::vector<std::string>;
 using Setter = std::function<void(const std::string&)>;
-
-template <class Value>
-using Choices = std::vector<std::pair<std::string, Value>>;
 
 CLI::Option* add(CLI::App& app, const std::string& name, const std::string& type, const std::string& help,
                  const Setter& set) {
@@ -29,12 +27,8 @@ CLI::Option* add(CLI::App& app, const std::string& name, const std::string& type
 template <class Value>
 void add_choice(CLI::App& app, const std::string& name, const std::string& help, Value& target,
                 const Choices<Value>& choices) {
-    Words words;
-    for (const auto& choice : choices) words.push_back(choice.first);
-    add(app, name, "NAME", help + ": " + joined(words, ", "), [&target, choices, words](const std::string& word) {
-        check_among(words, word);
-        target = std::ranges::find(choices, word, &Choices<Value>::value_type::first)->second;
-    });
+    add(app, name, "NAME", help + ": " + joined(words_of(choices), ", "),
+        [&target, choices](const std::string& word) { target = parse_choice(choices, word); });
 }
 
 void add_list(CLI::App& app, const std::string& name, const std::string& help, Words& target, const Words& words) {
@@ -46,23 +40,28 @@ void add_list(CLI::App& app, const std::string& name, const std::string& help, W
     })->trigger_on_parse();
 }
 
-// Those of all_options() that are named, or whose group is.
-void add_settings(CLI::App& app, GivenOptions& given, const Words& wanted) {
+// Adds the options of the table whose name or heading is among `wanted`.
+void add_settings(CLI::App& app, OptionTexts& given, const Words& wanted) {
     for (const Option& option : all_options()) {
-        if (std::ranges::count(wanted, option.name) + std::ranges::count(wanted, option.group) == 0) continue;
+        if (std::ranges::count(wanted, option.name) + std::ranges::count(wanted, option.heading) == 0) continue;
         const auto note = [&given, &option](const std::string& text) { given.emplace(option.name, text); };
-        CLI::Option* const added = option.type.empty() ? app.add_flag_callback(
-                                                             "--" + option.name, [note] { note(""); }, option.help)
-                                                       : add(app, "--" + option.name, option.type, option.help, note);
-        added->group(option.group)->trigger_on_parse(option.name == "material");
+        const std::string name = "--" + option.name;
+        CLI::Option* const added = option.placeholder.empty()
+                                       ? app.add_flag_callback(name, std::bind_front(note, ""), option.help)
+                                       : add(app, name, option.placeholder, option.help, note);
+        added->group(option.heading)->trigger_on_parse(option.may_repeat);
     }
 }
 
+CLI::Option* add_required_files(CLI::App& app, Options& options, const char* name, const char* help) {
+    return app.add_option(name, options.input.paths, help)->required()->type_name("");
+}
+
 void add_files(CLI::App& app, InputOptions& input) {
-    app.add_option("INPUT", input.paths,
-                   "Scenes (glTF, OBJ, PLY, LAS, LAZ, XYZ, PTS), light tables (.csv, .npy), cameras and setups (.json) "
-                   "and captures (.npz)")
-        ->type_name("");
+    const std::string help = std::format("Scenes ({}), light tables ({}), cameras and setups ({}) and captures ({})",
+                                         format_names(Content::scene), format_names(Content::lights),
+                                         format_names(Content::cameras), format_names(Content::capture));
+    app.add_option("INPUT", input.paths, help)->type_name("");
 }
 
 void add_bench(CLI::App& app, Options& options) {
@@ -101,7 +100,7 @@ void add_bench(CLI::App& app, Options& options) {
                      {{"warm", false}, {"cold", true}});
     app.add_flag("!--no-shading", setup.with_shading, "Time neither shading nor the hand-over");
     app.add_option("--camera", setup.camera, "For your own lights")->type_name("FILE");
-    add(app, "--seed", "N", "[1]", [&](const auto& text) { setup.seed = parse_count(text, std::size_t{1} << 53); });
+    add(app, "--seed", "N", "[1]", [&](const auto& text) { setup.seed = parse_count(text, most_seed); });
     add(app, "--seeds", "N", "Run this many seeds, counting up from --seed, and report medians over them [1]",
         [&](const auto& text) { setup.seeds = std::max<std::size_t>(1, parse_count(text, most_seeds)); });
     add(app, "--shared-memory", "KIB", "Let a block use no more than this, as on a smaller card [all there is]",
@@ -136,10 +135,10 @@ Command parse_command_line(std::span<const char* const> arguments, Options& opti
     add_settings(building, options.given, {"Input", "Binning"});
 
     CLI::App& merging = command("merge", "Join captures that `build --frames` made", merge);
-    merging.add_option("SHARD", options.input.paths, "In any order")->required()->type_name("");
+    add_required_files(merging, options, "SHARD", "In any order");
     merging.add_option("-o,--output", options.output, "The capture to write")->required()->type_name("OUT.npz");
     CLI::App& exporting = command("export", "Save a capture's lists with a fixed stride", export_lists);
-    exporting.add_option("CAPTURE", options.input.paths, "The capture to read")->required()->expected(1)->type_name("");
+    add_required_files(exporting, options, "CAPTURE", "The capture to read")->expected(1);
     exporting.add_option("-o,--output", options.output, "The arrays to write")->required()->type_name("OUT.npz");
     add_choice<bool>(exporting, "--counts", "Where each cell's count goes", options.counts_in_slot_0,
                      {{"separate", false}, {"slot0", true}});
@@ -151,9 +150,8 @@ Command parse_command_line(std::span<const char* const> arguments, Options& opti
     CLI::App& viewing = command("view", "Show the input, or the demo, in a window", view);
     viewing.footer("F1 lists the window's keys.");
     CLI::App& rendering = command("render", "Save the same picture with no window", render);
-    rendering
-        .add_option("-o,--output", options.output, "A .png, or a .exr or .npy in nits; a path's frames are numbered")
-        ->type_name("OUT");
+    const char* const outputs = "A .png, or a .exr or .npy in nits; a path's frames are numbered";
+    rendering.add_option("-o,--output", options.output, outputs)->type_name("OUT");
     add_settings(rendering, options.given, {"transparent"});
     rendering.add_flag("--layers", options.has_layers, "Add depth and normals to an .exr");
     rendering.add_option("--stats", options.stats, "Write each pass's GPU time; without -o, no picture is saved")
@@ -164,25 +162,20 @@ Command parse_command_line(std::span<const char* const> arguments, Options& opti
     }
 
     CLI::App& inspecting = command("inspect", "Say what a file holds", inspect);
-    inspecting.add_option("INPUT", options.input.paths, "A scene, a light table, a camera file or a capture")
-        ->required()
-        ->type_name("");
+    add_required_files(inspecting, options, "INPUT", "A scene, a light table, a camera file or a capture");
     add_settings(inspecting, options.given, {"columns"});
     add(inspecting, "--cap", "N", "Say what a capture would lose with N lights a cell [32 to 256]",
         [&](const auto& text) { options.inspected_cap = static_cast<std::uint32_t>(parse_count(text, max_lights)); });
     inspecting.add_flag("--json", options.as_json, "As JSON");
     CLI::App& verifying = command("verify", "Compare a capture's lists with brute force", verify);
-    verifying.add_option("CAPTURE", options.input.paths, "The capture to check")
-        ->required()
-        ->expected(1)
-        ->type_name("");
+    add_required_files(verifying, options, "CAPTURE", "The capture to check")->expected(1);
     add_settings(verifying, options.given, {"frames"});
     add_bench(command("bench", "Time the methods against each other", bench), options);
     command("devices", "List the GPUs, and what works on each", devices);
 
     try {
         app.parse(static_cast<int>(arguments.size()), arguments.data());
-        options.apply(options.given);
+        options.apply(std::exchange(options.given, {}));
     } catch (const CLI::Success& request) {
         app.exit(request);
         return nullptr;

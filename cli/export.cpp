@@ -1,4 +1,4 @@
-// Lists in the two fixed-stride layouts that engines use.
+// Saves lists in the two fixed-stride layouts that engines use.
 #include <algorithm>
 #include <format>
 #include <iostream>
@@ -12,7 +12,7 @@
 namespace froxel::cli {
 namespace {
 
-// In words a cell, with the count's if it is in slot 0.
+// Returns the words that a cell needs, including one for the count if that is in slot 0.
 std::size_t stride_needed(CaptureReader& capture, std::size_t first_slot) {
     std::size_t longest = 0;
     for (std::size_t frame = 0; frame < capture.cameras().size(); ++frame) {

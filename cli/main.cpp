@@ -22,8 +22,8 @@ namespace {
 
 int main(int argc, char** argv) {
     using namespace froxel;
-    static_cast<void>(
-        std::signal(SIGXFSZ, SIG_IGN));  // A file that outgrows its limit is then an error like a full disk.
+    // A file that outgrows its limit is then an error like a full disk.
+    static_cast<void>(std::signal(SIGXFSZ, SIG_IGN));
     std::set_terminate(end_at_once);
     try {
         vk::search_beside_loader();
@@ -32,7 +32,7 @@ int main(int argc, char** argv) {
         options.arguments = argv;
         const cli::Command command = cli::parse_command_line({argv, argv + argc}, options);
         const int status = command == nullptr ? 0 : command(options);
-        return validation_has_spoken() ? 1 : status;
+        return has_validation_messages() ? 1 : status;
     } catch (const UsageError& error) {
         std::cerr << "froxel: " << error.what() << " (see --help)\n";
         return 2;

@@ -12,9 +12,9 @@ namespace {
 
 struct Shard {
     Path path;
-    CaptureInfo info;  // With its files named from the merged capture.
+    CaptureInfo info;  // Its files are named from the merged capture.
     std::size_t end_frame = 0;
-    glm::ivec3 cells{0};  // Of its first frame.
+    glm::ivec3 cells{0};  // This is the grid of its first frame.
     bool could_be_auto = false;
 };
 
@@ -22,7 +22,7 @@ Shard read_shard(const Path& path, const Path& merged) {
     CaptureReader capture(path);
     const CaptureInfo& info = capture.info();
     if (info.is_foreign) throw Error(path.string() + ": only Froxel's own captures can be merged");
-    Shard shard{path, moved_to(info, path, merged), info.first_frame + capture.cameras().size()};
+    Shard shard{path, moved_to(info, path, merged), capture.frames().end};
     const std::size_t lights = capture.lights(0)->size();
     const GridEdges edges = capture.frame(0, lights).edges;
     shard.cells = glm::ivec3(edges.x.size(), edges.y.size(), edges.depths.size()) - 1;
@@ -31,15 +31,13 @@ Shard read_shard(const Path& path, const Path& merged) {
     return shard;
 }
 
-bool has_fingerprints(const Shard& shard) { return !shard.info.path_fingerprint.empty(); }
-
 bool have_one_scene(const CaptureInfo& a, const CaptureInfo& b) {
     const auto option = [](const CaptureInfo& info, const char* name) {
         return info.look.options.contains(name) ? info.look.options.at(name) : std::vector<std::string>();
     };
     if (a.up.value_or(glm::dvec3(0, 1, 0)) != b.up.value_or(glm::dvec3(0, 1, 0)) ||
-        a.metres_per_unit.value_or(1) != b.metres_per_unit.value_or(1) || a.look.is_demo != b.look.is_demo ||
-        option(a, "clip") != option(b, "clip"))
+        a.metres_per_unit.value_or(1) != b.metres_per_unit.value_or(1) ||
+        a.look.built_in.scene != b.look.built_in.scene || option(a, "clip") != option(b, "clip"))
         return false;
     if (a.scene_fingerprints.empty() || b.scene_fingerprints.empty()) {
         return std::ranges::equal(a.scene_files, b.scene_files, [](const Path& one, const Path& other) {
@@ -50,7 +48,8 @@ bool have_one_scene(const CaptureInfo& a, const CaptureInfo& b) {
            first_changed(b.scene_fingerprints, a.scene_fingerprints).empty();
 }
 
-// Empty if there is none. Shards may come from different cards, and from copies of their inputs in other folders.
+// Names what two shards differ in, or returns nothing. They may come from different cards, and from copies of their
+// inputs in other folders.
 std::string difference_between(const Shard& first, const Shard& second) {
     const CaptureInfo& a = first.info;
     const CaptureInfo& b = second.info;
@@ -112,10 +111,9 @@ int merge(const Options& options) {
     }
     const std::uint64_t bytes = merged.finish();
     show_progress("frame", frames, frames);
-    if (const auto older = std::ranges::find_if_not(shards, has_fingerprints);
-        older != shards.end() && shards.size() > 1)
-        print_warning(older->path.string() +
-                      ": it has no fingerprints, so its path and moving lights were not compared");
+    const auto old = std::ranges::find(shards, "", [](const Shard& shard) { return shard.info.path_fingerprint; });
+    if (old != shards.end() && shards.size() > 1)
+        print_warning(old->path.string() + ": it has no fingerprints, so its path and moving lights were not compared");
     std::cout << std::format("{}: frames {}:{} from {}, {:.1f} MB\n", options.output.string(), info.first_frame,
                              shards.back().end_frame, counted(shards.size(), "shard"), double(bytes) / 1e6);
     return 0;

@@ -1,4 +1,4 @@
-// The command line, parsed and checked. docs/command-line.md describes each option.
+// Parses the command line, and declares the commands. docs/command-line.md describes each option.
 #pragma once
 
 #include <optional>
@@ -9,7 +9,7 @@
 namespace froxel::cli {
 
 struct Options : Settings {
-    char* const* arguments = nullptr;  ///< As main got them.
+    char* const* arguments = nullptr;  ///< These are the arguments as main got them.
     Path output;
     bool has_layers = false;
     std::optional<Path> stats;
@@ -36,7 +36,7 @@ int verify(const Options& options);
 int bench(const Options& options);
 int devices(const Options& options);
 
-/// Throws UsageError.
+/// Throws UsageError unless the name ends as that of a capture must.
 void check_capture_name(const Path& path);
 
 /// Fills `options` and returns the command, or null after printing help. Throws UsageError.

@@ -1,10 +1,10 @@
 #include "cli/stats.hpp"
-#include "base/text/json.hpp"
 
 namespace froxel::cli {
 namespace {
 
 using Json = nlohmann::ordered_json;
+using Milliseconds = std::chrono::duration<double, std::milli>;
 
 double rounded(double value) { return std::round(value * 1e4) / 1e4; }
 
@@ -20,33 +20,28 @@ Json in_milliseconds(const PassTimes& pass_us, double divisor = 1) {
 
 }  // namespace
 
+// A slot's first frame allocates its buffers and uploads the lights, and the very first compiles the shaders.
+Stats::Stats(std::size_t slots, const FrameRange& frames)
+    : first_frame_(frames.first), warm_up_frames_(frames.size() > 4 * slots ? 2 * slots : 0) {}
+
 void Stats::add(const Picture& picture) {
-    frames_.push_back({std::chrono::steady_clock::now(), picture.pass_us, picture.feedback, picture.shadowed_lamps,
-                       picture.attempts, picture.has_visible_cells});
+    const Clock::time_point start = std::exchange(last_end_, Clock::now());
+    Json frame{{"frame", first_frame_ + frames_.size()}};
+    frame.update(in_milliseconds(picture.pass_us));
+    frame.update({{"lights_reaching_a_pixel", rounded(picture.feedback.lights_reaching)},
+                  {"shadowed_lamps", picture.shadowed_lamps},
+                  {"cells", picture.has_visible_cells ? "visible" : "all"},
+                  {"attempts", picture.attempts}});
+    if (!frames_.empty()) frame["wall_ms"] = rounded(Milliseconds(last_end_ - start).count());
+    frames_.push_back(std::move(frame));
+    if (frames_.size() == warm_up_frames_) warmed_up_ = last_end_;
+    if (frames_.size() <= warm_up_frames_) return;
+    for (const auto& [pass, microseconds] : picture.pass_us) total_us_[pass] += microseconds;
+    total_lights_ += glm::dvec2(picture.feedback.lights_reaching, picture.feedback.lights_listed);
 }
 
 std::string Stats::json(const Hardware& hardware, const Look& look, glm::ivec2 size, std::size_t lights) const {
-    // A slot's first frame allocates its buffers and uploads the lights, and the very first compiles the shaders.
-    const std::size_t first = frames_.size() > 4 * slots_ ? 2 * slots_ : 0;
-    const auto count = double(frames_.size() - first);
-    PassTimes total_us;
-    glm::dvec2 total_lights(0);
-    Json each = Json::array();
-    for (std::size_t i = 0; i < frames_.size(); ++i) {
-        const Frame& frame = frames_[i];
-        each.push_back({{"frame", first_frame_ + i}});
-        each.back().update(in_milliseconds(frame.pass_us));
-        each.back().update({{"lights_reaching_a_pixel", rounded(frame.feedback.lights_reaching)},
-                            {"shadowed_lamps", frame.shadowed_lamps},
-                            {"cells", frame.has_visible_cells ? "visible" : "all"},
-                            {"attempts", frame.attempts}});
-        if (i > 0)
-            each.back()["wall_ms"] =
-                rounded(std::chrono::duration<double, std::milli>(frame.end - frames_[i - 1].end).count());
-        if (i < first) continue;
-        for (const auto& [pass, microseconds] : frame.pass_us) total_us[pass] += microseconds;
-        total_lights += glm::dvec2(frame.feedback.lights_reaching, frame.feedback.lights_listed);
-    }
+    const auto count = double(frames_.size() - warm_up_frames_);
     const vk::Adapter& adapter = hardware.device->adapter();
     Json root{{"device", adapter.name},
               {"driver", adapter.driver},
@@ -55,15 +50,12 @@ std::string Stats::json(const Hardware& hardware, const Look& look, glm::ivec2 s
               {"size", {size.x, size.y}},
               {"samples", look.is_temporal ? 1 : look.samples},
               {"lights", lights},
-              {"warm_up_frames", first},
-              {"lights_reaching_a_pixel", rounded(total_lights.x / count)},
-              {"lights_listed_for_a_pixel", rounded(total_lights.y / count)}};
-    if (first > 0) {
-        const std::chrono::duration<double, std::milli> wall = frames_.back().end - frames_[first - 1].end;
-        root["wall_ms"] = rounded(wall.count() / count);
-    }
-    root.update(in_milliseconds(total_us, count));
-    root["frames"] = std::move(each);
+              {"warm_up_frames", warm_up_frames_},
+              {"lights_reaching_a_pixel", rounded(total_lights_.x / count)},
+              {"lights_listed_for_a_pixel", rounded(total_lights_.y / count)}};
+    if (warm_up_frames_ > 0) root["wall_ms"] = rounded(Milliseconds(last_end_ - warmed_up_).count() / count);
+    root.update(in_milliseconds(total_us_, count));
+    root["frames"] = frames_;
     return root.dump(2) + '\n';
 }
 

@@ -2,16 +2,16 @@
 
 #include <chrono>
 
+#include "base/text/json.hpp"
 #include "setup/hardware.hpp"
 #include "viewer/renderer.hpp"
 
 namespace froxel::cli {
 
-/// The figures of `render --stats`, which docs/performance.md describes.
+/// Collects the figures of `render --stats`, which docs/performance.md describes.
 class Stats {
 public:
-    /// Frames are taken in batches, so wall time is only even over as many as there are slots.
-    Stats(std::size_t slots, std::size_t first_frame) : slots_(slots), first_frame_(first_frame) {}
+    Stats(std::size_t slots, const FrameRange& frames);
 
     /// Call it as each frame ends.
     void add(const Picture& picture);
@@ -19,18 +19,14 @@ public:
                                    std::size_t lights) const;
 
 private:
-    struct Frame {
-        std::chrono::steady_clock::time_point end;
-        PassTimes pass_us;
-        gpu::Feedback feedback;
-        std::uint32_t shadowed_lamps;
-        int attempts;
-        bool has_visible_cells;
-    };
+    using Clock = std::chrono::steady_clock;
 
-    std::size_t slots_;
     std::size_t first_frame_;
-    std::vector<Frame> frames_;
+    std::size_t warm_up_frames_;
+    nlohmann::ordered_json frames_;
+    PassTimes total_us_;
+    glm::dvec2 total_lights_{0};
+    Clock::time_point warmed_up_, last_end_;
 };
 
 }  // namespace froxel::cli

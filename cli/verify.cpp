@@ -10,7 +10,7 @@
 namespace froxel::cli {
 namespace {
 
-// The camera that an engine meant, if it gave the transform from the camera to the world as its view.
+// Returns the camera that an engine meant, if it gave the transform from the camera to the world as its view.
 Camera with_view_inverted(const Camera& camera, glm::ivec2 picture) {
     EngineMatrices matrices = matrices_of(camera, picture);
     matrices.view_from_world = inverse(matrices.view_from_world);
@@ -18,7 +18,7 @@ Camera with_view_inverted(const Camera& camera, glm::ivec2 picture) {
 }
 
 // Lists that do not fit their lights are more often described wrongly than made wrongly. This tries the usual mistakes
-// on another engine's frame, and names one that would explain the report. It is empty if none does.
+// on another engine's frame, and names one that would explain the report. It returns nothing if none does.
 std::string likely_mistake(CaptureReader& capture, const ListReport& report) {
     const bool is_mostly_surplus = report.surplus > report.listed / 2;
     if (!capture.info().is_foreign || (report.missed == 0 && report.touching > 0 && !is_mostly_surplus)) return "";
@@ -45,19 +45,17 @@ std::string likely_mistake(CaptureReader& capture, const ListReport& report) {
 int verify(const Options& options) {
     const Path& path = options.input.paths.front();
     CaptureReader capture(path);
-    const std::size_t stored_first = capture.info().first_frame;
-    const std::size_t stored_end = stored_first + capture.cameras().size();
-    const std::size_t first = std::max(options.input.first_frame, stored_first);
-    const std::size_t end = std::min(options.input.end_frame.value_or(SIZE_MAX), stored_end);
+    const FrameRange stored = capture.frames();
+    const auto [first, end] = options.input.frames.value_or(stored).intersect(stored);
     if (first >= end)
-        throw Error(std::format("{}: it holds only frames {}:{}", path.string(), stored_first, stored_end));
+        throw Error(std::format("{}: it holds only frames {}:{}", path.string(), stored.first, stored.end));
 
     ListReport total;
     std::string first_fault;
     bool has_lights = false;
     for (std::size_t number = first; number < end; ++number) {
         show_progress("frame", number - first, end - first);
-        const std::size_t frame = number - stored_first;
+        const std::size_t frame = number - stored.first;
         const auto lights = capture.lights(frame);
         const auto [edges, lists] = capture.frame(frame, lights->size());
         const ListReport report =

@@ -1,6 +1,6 @@
 find_package(TBB REQUIRED)
 
 add_library(froxel_setup STATIC
-  building.cpp doubts.cpp hardware.cpp inputs.cpp loading.cpp messages.cpp provenance.cpp settings.cpp setup_file.cpp staging.cpp
-  stored_names.cpp values.cpp)
+  capture_builder.cpp demo_preset.cpp frame_source.cpp hardware.cpp input_checks.cpp input_files.cpp inputs.cpp loading.cpp
+  messages.cpp provenance.cpp settings.cpp setup_file.cpp stored_names.cpp values.cpp)
 target_link_libraries(froxel_setup PUBLIC froxel_viewer PRIVATE TBB::tbb)

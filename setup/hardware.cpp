@@ -8,9 +8,9 @@
 namespace froxel {
 namespace {
 
-std::atomic<bool> has_spoken{false};
+std::atomic<bool> has_messages{false};
 
-// The routes to try, in order.
+// Returns the routes to try, in order.
 std::vector<Route> candidates(const BinningOptions& options) {
     if (options.in_queue && options.backend.value_or(Route::cuda) != Route::cuda)
         throw UsageError("--handover in-queue is for --backend cuda");
@@ -83,12 +83,12 @@ Hardware choose(const BinningOptions& options, const Machine& machine, bool to_s
 vk::InstanceOptions instance_options(const BinningOptions& options) {
     if (!options.validates) return {};
     return {.on_validation_message = [](const char* message) {
-        has_spoken = true;
+        has_messages = true;
         std::cerr << "froxel: Vulkan validation: " << message << '\n';
     }};
 }
 
-bool validation_has_spoken() { return has_spoken; }
+bool has_validation_messages() { return has_messages; }
 
 Machine Machine::survey(const BinningOptions& options) {
     Machine machine{.why_no_vulkan = vk::no_driver};
@@ -112,6 +112,11 @@ std::vector<Gpu> Machine::named(const std::string& device) const {
 std::string Hardware::description() const {
     if (device == nullptr && route == Route::cpu) return "cpu";
     return std::format("{}{} {}", name_of(route), route == Route::cpu ? ", shaded on" : " on", gpu.name());
+}
+
+std::string Hardware::description(const Method* method) const {
+    if (method == nullptr) return "every light at every pixel, on " + gpu.name();
+    return description() + (why_not_cuda.empty() ? "" : "; not cuda, as " + why_not_cuda);
 }
 
 Hardware hardware_for_building(const BinningOptions& options) {

@@ -6,7 +6,7 @@
 namespace froxel {
 
 vk::InstanceOptions instance_options(const BinningOptions& options);
-bool validation_has_spoken();
+bool has_validation_messages();
 
 /// The machine's GPUs. Without a Vulkan driver there is no instance, and `why_no_vulkan` says so.
 struct Machine {
@@ -15,18 +15,19 @@ struct Machine {
     std::vector<Gpu> gpus;
 
     static Machine survey(const BinningOptions& options);
-    /// Those that `--device` names; all if it is empty. Throws Error if there are none.
+    /// Returns the GPUs that `--device` names, or all if it is empty. Throws Error if it names none.
     [[nodiscard]] std::vector<Gpu> named(const std::string& device) const;
 };
 
 struct Hardware {
     Route route = Route::cpu;
-    Gpu gpu;                             ///< Empty when only the CPU is used.
-    std::shared_ptr<vk::Device> device;  ///< Null when Vulkan is not used.
-    std::string why_not_cuda;            ///< When it was left to the program, and it fell back.
+    Gpu gpu;                             ///< It is empty when only the CPU is used.
+    std::shared_ptr<vk::Device> device;  ///< It is null when Vulkan is not used.
+    std::string why_not_cuda;            ///< It is set if the choice was left to the program, which fell back.
 
-    /// Such as "cuda on NVIDIA H100".
+    /// Returns text such as "cuda on NVIDIA H100". Given the method, it also says why CUDA is not used.
     [[nodiscard]] std::string description() const;
+    [[nodiscard]] std::string description(const Method* method) const;
 };
 
 /// Starts no driver that the chosen route does not need.
@@ -37,7 +38,7 @@ using CanPresent = std::function<bool(const vk::Adapter&)>;
 Hardware hardware_for_shading(const BinningOptions& options, const Machine& machine,
                               const CanPresent& can_present = {});
 
-/// The route that the options ask for on the same device. Throws Error if it cannot run there.
+/// Switches to the route that the options ask for, on the same device. Throws Error if it cannot run there.
 Hardware rerouted(const Hardware& hardware, BinningOptions options);
 
 }  // namespace froxel

@@ -1,15 +1,17 @@
 #include "setup/inputs.hpp"
 
 #include <algorithm>
+#include <format>
 
+#include "scene/lights/scatter.hpp"
 #include "setup/messages.hpp"
 
 namespace froxel {
 
 std::size_t Inputs::recorded_frames() const {
-    std::size_t frames = has_captured_cameras ? captured.value().path_frames : std::max<std::size_t>(cameras.size(), 1);
-    for (const LightSource& source : recorded) frames = std::max(frames, source.frames);
-    return frames;
+    std::size_t count = has_captured_cameras ? captured.value().path_frames : std::max<std::size_t>(cameras.size(), 1);
+    for (const LightSource& source : recorded) count = std::max(count, source.frames);
+    return count;
 }
 
 std::size_t Inputs::animated_frames() const {
@@ -52,6 +54,31 @@ void Inputs::gather_lights() {
     if (!edited.empty() || !scattered->empty()) capture = nullptr;
 }
 
+void Inputs::scatter(const InputOptions& options) {
+    Lights lights;
+    if (preset.make_lamps != nullptr) {
+        lights = preset.make_lamps(options, scene);
+    } else if (options.scatter_count) {
+        const Scatter how{*options.scatter_count, options.seed, options.overlap, metres_per_unit, up};
+        lights = within("--lights", [&] { return scatter_lights(scene, how); });
+    }
+    scattered = std::make_shared<const Lights>(std::move(lights));
+    gather_lights();
+}
+
+void Inputs::edit_material(std::uint32_t material, const std::string& input, std::span<const float> value) {
+    if (material >= scene.materials.size())
+        throw Error(std::format("the setup edits material {}, which the scene does not have", material));
+    const auto inputs = inputs_of(scene.materials[material]);
+    const auto* const found = std::ranges::find(inputs, input, &MaterialInput::name);
+    if (found == inputs.end() || found->value.size() != value.size())
+        throw Error(std::format("the setup edits {}, which is not an input of {}", in_quotes(input),
+                                counted(value.size(), "number")));
+    std::ranges::copy(value, found->value.begin());
+    found->texture->texture = -1;
+    clamp_inputs(scene.materials[material]);
+}
+
 double Inputs::scene_seconds_at(std::size_t frame, double between) const {
     if (is_flight()) return captured.value().look.scene_seconds[captured_index(frame)];
     return (double(frame % animated_frames()) + between) / frames_per_second;
@@ -68,9 +95,9 @@ Shot Inputs::shot_at(std::size_t frame, double between) const {
 
 std::vector<std::size_t> Inputs::some_frames(std::size_t most) const {
     const FrameRange held = held_frames();
-    std::vector<std::size_t> frames(std::min(held.size(), most), held.first);
-    for (std::size_t i = 1; i < frames.size(); ++i) frames[i] += i * (held.size() - 1) / (frames.size() - 1);
-    return frames;
+    std::vector<std::size_t> some(std::min(held.size(), most), held.first);
+    for (std::size_t i = 1; i < some.size(); ++i) some[i] += i * (held.size() - 1) / (some.size() - 1);
+    return some;
 }
 
 std::optional<double> Inputs::scene_end(const Camera& camera, std::size_t frame) const {

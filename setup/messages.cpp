@@ -24,11 +24,11 @@ void show_progress(std::string_view what, std::size_t done, std::size_t total) {
     show_line(done < total ? std::format("[{:{}}] {} {} of {}", bar, width, what, done + 1, total) : "");
 }
 
-ShareShown::~ShareShown() {
+PercentShown::~PercentShown() {
     if (percent_ > 0) show_line("");
 }
 
-std::function<void(double)> ShareShown::progress() const {
+std::function<void(double)> PercentShown::progress() const {
     return [this](double share) {
         const int percent = std::min(static_cast<int>(100 * share), 99);
         if (percent_.exchange(percent) != percent) show_line(std::format("{}: {}%", what_, percent));

@@ -13,15 +13,13 @@ void print_warning(const std::string& warning);
 /// Counts finished steps on one line of standard error, if that is a terminal.
 void show_progress(std::string_view what, std::size_t done, std::size_t total);
 
-/// Likewise for a share of some work, while it lives.
-class ShareShown {
+/// Shows in the same way how much of some work is done, and clears the line when it is destroyed.
+class PercentShown {
 public:
-    explicit ShareShown(std::string what) : what_(std::move(what)) {}
-    ShareShown(const ShareShown&) = delete;
-    ShareShown& operator=(const ShareShown&) = delete;
-    ~ShareShown();
+    explicit PercentShown(std::string what) : what_(std::move(what)) {}
+    ~PercentShown();
 
-    /// Any thread may call it.
+    /// Any thread may call the function that this returns.
     [[nodiscard]] std::function<void(double share)> progress() const;
 
 private:

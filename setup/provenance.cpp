@@ -5,17 +5,9 @@
 
 #include "base/input_file.hpp"
 #include "setup/stored_names.hpp"
-#include "setup/values.hpp"
 
 namespace froxel {
 namespace {
-
-// The options that decide how a scene looks. A capture's lights, cameras and lists stand for the others.
-constexpr auto look_options = std::to_array<std::string_view>(
-    {"color", "clip", "convert", "sun", "sun-angle", "env", "env-rotation", "env-strength", "shadows", "lamp-radius",
-     "glow", "material", "ao", "exposure", "tonemap", "bloom"});
-
-bool is_look_option(std::string_view name) { return std::ranges::count(look_options, name) > 0; }
 
 // Angles are rounded to floats, since their last bits come from the machine's own trigonometry.
 std::string fingerprint_of_path(const Inputs& inputs) {
@@ -37,7 +29,7 @@ void add_lights(Fingerprint& fingerprint, const Lights& lights) {
     }
 }
 
-// Of all frames of the path, whichever are built. How a scene's own lights move is in the scene's fingerprints.
+// This covers all frames of the path, whichever are built. The scene's fingerprints cover the motion of its own lights.
 std::string fingerprint_of_lights(const Inputs& inputs) {
     const bool are_one_captures = inputs.recorded.size() == 1 && inputs.recorded.front().table.empty() &&
                                   inputs.scene.lights.empty() && inputs.edited.empty() && inputs.scattered->empty();
@@ -56,7 +48,7 @@ std::string fingerprint_of_lights(const Inputs& inputs) {
     return fingerprint.text();
 }
 
-std::string name_of(const GridSpec& grid) {
+std::string format_grid(const GridSpec& grid) {
     if (grid.is_auto()) return "auto";
     if (grid.tile_pixels > 0) return std::format("{}px,{}", grid.tile_pixels, grid.slices);
     return std::format("{}x{}x{}", grid.tiles.x, grid.tiles.y, grid.slices);
@@ -65,11 +57,10 @@ std::string name_of(const GridSpec& grid) {
 // Version 1 has the names as they were typed, in a working folder that it does not record.
 Path find_as_typed(const std::string& name, const Path& capture, std::vector<std::string>& warnings) {
     const StoredNames names(capture);
-    std::error_code ignored;
     Path found = names.file_named(name);
-    if (!exists(found, ignored) && !exists(Path(name), ignored)) return find_beside(names.file_named("."), name);
-    if (exists(Path(name), ignored) && !is_same_file(found, name)) {
-        if (!exists(found, ignored)) found = name;
+    if (!file_exists(found) && !file_exists(name)) return find_beside(names.file_named("."), name);
+    if (file_exists(name) && !is_same_file(found, name)) {
+        if (!file_exists(found)) found = name;
         warnings.push_back(std::format("{}: it does not say which folder its scene {} is in; taking {}",
                                        capture.string(), in_quotes(name), absolute(found).string()));
     }
@@ -79,28 +70,24 @@ Path find_as_typed(const std::string& name, const Path& capture, std::vector<std
 }  // namespace
 
 CaptureInfo provenance_of(const Settings& settings, const Inputs& inputs, const Path& path) {
-    const StoredNames names(path);
+    const auto name_of = [names = StoredNames(path)](const Path& file) { return names.name_of(file); };
     CaptureInfo info{.picture = inputs.size,
-                     .first_frame = inputs.first_frame,
+                     .first_frame = inputs.frames.first,
                      .path_frames = inputs.path_frames,
                      .lights_move = !inputs.still_lights,
                      .up = inputs.scene.up,
                      .metres_per_unit = inputs.scene.metres_per_unit,
-                     .grid = name_of(settings.binning.grid),
+                     .grid = format_grid(settings.binning.grid),
                      .path_fingerprint = fingerprint_of_path(inputs),
                      .lights_fingerprint = inputs.still_lights ? "" : fingerprint_of_lights(inputs),
                      .look = {.materials = settings.input.edits.materials,
-                              .is_demo = inputs.is_demo,
-                              .has_demo_lamps = inputs.shows_demo_lamps(),
+                              .built_in = inputs.preset.built_in,
                               .marks_shadows = inputs.marks_shadows,
                               .adds_lights = inputs.has_added_lights()}};
-    for (const Path& file : inputs.scene_files) info.scene_files.push_back(names.name_of(file));
-    for (const auto& [name, text] : settings.given) {
-        if (!is_look_option(name)) continue;
-        info.look.options[name].push_back(
-            with_file_renamed(name, text, [&](const std::string& file) { return names.name_of(file); }));
-    }
-    for (std::size_t frame = inputs.first_frame; inputs.is_flight() && frame < inputs.end_frame; ++frame)
+    for (const Path& file : inputs.scene_files) info.scene_files.push_back(name_of(file));
+    for (const auto& [name, text] : settings.given_that(affects_look))
+        info.look.options[name].push_back(with_file_renamed(name, text, name_of));
+    for (std::size_t frame = inputs.frames.first; inputs.is_flight() && frame < inputs.frames.end; ++frame)
         info.look.scene_seconds.push_back(inputs.scene_seconds_at(frame));
     return info;
 }
@@ -113,43 +100,56 @@ std::vector<Path> captured_scene_files(const CaptureInfo& info, const Path& path
     return files;
 }
 
-void take_in_look(const CaptureInfo& info, const Path& path, Settings& settings) {
+void restore_look(const CaptureInfo& info, const Path& path, Settings& settings) {
     const StoredNames names(path);
-    GivenOptions given = settings.given;
+    OptionTexts look;
     for (const auto& [name, texts] : info.look.options) {
-        if (settings.given.contains(name) || !is_look_option(name)) continue;
+        if (settings.given.contains(name) || !option_affects(name, affects_look)) continue;
         for (const std::string& text : texts) {
             bool is_there = true;
             const std::string located = with_file_renamed(name, text, [&](const std::string& file) {
-                std::error_code ignored;
-                is_there = exists(names.file_named(file), ignored);
+                is_there = file_exists(names.file_named(file));
                 return names.file_named(file);
             });
             if (is_there) {
-                given.emplace(name, located);
+                look.emplace(name, located);
             } else {
                 settings.input.warnings.push_back(std::format("{}: leaving out its --{} {}, which is not there",
                                                               path.string(), name, in_quotes(text)));
             }
         }
     }
+    within(path.string(), [&] { settings.apply(look); });
     // Version 1 was made before files were fitted together.
-    if (info.version == 1 && !given.contains("convert")) given.emplace("convert", "off");
-    within(path.string(), [&] { settings.apply(given); });
+    if (info.version == 1) settings.apply({{"convert", "off"}});
     if (settings.input.edits.materials.empty()) settings.input.edits.materials = info.look.materials;
 }
 
+void warn_of_changed_scenes(Inputs& inputs, const InputOptions& options, const Path& capture) {
+    std::vector<std::pair<Path, FileFingerprints>> saved = options.saved_scenes;
+    if (inputs.captured) saved.emplace_back(capture, inputs.captured->scene_fingerprints);
+    std::erase_if(saved, [](const auto& each) { return each.second.empty(); });
+    if (saved.empty() || inputs.scene_sources.empty()) return;
+    const FileFingerprints now = inputs.scene_fingerprints();
+    for (const auto& [holder, before] : saved) {
+        if (const std::string name = first_changed(before, now); !name.empty()) {
+            inputs.scene.warnings.push_back(
+                std::format("{}: the scene has changed since it was saved: {} is different, or is no longer part of it",
+                            holder.string(), in_quotes(name)));
+        }
+    }
+}
+
 CaptureInfo moved_to(CaptureInfo info, const Path& from, const Path& to) {
-    const StoredNames old_names(from);
     const StoredNames new_names(to);
+    const auto rename = [&, old_names = StoredNames(from)](const std::string& file) {
+        return new_names.name_of(old_names.file_named(file));
+    };
     std::vector<std::string> ignored;
     const std::vector<Path> files = captured_scene_files(info, from, ignored);
     std::ranges::transform(files, info.scene_files.begin(), [&](const Path& file) { return new_names.name_of(file); });
     for (auto& [name, texts] : info.look.options) {
-        for (std::string& text : texts) {
-            text = with_file_renamed(
-                name, text, [&](const std::string& file) { return new_names.name_of(old_names.file_named(file)); });
-        }
+        for (std::string& text : texts) text = with_file_renamed(name, text, rename);
     }
     if (info.version == 1) info.look.options["convert"] = {"off"};
     info.version = capture_version;

@@ -1,8 +1,10 @@
+// The table of options. A row gives a name, what the option affects, its help and the member of Settings that it sets.
 #include "setup/settings.hpp"
 
 #include <algorithm>
 
 #include "builder/rivals/registry.hpp"
+#include "scene/formats/file_format.hpp"
 #include "setup/values.hpp"
 #include "viewer/shadows/shadow_casters.hpp"
 
@@ -11,133 +13,157 @@ namespace {
 
 using Text = const std::string&;
 
-class Table {
-public:
-    void group(std::string name) { group_ = std::move(name); }
+// Each function adds one row, under the current heading.
+struct Table {
+    std::vector<Option> options;
+    std::string heading;
 
-    void add(Text name, Text type, Text help, const std::function<void(Settings&, Text)>& set) {
-        options.push_back({name, group_, type, help, set});
+    // `parse` turns text into the value of the member that `field` points to.
+    Option& add(Text name, Text placeholder, unsigned affects, Text help, auto field, auto parse) {
+        options.push_back({name, placeholder, affects, help, heading, {field}});
+        options.back().parse = [=](Settings& to, Text text) { value_in(to, field) = parse(text); };
+        return options.back();
+    }
+
+    void flag(Text name, unsigned affects, Text help, auto field) {
+        add(name, "", affects, help, field, [](Text /*text*/) { return true; });
+    }
+
+    Option& number(Text name, Text placeholder, unsigned affects, Text help, auto field, double least, double most) {
+        Option& option =
+            add(name, placeholder, affects, help, field, [=](Text text) { return parse_number(text, least, most); });
+        option.format = [=](const Settings& from) { return format_number(value_in(from, field), least, most); };
+        return option;
+    }
+
+    Option& count(Text name, Text placeholder, unsigned affects, Text help, auto field, std::size_t most) {
+        Option& option = number(name, placeholder, affects, help, field, 0, double(most));
+        option.parse = [=](Settings& to, Text text) { value_in(to, field) = parse_count(text, most); };
+        return option;
     }
 
     // The help ends with the words, of which the first is the default unless the help says otherwise.
-    template <class Part, class Value>
-    void choice(Text name, Text help, Part Settings::* part, Value Part::* field,
-                const std::vector<std::pair<std::string, std::type_identity_t<Value>>>& choices) {
-        std::vector<std::string> words(choices.size());
-        std::ranges::transform(choices, words.begin(), [](const auto& choice) { return choice.first; });
-        add(name, "NAME", help + ": " + joined(words, ", "), [=](Settings& to, Text word) {
-            check_among(words, word);
-            to.*part.*field = choices[std::ranges::find(words, word) - words.begin()].second;
-        });
-        options.back().words = words;
+    template <class Group, class Value>
+    void choice(Text name, unsigned affects, Text help, Value Group::* field,
+                const Choices<std::type_identity_t<Value>>& choices) {
+        const auto parse = [=](Text word) { return parse_choice(choices, word); };
+        Option& option = add(name, "NAME", affects, help + ": " + joined(words_of(choices), ", "), field, parse);
+        option.words = words_of(choices);
+        option.format = [=](const Settings& from) {
+            return std::ranges::find(choices, value_in(from, field), &Choices<Value>::value_type::second)->first;
+        };
     }
-
-    std::vector<Option> options;
-
-private:
-    std::string group_;
 };
 
 void add_input(Table& table) {
-    table.group("Input");
-    table.add("lights", "FILE|COUNT", "A light table, or how many lights to scatter over the scene",
-              [](Settings& to, Text text) {
-                  if (is_number(text)) {
-                      to.input.scatter_count = parse_count(text, max_lights);
-                  } else {
-                      to.input.light_table = text;
-                  }
-              });
-    table.add("lamps", "COUNT", "How many lamps the demo has [6000; more in a window on an NVIDIA card]",
-              [](Settings& to, Text text) { to.input.demo_lamps = parse_count(text, max_lights); });
-    table.add("columns", "NAME=PLACE,...", "Where a light buffer keeps our columns: x=pos.x,... or stride=32,x=0,...",
-              [](Settings& to, Text text) { to.input.columns = ColumnMap::parse(text); });
-    table.add("seed", "N", "Of the scattered lights [1]",
-              [](Settings& to, Text text) { to.input.seed = parse_count(text, std::size_t{1} << 53); });
-    table.add("overlap", "N", "How many scattered lights reach a point, on average [8]",
-              [](Settings& to, Text text) { to.input.overlap = parse_number(text, 0.01, 1e6); });
-    table.add("camera", "FILE", "A camera or a path [the input's own, or one that frames it]",
-              [](Settings& to, Text text) { to.input.camera = text; });
-    table.add("size", "WxH", "In pixels [1920x1080]",
-              [](Settings& to, Text text) { to.input.size = parse_size(text); });
-    table.add("frames", "A:B", "From frame A up to, but without, frame B [all]",
-              [](Settings& to, Text text) { parse_frames(text, to.input); });
-    table.choice("up", "The up axis, in place of the file's", &Settings::input, &InputOptions::up,
+    using Input = InputOptions;
+    table.heading = "Input";
+    Option& lights =
+        table.count("lights", "FILE|COUNT", affects_frames,
+                    "A light table, or how many lights to scatter over the scene", &Input::scatter_count, max_lights);
+    lights.fields.emplace_back(&Input::light_table);
+    lights.file_name_start = [](Text text) { return is_number(text) ? std::string::npos : 0; };
+    lights.parse = [parse_as_count = lights.parse](Settings& to, Text text) {
+        if (is_number(text)) return parse_as_count(to, text);
+        to.input.light_table = text;
+    };
+    table.count("lamps", "COUNT", affects_frames,
+                "How many lamps the demo has [6000; more in a window on an NVIDIA card]", &Input::lamp_count,
+                max_lights);
+    table.add("columns", "NAME=PLACE,...", affects_frames,
+              "Where a light buffer keeps our columns: x=pos.x,... or stride=32,x=0,...", &Input::columns,
+              ColumnMap::parse);
+    table.count("seed", "N", {}, "Of the scattered lights [1]", &Input::seed, most_seed);
+    table.number("overlap", "N", {}, "How many scattered lights reach a point, on average [8]", &Input::overlap, 0.01,
+                 1e6);
+    Option& camera =
+        table.add("camera", "FILE", affects_frames, "A camera or a path [the input's own, or one that frames it]",
+                  &Input::camera, std::identity());
+    camera.file_name_start = [](Text /*text*/) { return std::size_t{0}; };
+    table.add("size", "WxH", affects_frames, "In pixels [1920x1080]", &Input::size, parse_size);
+    table.add("frames", "A:B", affects_frames, "From frame A up to, but without, frame B [all]", &Input::frames,
+              parse_frames);
+    table.choice("up", {}, "The up axis, in place of the file's", &Input::up,
                  {{"y", glm::dvec3(0, 1, 0)},
                   {"z", glm::dvec3(0, 0, 1)},
                   {"x", glm::dvec3(1, 0, 0)},
                   {"-y", glm::dvec3(0, -1, 0)},
                   {"-z", glm::dvec3(0, 0, -1)},
                   {"-x", glm::dvec3(-1, 0, 0)}});
-    table.choice("units", "The unit of length, in place of the file's", &Settings::input,
-                 &InputOptions::metres_per_unit, {{"m", 1}, {"cm", 0.01}, {"mm", 0.001}, {"ft", 0.3048}});
-    table.choice("convert", "Bring files to one unit and one up axis, by what they say of themselves", &Settings::input,
-                 &InputOptions::converts, {{"on", true}, {"off", false}});
-    table.choice("color", "What colours a point cloud [height if it has no colours]", &Settings::input,
-                 &InputOptions::color,
-                 {{"rgb", CloudColor::rgb},
-                  {"intensity", CloudColor::intensity},
-                  {"height", CloudColor::height},
-                  {"class", CloudColor::classes}});
-    table.add("clip", "X0:X1,Y0:Y1,Z0:Z1", "Keep only the points in this box; an end may be left out",
-              [](Settings& to, Text text) { to.input.clip = parse_box(text); });
+    table.choice("units", {}, "The unit of length, in place of the file's", &Input::metres_per_unit,
+                 {{"m", 1}, {"cm", 0.01}, {"mm", 0.001}, {"ft", 0.3048}});
+    table.choice("convert", affects_look, "Bring files to one unit and one up axis, by what they say of themselves",
+                 &Input::converts, {{"on", true}, {"off", false}});
+    using enum CloudColor;
+    table.choice("color", affects_look, "What colours a point cloud [height if it has no colours]", &Input::color,
+                 {{"rgb", rgb}, {"intensity", intensity}, {"height", height}, {"class", classes}});
+    table.add("clip", "X0:X1,Y0:Y1,Z0:Z1", affects_look, "Keep only the points in this box; an end may be left out",
+              &Input::clip, parse_box);
 }
 
 void add_binning(Table& table) {
-    table.group("Binning");
-    table.add("grid", "GRID", "auto, tiles and slices as in 16x9x24, or a tile size and slices as in 64px,24",
-              [](Settings& to, Text text) { to.binning.grid = GridSpec::parse(text); });
-    table.choice("backend", "Where to bin", &Settings::binning, &BinningOptions::backend,
+    using Binning = BinningOptions;
+    table.heading = "Binning";
+    table.add("grid", "GRID", affects_lists,
+              "auto, tiles and slices as in 16x9x24, or a tile size and slices as in 64px,24", &Binning::grid,
+              GridSpec::parse);
+    table.choice("backend", affects_lists | affects_machine, "Where to bin", &Binning::backend,
                  {{"auto", std::nullopt}, {"cuda", Route::cuda}, {"vulkan", Route::vulkan}, {"cpu", Route::cpu}});
-    std::vector<std::pair<std::string, const Method*>> methods;
+    Choices<const Method*> methods;
     for (const Method* method : all_methods()) methods.emplace_back(method->name, method);
     methods.emplace_back("none", nullptr);
-    table.choice("method", "How to bin", &Settings::binning, &BinningOptions::method, methods);
-    table.choice("handover", "How CUDA's lists reach Vulkan", &Settings::binning, &BinningOptions::in_queue,
+    table.choice("method", affects_lists, "How to bin", &Binning::method, methods);
+    table.choice("handover", affects_lists | affects_machine, "How CUDA's lists reach Vulkan", &Binning::in_queue,
                  {{"external", false}, {"in-queue", true}});
-    table.add("device", "GPU", "An index from `froxel devices`, or part of a name",
-              [](Settings& to, Text text) { to.binning.device = text; });
-    table.add("validate", "", "Run Vulkan's validation layer, and fail on any message from it",
-              [](Settings& to, Text /*text*/) { to.binning.validates = true; });
+    table.add("device", "GPU", affects_machine, "An index from `froxel devices`, or part of a name", &Binning::device,
+              std::identity());
+    table.flag("validate", affects_machine, "Run Vulkan's validation layer, and fail on any message from it",
+               &Binning::validates);
 }
 
 void add_lighting(Table& table) {
-    table.group("Lighting");
-    table.add("sun", "off|AZ,EL[,LUX]", "In degrees; azimuth 0 is toward +X and 90 toward +Z",
-              [](Settings& to, Text text) { to.look.sun = parse_sun(text); });
-    table.add("sun-angle", "DEGREES", "The sun's diameter [0.53; 3 in the default rig]",
-              [](Settings& to, Text text) { to.look.sun_diameter_degrees = parse_number(text, 0, 90); });
-    table.add("env", "none|sky|FILE", "Ambient light, perhaps from an .hdr or .exr [sky if the input has no light]",
-              [](Settings& to, Text text) { to.look.environment = parse_environment(text); });
-    table.add("env-rotation", "DEGREES", "About the up axis [0]",
-              [](Settings& to, Text text) { to.look.environment_turn_degrees = parse_number(text, -720, 720); });
-    table.add("env-strength", "FACTOR", "[1]",
-              [](Settings& to, Text text) { to.look.environment_strength = parse_number(text, 0, 1e9); });
-    table.add("shadows", "N", "How many local lights cast shadows [16, or all that a table marks]",
-              [](Settings& to, Text text) { to.look.shadowed_lamps = parse_count(text, most_shadowed_lamps); });
-    table.add("lamp-radius", "LENGTH",
-              "Of points and spots, for shadows and highlights [5 cm, or less in a small scene]",
-              [](Settings& to, Text text) { to.look.lamp_radius = parse_number(text, 0, max_coordinate); });
-    table.add("glow", "SHARE", "How much of each local light is seen at its place [0; 0.06 in the demo]",
-              [](Settings& to, Text text) { to.look.glow = parse_number(text, 0, 1); });
-    table.add("moving", "", "Swing the scattered lights about their places, on the device",
-              [](Settings& to, Text /*text*/) { to.look.moves_lights = true; });
+    table.heading = "Lighting";
+    Option& sun = table.add("sun", "off|AZ,EL[,LUX]", affects_look,
+                            "In degrees; azimuth 0 is toward +X and 90 toward +Z", &LookOptions::sun, parse_sun);
+    sun.format = [](const Settings& from) { return format_sun(from.look.sun.value()); };
+    table.number("sun-angle", "DEGREES", affects_look, "The sun's diameter [0.53; 3 in the default rig]",
+                 &LookOptions::sun_diameter_degrees, 0, 90);
+    const std::string help = "Ambient light, perhaps from an " + format_names(Content::environment, " or ") +
+                             " [sky if the input has no light]";
+    Option& env = table.add("env", "none|sky|FILE", affects_look, help, &LookOptions::environment, parse_environment);
+    env.file_name_start = [](Text text) { return names_a_panorama(text) ? 0 : std::string::npos; };
+    table.number("env-rotation", "DEGREES", affects_look, "About the up axis [0]",
+                 &LookOptions::environment_turn_degrees, -most_turn_degrees, most_turn_degrees);
+    table.number("env-strength", "FACTOR", affects_look, "[1]", &LookOptions::environment_strength, 0, 1e9);
+    table.count("shadows", "N", affects_look, "How many local lights cast shadows [16, or all that a table marks]",
+                &LookOptions::shadowed_lamps, most_shadowed_lamps);
+    table.number("lamp-radius", "LENGTH", affects_look,
+                 "Of points and spots, for shadows and highlights [5 cm, or less in a small scene]",
+                 &LookOptions::lamp_radius, 0, max_coordinate);
+    table.number("glow", "SHARE", affects_look,
+                 "How much of each local light is seen at its place [0; 0.06 in the demo]", &LookOptions::glow, 0, 1);
+    table.flag("moving", affects_frames, "Swing the scattered lights about their places, on the device",
+               &LookOptions::moves_lights);
 }
 
 void add_shading(Table& table) {
-    table.group("Shading");
-    table.add("material", "[NAME=]FILE", "An OpenPBR .mtlx for every material, or for those of a name; may be repeated",
-              [](Settings& to, Text text) { to.input.materials.push_back(parse_material(text)); });
-    table.add(
-        "cap", "N", "For methods with a fixed stride: keep N lights a cell, and shade fuller cells with all lights",
-        [](Settings& to, Text text) { to.binning.cap = static_cast<std::uint32_t>(parse_count(text, max_lights)); });
-    table.choice("ao", "Ambient occlusion", &Settings::look, &LookOptions::occlusion,
+    table.heading = "Shading";
+    Option& material = table.add("material", "[NAME=]FILE", affects_look,
+                                 "An OpenPBR .mtlx for every material, or for those of a name; may be repeated",
+                                 &InputOptions::materials, [](Text text) { return std::vector{parse_material(text)}; });
+    material.parse = [](Settings& to, Text text) { to.input.materials.push_back(parse_material(text)); };
+    material.file_name_start = material_file_start;
+    material.may_repeat = true;
+    table.count("cap", "N", {},
+                "For methods with a fixed stride: keep N lights a cell, and shade fuller cells with all lights",
+                &BinningOptions::cap, max_lights);
+    table.choice("ao", affects_look, "Ambient occlusion", &LookOptions::occlusion,
                  {{"screen", Occlusion::screen}, {"height", Occlusion::height}, {"off", Occlusion::off}});
-    table.choice("shading", "Where opaque surfaces are shaded", &Settings::look, &LookOptions::path,
+    table.choice("shading", {}, "Where opaque surfaces are shaded", &LookOptions::path,
                  {{"auto", std::nullopt}, {"forward", ShadingPath::forward}, {"resolve", ShadingPath::resolve}});
-    table.choice("cells", "Whether to bin only the cells that hold geometry", &Settings::look,
-                 &LookOptions::has_visible_cells, {{"auto", std::nullopt}, {"all", false}, {"visible", true}});
-    table.choice("debug", "Show something else than light", &Settings::look, &LookOptions::debug_view,
+    table.choice("cells", {}, "Whether to bin only the cells that hold geometry", &LookOptions::has_visible_cells,
+                 {{"auto", std::nullopt}, {"all", false}, {"visible", true}});
+    table.choice("debug", {}, "Show something else than light", &LookOptions::debug_view,
                  {{"none", gpu::debug_none},
                   {"occupancy", gpu::debug_occupancy},
                   {"overflow", gpu::debug_overflow},
@@ -152,22 +178,27 @@ void add_shading(Table& table) {
                   {"metalness", gpu::debug_metalness},
                   {"emission", gpu::debug_emission},
                   {"opacity", gpu::debug_opacity}});
-    table.add("exposure", "auto|EV100", "Higher is darker [auto]", [](Settings& to, Text text) {
-        if (text != "auto") to.look.ev100 = parse_number(text, -60, 60);
-    });
+    Option& exposure =
+        table.number("exposure", "auto|EV100", affects_look, "Higher is darker [auto]", &LookOptions::ev100, -60, 60);
+    exposure.parse = [parse_as_number = exposure.parse](Settings& to, Text text) {
+        if (text != "auto") parse_as_number(to, text);
+    };
     table.choice(
-        "tonemap", "From exposed light to the display", &Settings::look, &LookOptions::tone_map,
+        "tonemap", affects_look, "From exposed light to the display", &LookOptions::tone_map,
         {{"neutral", gpu::tone_neutral}, {"agx", gpu::tone_agx}, {"aces", gpu::tone_aces}, {"none", gpu::tone_none}});
-    table.add("bloom", "SHARE", "How much of what is too bright for the display spreads [0.08]",
-              [](Settings& to, Text text) { to.look.bloom = parse_number(text, 0, 1); });
-    table.choice("aa", "Anti-aliasing [temporal in the window]", &Settings::look, &LookOptions::is_temporal,
+    table.number("bloom", "SHARE", affects_look, "How much of what is too bright for the display spreads [0.08]",
+                 &LookOptions::bloom, 0, 1);
+    table.choice("aa", {}, "Anti-aliasing [temporal in the window]", &LookOptions::is_temporal,
                  {{"samples", false}, {"temporal", true}});
-    table.add(
-        "samples", "N", "Positions within each pixel [16; in software 4, or 1 for a large scene]",
-        [](Settings& to, Text text) { to.look.samples = std::max(1, static_cast<int>(parse_count(text, 1024))); });
-    table.group("Output");
-    table.add("transparent", "", "Leave the background out",
-              [](Settings& to, Text /*text*/) { to.look.is_transparent = true; });
+    table.add("samples", "N", {}, "Positions within each pixel [16; in software 4, or 1 for a large scene]",
+              &LookOptions::samples, [](Text text) { return std::max(1, static_cast<int>(parse_count(text, 1024))); });
+    table.heading = "Output";
+    table.flag("transparent", {}, "Leave the background out", &LookOptions::is_transparent);
+}
+
+const Option* find_option(std::string_view name) {
+    const auto found = std::ranges::find(all_options(), name, &Option::name);
+    return found == all_options().end() ? nullptr : &*found;
 }
 
 }  // namespace
@@ -182,24 +213,40 @@ std::span<const Option> all_options() {
 }
 
 const Option& option_named(std::string_view name) {
-    const auto found = std::ranges::find(all_options(), name, &Option::name);
-    if (found == all_options().end()) throw Error("there is no option " + in_quotes(name));
-    return *found;
+    if (const Option* const option = find_option(name)) return *option;
+    throw Error("there is no option " + in_quotes(name));
 }
 
-void Settings::apply(GivenOptions options) {
-    Settings fresh;
-    for (const auto& [name, text] : options) {
+bool option_affects(std::string_view name, Affects what) {
+    const Option* const option = find_option(name);
+    return option != nullptr && (option->affects & what) != 0;
+}
+
+std::string with_file_renamed(std::string_view option, const std::string& text, const RenameFile& rename) {
+    const Option* const found = find_option(option);
+    if (found == nullptr || found->file_name_start == nullptr) return text;
+    const std::size_t start = found->file_name_start(text);
+    return start == std::string::npos ? text : text.substr(0, start) + rename(text.substr(start));
+}
+
+void Settings::apply(OptionTexts texts) {
+    std::erase_if(texts, [this](const auto& option) { return given.contains(option.first); });
+    for (const auto& [name, text] : texts) {
         const Option& option = option_named(name);
-        within("--" + name, [&] { option.set(fresh, text); });
-        fresh.binning.was_chosen |= option.group == "Binning" && name != "device" && name != "validate";
+        within("--" + name, [&] { option.parse(*this, text); });
     }
-    fresh.input.paths = std::move(input.paths);
-    fresh.input.edits = std::move(input.edits);
-    fresh.input.saved_scenes = std::move(input.saved_scenes);
-    fresh.input.warnings = std::move(input.warnings);
-    fresh.given = std::move(options);
-    *this = std::move(fresh);
+    given.merge(texts);
+}
+
+std::string Settings::text_of(const Option& option, const std::string& otherwise) const {
+    const auto found = given.find(option.name);
+    return found == given.end() ? otherwise : found->second;
+}
+
+OptionTexts Settings::given_that(Affects what) const {
+    OptionTexts some = given;
+    std::erase_if(some, [&](const auto& option) { return !option_affects(option.first, what); });
+    return some;
 }
 
 }  // namespace froxel

@@ -19,14 +19,11 @@ using nlohmann::json;
 
 constexpr std::string_view format_name = "froxel-setup";
 constexpr std::size_t setup_version = 2;
-// What a capture's own lights and cameras take the place of.
-constexpr auto captured_options =
-    std::to_array<std::string_view>({"lights", "lamps", "moving", "columns", "camera", "frames", "size"});
 
-// What one setup says, with its files found.
+// This is what one setup says, with its files found.
 struct Setup {
     std::vector<Path> files;
-    GivenOptions options;
+    OptionTexts options;
     Edits edits;
     FileFingerprints scene;
     std::vector<std::string> warnings;
@@ -68,17 +65,17 @@ std::string text_of(const json& value) {
     return value.is_string() ? value.get<std::string>() : value.dump();
 }
 
-GivenOptions read_options(const json& options, const std::function<std::string(const std::string&)>& find) {
+OptionTexts read_options(const json& options, const RenameFile& find) {
     if (!options.is_object()) throw Error("'options' must be an object");
-    GivenOptions given;
+    OptionTexts given;
     for (const auto& [name, values] : options.items()) {
-        const bool is_flag = option_named(name).type.empty();
-        if (values.is_object() || (values.is_array() && values.size() > 1 && name != "material"))
+        const Option& option = option_named(name);
+        const bool is_flag = option.placeholder.empty();
+        if (values.is_object() || (values.is_array() && values.size() > 1 && !option.may_repeat))
             throw Error(std::format("--{} must be one text, as on the command line", name));
         for (const json& value : values) {
             if (is_flag && !within("--" + name, [&] { return value.get<bool>(); })) continue;
-            const std::string text = text_of(value);
-            given.emplace(name, is_flag ? "" : with_file_renamed(name, text, find));
+            given.emplace(name, is_flag ? "" : with_file_renamed(name, text_of(value), find));
         }
     }
     return given;
@@ -97,7 +94,7 @@ Setup read_setup(const Path& path) {
                                              "lights", "replaces_scene_lights", "replaces_files", "materials"},
                     key);
     }
-    // Version 1, when it was saved through a link, named its files from the link's folder.
+    // A setup of version 1 that was saved through a link named its files from the link's folder.
     const auto find = [&, names = StoredNames(path)](const std::string& name) {
         return version == 1 ? names.file_named(name, path.parent_path()) : names.file_named(name);
     };
@@ -112,7 +109,7 @@ Setup read_setup(const Path& path) {
     return setup;
 }
 
-void give_way_to_capture(Setup& setup, const Path& capture) {
+void drop_what_capture_holds(Setup& setup, const Path& capture) {
     if (!setup.edits.lights.empty()) {
         CaptureReader reader(capture);
         const auto last = reader.lights(reader.cameras().size() - 1);
@@ -121,23 +118,19 @@ void give_way_to_capture(Setup& setup, const Path& capture) {
                                      " ends with");
     }
     std::erase_if(setup.files, [](const Path& file) { return !is_scene(format_of(file)); });
-    std::erase_if(setup.options,
-                  [](const auto& option) { return std::ranges::count(captured_options, option.first) > 0; });
+    std::erase_if(setup.options, [](const auto& option) { return option_affects(option.first, affects_frames); });
     setup.edits.lights.clear();
     setup.edits.camera.reset();
 }
 
 // `named` are the other files of the command, which are not taken a second time.
-void take_in(Setup setup, const Path& path, std::span<const Path> named, Settings& settings) {
+void merge_setup(Setup setup, const Path& path, std::span<const Path> named, Settings& settings) {
     InputOptions& input = settings.input;
     for (const Path& file : setup.files) {
         if (std::ranges::none_of(named, [&](const Path& other) { return is_same_file(file, other); }))
             input.paths.push_back(file);
     }
-    GivenOptions given = settings.given;
-    std::ranges::copy_if(setup.options, std::inserter(given, given.end()),
-                         [&](const auto& option) { return !settings.given.contains(option.first); });
-    settings.apply(given);
+    settings.apply(setup.options);
     append(input.edits.lights, setup.edits.lights);
     input.edits.replaces_files |= setup.edits.replaces_files;
     input.edits.replaces_scene_lights |= setup.edits.replaces_scene_lights;
@@ -148,11 +141,12 @@ void take_in(Setup setup, const Path& path, std::span<const Path> named, Setting
     for (const std::string& warning : setup.warnings) input.warnings.push_back(path.string() + ": " + warning);
 }
 
-bool is_named_as(const Path& path, std::string_view extension, FileFormat format) {
-    return (extension_of(path) == extension || !path.has_extension()) && format_of(path) == format;
+// Only a file with the usual extension, or with none, is looked into.
+bool holds(const Path& path, Content content) {
+    return (has_extension_for(path, content) || !path.has_extension()) && content_of(format_of(path)) == content;
 }
 
-bool is_capture(const Path& path) { return is_named_as(path, ".npz", FileFormat::capture); }
+bool is_capture(const Path& path) { return holds(path, Content::capture); }
 
 }  // namespace
 
@@ -161,8 +155,8 @@ void take_in_setups(Settings& settings) {
     const auto capture = std::ranges::find_if(named, is_capture);
     bool names_a_camera = settings.given.contains("camera");
     for (const Path& path : named) {
-        if (!is_named_as(path, ".json", FileFormat::setup)) {
-            names_a_camera |= is_named_as(path, ".json", FileFormat::cameras);
+        if (!holds(path, Content::setup)) {
+            names_a_camera |= holds(path, Content::cameras);
             settings.input.paths.push_back(path);
             continue;
         }
@@ -170,14 +164,14 @@ void take_in_setups(Settings& settings) {
             Setup setup = read_setup(path);
             const auto is_that_capture = [&](const Path& file) { return is_same_file(file, *capture); };
             if (capture != named.end() && std::ranges::none_of(setup.files, is_that_capture))
-                give_way_to_capture(setup, *capture);
-            take_in(std::move(setup), path, named, settings);
+                drop_what_capture_holds(setup, *capture);
+            merge_setup(std::move(setup), path, named, settings);
         });
     }
     if (names_a_camera) settings.input.edits.camera.reset();
     std::optional<Path> last_capture;
     for (const Path& path : settings.input.paths) last_capture = is_capture(path) ? path : last_capture;
-    if (last_capture) take_in_look(CaptureReader(*last_capture).info(), *last_capture, settings);
+    if (last_capture) restore_look(CaptureReader(*last_capture).info(), *last_capture, settings);
 }
 
 void write_setup(const Path& path, const Settings& settings, glm::ivec2 picture, const FileFingerprints& scene) {
@@ -188,9 +182,9 @@ void write_setup(const Path& path, const Settings& settings, glm::ivec2 picture,
     for (const Path& file : settings.input.paths) root["files"].push_back(from_folder(file));
     if (!scene.empty()) root["fingerprints"] = scene;
     for (const auto& [name, text] : settings.given) {
-        if (std::ranges::count(machine_options, name) != 0 || (name == "camera" && edits.camera)) continue;
+        if (option_affects(name, affects_machine) || (name == "camera" && edits.camera)) continue;
         nlohmann::ordered_json value = true;
-        if (!option_named(name).type.empty()) value = with_file_renamed(name, text, from_folder);
+        if (!option_named(name).placeholder.empty()) value = with_file_renamed(name, text, from_folder);
         if (settings.given.count(name) > 1) {
             root["options"][name].push_back(value);
         } else {

@@ -3,8 +3,6 @@
 #include <algorithm>
 #include <cstdlib>
 
-#include "setup/values.hpp"
-
 namespace froxel {
 namespace {
 
@@ -18,7 +16,7 @@ std::ptrdiff_t steps_up(const Path& relative) { return std::ranges::count(relati
 
 bool is_within(const Path& path, const Path& folder) { return steps_up(path.lexically_relative(folder)) == 0; }
 
-// Empty if the user has none.
+// Returns an empty path if the user has no home folder.
 Path home_folder() {
     const char* const home = std::getenv("HOME");
     return home == nullptr || *home != '/' ? Path() : real_path(home);
@@ -46,32 +44,15 @@ Path StoredNames::file_named(const std::string& name) const {
     Path whole = name.starts_with("~/") ? home_folder() / name.substr(2) : folder_ / name;
     // Messages are easier to read with the name that the user would type.
     const Path normal = whole.lexically_normal();
+    if (file_exists(whole) && !is_same_file(whole, normal)) return whole;
     std::error_code ignored;
-    if (exists(whole, ignored) && !is_same_file(whole, normal)) return whole;
     const Path here = std::filesystem::current_path(ignored);
     return !here.empty() && is_within(normal, here) ? normal.lexically_relative(here) : normal;
 }
 
 Path StoredNames::file_named(const std::string& name, const Path& other_folder) const {
-    std::error_code ignored;
     const Path own = file_named(name);
-    return !exists(own, ignored) && exists(other_folder / name, ignored) ? other_folder / name : own;
-}
-
-std::string with_file_renamed(std::string_view option, const std::string& text,
-                              const std::function<std::string(const std::string&)>& rename) {
-    if (option == "material") {
-        const MaterialOption material = parse_material(text);
-        return (material.name ? *material.name + "=" : "") + rename(material.file);
-    }
-    const bool is_file = option == "camera" || (option == "lights" && !is_number(text)) ||
-                         (option == "env" && text != "none" && text != "sky");
-    return is_file ? rename(text) : text;
-}
-
-bool is_same_file(const Path& a, const Path& b) {
-    std::error_code ignored;
-    return equivalent(a, b, ignored);
+    return !file_exists(own) && file_exists(other_folder / name) ? other_folder / name : own;
 }
 
 }  // namespace froxel

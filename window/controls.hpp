@@ -5,18 +5,14 @@
 
 namespace froxel {
 
-struct KeyHelp {
-    const char* keys;
-    const char* action;
-};
-
-std::vector<KeyHelp> key_help();
+/// Lists every key and gesture in the current panel.
+void show_keys();
 
 /// Acts on the keys and the pointer that the panels do not take.
 class Controls {
 public:
     void respond(ViewState& state, std::span<const ImGuiKeyChord> pressed);
-    /// Whether a key is held that moves the camera with no further event.
+    /// Returns whether a key is held that moves the camera with no further event.
     [[nodiscard]] bool is_flying() const { return is_flying_; }
 
 private:

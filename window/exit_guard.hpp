@@ -7,15 +7,12 @@
 
 namespace froxel {
 
-/// While it lives, what would end the process from outside lets the window save its work first. There may be one at a
-/// time.
+/// While it lives, the window gets to save its work before anything ends the process. Only one may exist at a time.
 class ExitGuard {
 public:
     /// SIGINT, SIGTERM and SIGHUP call `ask_to_close` on another thread. One that comes two seconds or more after the
-    /// first ends the process at once. `save` is called on exit and quick_exit. Xlib exits when its display is gone.
+    /// first ends the process at once. `save` is called on exit and quick_exit. Xlib calls exit if its display is lost.
     ExitGuard(std::function<void()> ask_to_close, std::function<void()> save);
-    ExitGuard(const ExitGuard&) = delete;
-    ExitGuard& operator=(const ExitGuard&) = delete;
     ~ExitGuard();
 
 private:

@@ -6,7 +6,7 @@
 
 namespace froxel {
 
-/// The pass times of the latest frames, and which of those were drawn with the present settings.
+/// Keeps the pass times of the latest frames, and knows which of those were drawn with the present settings.
 class FrameTimes {
 public:
     static constexpr std::size_t most_kept = 150;
@@ -16,11 +16,11 @@ public:
     void outdate() { current_count_ = 0; }
 
     [[nodiscard]] const std::deque<PassTimes>& frames() const { return frames_; }
-    /// How many of the last frames still count.
+    /// Returns how many of the last frames still count.
     [[nodiscard]] std::size_t current_count() const { return current_count_; }
-    /// Whether enough count to outvote the first of them, which may have paid for compiling shaders.
+    /// Returns whether enough count to outvote the first of them, which may have paid for compiling shaders.
     [[nodiscard]] bool is_settled() const;
-    /// For each pass of the last frame, over the latest frames that count.
+    /// Returns a median for each pass of the last frame, over the latest frames that count.
     [[nodiscard]] PassTimes medians() const;
 
 private:

@@ -5,7 +5,7 @@
 
 namespace froxel {
 
-/// Dear ImGui on a window. It also gathers the keys and the pointer for the scene.
+/// Runs Dear ImGui on a window. It also gathers the keys and the pointer for the scene.
 class Gui {
 public:
     Gui(const Window& window, vk::Device& device, VkFormat format);
@@ -13,7 +13,7 @@ public:
     Gui& operator=(const Gui&) = delete;
     ~Gui();
 
-    /// Events wait here, since a frame takes only those that do not undo each other.
+    /// Events may have to wait, since a frame takes only those that do not undo each other.
     [[nodiscard]] static bool has_waiting_input();
     /// Returns the ImGuiKeyChords that were pressed since the last frame, in order.
     [[nodiscard]] std::vector<int> begin_frame() const;

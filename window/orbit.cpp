@@ -11,6 +11,8 @@ constexpr double radians_per_height = 3;
 constexpr double steepest_radians = 1.55;
 constexpr double usual_fov_degrees = 40;
 constexpr double zoom_per_step = 0.88;
+constexpr double nearest_radii = 1e-4;  // The pivot stays between these two distances, in radii of the scene.
+constexpr double farthest_radii = 1e3;
 
 }  // namespace
 
@@ -45,9 +47,10 @@ void Orbit::pan(glm::dvec2 drag) {
 }
 
 void Orbit::zoom(double steps, const glm::dvec3& point) {
-    if (!camera_.lens.orthographic) distance_ = std::max(camera_.depth_of(point), 1e-4 * radius_);
+    if (!camera_.lens.orthographic) distance_ = std::max(camera_.depth_of(point), nearest_radii * radius_);
     const double factor =
-        std::clamp(distance_ * std::pow(zoom_per_step, steps), 1e-4 * radius_, 1e3 * radius_) / distance_;
+        std::clamp(distance_ * std::pow(zoom_per_step, steps), nearest_radii * radius_, farthest_radii * radius_) /
+        distance_;
     const glm::dvec3 aim = point + (distance_ - camera_.depth_of(point)) * camera_.forward();
     distance_ *= factor;
     camera_.position = mix(aim, camera_.position, factor);
@@ -63,7 +66,7 @@ void Orbit::fly(const glm::dvec3& step) {
 }
 
 void Orbit::focus(const glm::dvec3& point) {
-    if (!camera_.lens.orthographic) distance_ = std::max(0.6 * camera_.depth_of(point), 1e-4 * radius_);
+    if (!camera_.lens.orthographic) distance_ = std::max(0.6 * camera_.depth_of(point), nearest_radii * radius_);
     camera_.position = point - distance_ * camera_.forward();
     fit_clip_planes();
 }

@@ -16,12 +16,12 @@ public:
 
     /// A drag is measured in heights of the picture, to the right and down. The scene follows the pointer.
     void turn(glm::dvec2 drag);
-    /// The same about the eye.
+    /// Turns in the same way, but about the eye.
     void look(glm::dvec2 drag);
     void pan(glm::dvec2 drag);
     /// Positive steps move in, on a point that keeps its place in the picture.
     void zoom(double steps, const glm::dvec3& point);
-    /// For a second at unit length, to the right, up and forward. The speed follows the scene and the pivot's distance.
+    /// `step` is in seconds of flight to the right, up and forward. The speed suits the scene and the pivot's distance.
     void fly(const glm::dvec3& step);
     /// Moves so that the point is the pivot.
     void focus(const glm::dvec3& point);

@@ -6,7 +6,7 @@
 
 namespace froxel {
 
-/// Between the world and the window, in the units of its panels and its pointer.
+/// Converts between the world and the window, in the units of its panels and its pointer.
 class Projector {
 public:
     explicit Projector(const Camera& camera)

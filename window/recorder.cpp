@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "setup/building.hpp"
+#include "setup/capture_builder.hpp"
 #include "setup/provenance.hpp"
 
 namespace froxel {

@@ -1,7 +1,5 @@
 #pragma once
 
-#include <future>
-
 #include "window/workspace.hpp"
 
 namespace froxel {
@@ -14,11 +12,11 @@ public:
     [[nodiscard]] std::size_t frame_count() const { return frames_.size(); }
 
     void start();
-    /// Stands for as many of the capture's frames as fit in `seconds`.
+    /// Adds the request once for each of the capture's frames that falls within the `seconds` that it was shown for.
     void add(const FrameRequest& request, double seconds, double scene_seconds);
     /// The capture gets the look that the workspace has now.
     void stop(const Path& path, const Workspace& workspace, const Bounds& scene, glm::ivec2 picture);
-    /// The capture's path, once it is written. Throws Error if that failed.
+    /// Returns the capture's path once it is written. Throws Error if that failed.
     std::optional<Path> take_written(bool waits);
 
 private:

@@ -7,12 +7,10 @@ namespace froxel {
 /// Shows finished pictures on a surface.
 class Swapchain {
 public:
-    /// At most this many are on their way to the display.
+    /// At most this many pictures are on their way to the display.
     static constexpr std::uint32_t most_queued = 3;
 
     Swapchain(vk::Device& device, VkSurfaceKHR surface);
-    Swapchain(const Swapchain&) = delete;
-    Swapchain& operator=(const Swapchain&) = delete;
     ~Swapchain();
 
     /// Makes the images anew, and returns the format that pictures must have. Its size is 0 if the window has none.
@@ -30,10 +28,10 @@ private:
     VkExtent2D extent_{};
     std::vector<VkImage> images_;
     std::vector<vk::Owned<VkImageView>> views_;
-    std::vector<vk::Owned<VkSemaphore>> copied_;  ///< One for each image.
+    std::vector<vk::Owned<VkSemaphore>> copied_;  ///< There is one for each image.
     struct Acquisition {
         vk::Owned<VkSemaphore> semaphore;
-        vk::Device::Ticket ticket = 0;  ///< The submission that last waited for it.
+        vk::Device::Ticket ticket = 0;  ///< This submission was the last to wait for it.
     };
     std::array<Acquisition, most_queued> acquisitions_;
     std::size_t presented_ = 0;

@@ -9,10 +9,12 @@
 namespace froxel {
 namespace {
 
-// A little off the surface, and about as bright there as what is seen already.
+// A new light stands a little off the surface, and makes it about as bright as what is seen already.
 Light light_over(const Picked& place, double distance, double metres_per_unit, float exposure) {
-    const double range = 0.35 * distance;
-    const double lift = 0.2 * range;
+    constexpr double range_per_distance = 0.35;
+    constexpr double lift_per_range = 0.2;
+    const double range = range_per_distance * distance;
+    const double lift = lift_per_range * range;
     return {.position = place.point + lift * glm::dvec3(place.probe.normal),
             .range = range,
             .color = {1.0F, 0.85F, 0.7F},
@@ -21,22 +23,15 @@ Light light_over(const Picked& place, double distance, double metres_per_unit, f
 
 }  // namespace
 
-bool ViewState::moves() const {
-    return request.motion || workspace.inputs().end_frame - workspace.inputs().first_frame > 1;
-}
+bool ViewState::moves() const { return request.motion || workspace.inputs().frames.size() > 1; }
 
 Orbit& ViewState::orbit() {
     is_stale = true;
     return scene.orbit ? *scene.orbit : scene.orbit.emplace(request.camera, bounds, up());
 }
 
-void ViewState::go_to(const Camera& camera) {
-    scene.orbit.emplace(camera, bounds, up());
-    is_stale = true;
-}
-
-void ViewState::go_to_input_camera() {
-    scene.orbit.reset();
+void ViewState::go_to(const std::optional<Camera>& camera) {
+    scene.orbit = camera ? std::optional(Orbit(*camera, bounds, up())) : std::nullopt;
     is_stale = true;
 }
 
@@ -83,6 +78,13 @@ void ViewState::toggle_recording() {
     recorder.stop(unused_name(stem.string(), ".npz"), workspace, bounds, max(window.size(), 1));
 }
 
+void ViewState::set_method(const Method* method) {
+    change([&](Settings& to) {
+        to.set(&BinningOptions::method, method);
+        to.reset(&BinningOptions::cap);
+    });
+}
+
 void ViewState::set_tool(Tool chosen) {
     if (chosen == Tool::light) workspace.make_lights_editable();
     tool = chosen;
@@ -97,21 +99,21 @@ void ViewState::delete_light() {
     scene.light.reset();
 }
 
-void ViewState::answer(const Picture& picture) {
-    const Question asked = std::exchange(question, Question::nothing);
-    if (asked == Question::nothing) return;
+void ViewState::use_probe(const Picture& picture) {
+    const ProbeUse asked = std::exchange(probe_use, ProbeUse::none);
+    if (asked == ProbeUse::none) return;
     const gpu::Probe& probe = picture.feedback.probe;
     scene.hovered.reset();
     if (probe.has_surface != 0) scene.hovered = {request.camera.eye() + glm::dvec3(probe.from_eye), probe};
-    if (asked == Question::click && tool == Tool::pick) scene.picked = scene.hovered;
+    if (asked == ProbeUse::click && tool == Tool::pick) scene.picked = scene.hovered;
     if (!scene.hovered) return;
     const Picked place = *scene.hovered;
-    if (asked == Question::focus) orbit().focus(place.point);
-    if (asked == Question::click && tool == Tool::measure) {
+    if (asked == ProbeUse::focus) orbit().focus(place.point);
+    if (asked == ProbeUse::click && tool == Tool::measure) {
         if (scene.measured.size() == 2) scene.measured.clear();
         scene.measured.push_back(place.point);
     }
-    if (asked == Question::click && tool == Tool::light) {
+    if (asked == ProbeUse::click && tool == Tool::light) {
         const double distance =
             request.camera.lens.orthographic ? 3 * request.camera.lens.half_height : length(probe.from_eye);
         const Light light =

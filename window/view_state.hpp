@@ -1,32 +1,32 @@
-// What the window's controls, panels and overlays share.
+// The window's controls, panels and overlays share this state.
 #pragma once
 
 #include "window/frame_times.hpp"
 #include "window/orbit.hpp"
 #include "window/recorder.hpp"
-#include "window/screen.hpp"
 #include "window/window.hpp"
+#include "window/window_renderer.hpp"
 
 namespace froxel {
 
 /// What a click on the scene does.
 enum class Tool : std::uint8_t { pick, light, measure };
 
-/// What the next picture is asked about the point under the pointer for.
-enum class Question : std::uint8_t { nothing, hover, click, focus };
+/// Why the next frame is to report the surface under the pointer.
+enum class ProbeUse : std::uint8_t { none, hover, click, focus };
 
 struct Picked {
     glm::dvec3 point;
     gpu::Probe probe;
 };
 
-/// All that a new scene starts afresh.
+/// All of this starts afresh with a new scene.
 struct SceneState {
-    std::optional<Orbit> orbit;  ///< Without it, the input's camera.
+    std::optional<Orbit> orbit;  ///< Without it, the input's camera is used.
     double seconds = 0;
     bool is_playing = true;
     std::optional<Picked> hovered, picked;
-    std::optional<std::size_t> light;  ///< Among those being edited.
+    std::optional<std::size_t> light;  ///< This is the chosen one among the lights being edited.
     std::vector<glm::dvec3> measured;
     std::optional<FroxelGrid> frozen;
     int frozen_slice = 0;
@@ -35,23 +35,23 @@ struct SceneState {
 struct ViewState {
     Window& window;
     Workspace& workspace;
-    Screen& screen;
+    WindowRenderer& renderer;
     Recorder recorder;
     SceneState scene;
     Bounds bounds;
-    FrameRequest request;  ///< Of the last picture.
+    FrameRequest request;  ///< The last picture was drawn from this.
     double step_seconds = 0;
     FrameTimes times;
 
     Tool tool = Tool::pick;
-    Question question = Question::nothing;
-    glm::ivec2 asked_pixel{-1};
+    ProbeUse probe_use = ProbeUse::none;
+    glm::ivec2 probed_pixel{-1};
     bool is_stale = true;
     bool wants_screenshot = false;
     bool drag_looks = false;
     bool has_vsync = true;
     bool shows_panels = true;
-    bool shows_times = false;  ///< As the panels were last drawn.
+    bool shows_times = false;  ///< The times were visible when the panels were last drawn.
     bool shows_keys = false;
     bool shows_volumes = false;
     bool shows_cell = false;
@@ -65,24 +65,35 @@ struct ViewState {
     [[nodiscard]] std::optional<Camera> own_camera() const {
         return scene.orbit ? std::optional(camera()) : std::nullopt;
     }
-    /// Takes the camera over, to change it.
+    /// Returns the user's own camera, so that it can be moved. It starts where the input's camera is.
     Orbit& orbit();
-    void go_to(const Camera& camera);
-    void go_to_input_camera();
+    /// Without a camera, it goes back to the input's own.
+    void go_to(const std::optional<Camera>& camera);
     void frame_all();
 
     void say(std::string text);
-    /// Returns false, and shows the message, if `work` throws. A lost device goes on up.
+    /// Returns false, and shows the message, if `work` throws. A lost device is thrown on.
     bool attempt(const std::function<void()>& work);
+    /// These change the settings, and show the message if the change is refused.
+    void change(const SettingsChange& how) {
+        attempt([&] { workspace.change(how); });
+    }
+    void set(auto field, const auto& value) {
+        change([&](Settings& to) { to.set(field, value); });
+    }
+    void choose(auto field, const std::string& name) {
+        change([&](Settings& to) { to.choose(field, name); });
+    }
 
     void save_setup(const Path& path);
     /// Saves edits that would otherwise be lost, under a name of their own.
     void rescue_edits();
     void toggle_recording();
+    void set_method(const Method* method);
     void set_tool(Tool chosen);
     void delete_light();
-    /// Takes the last picture's answer to `question`.
-    void answer(const Picture& picture);
+    /// Acts on the surface that the last picture found under the pointer.
+    void use_probe(const Picture& picture);
 };
 
 }  // namespace froxel

@@ -6,8 +6,6 @@
 #include <cstdlib>
 #include <format>
 
-#include "base/error.hpp"
-
 namespace froxel {
 namespace {
 
@@ -21,7 +19,7 @@ namespace {
 }  // namespace
 
 Window::Library::Library() {
-    glfwInitVulkanLoader(vkGetInstanceProcAddr);  // Or GLFW would load a second loader.
+    glfwInitVulkanLoader(vkGetInstanceProcAddr);  // Otherwise GLFW would load a second loader.
     // libwayland would print a complaint of its own about a display that nobody named.
     const char* wayland = std::getenv("WAYLAND_DISPLAY");
     if (wayland == nullptr || *wayland == '\0') glfwInitHint(GLFW_PLATFORM, GLFW_PLATFORM_X11);

@@ -12,13 +12,11 @@ struct GLFWwindow;
 
 namespace froxel {
 
-/// A GLFW window with its Vulkan instance and surface. There may be one at a time, on the main thread.
+/// A GLFW window with its Vulkan instance and surface. Only one may exist at a time, on the main thread.
 class Window {
 public:
     /// It starts hidden. Throws Error when there is no display.
     explicit Window(vk::InstanceOptions options);
-    Window(const Window&) = delete;
-    Window& operator=(const Window&) = delete;
     ~Window();
 
     [[nodiscard]] const std::shared_ptr<const vk::Instance>& instance() const { return instance_; }
@@ -27,10 +25,10 @@ public:
 
     [[nodiscard]] GLFWwindow* handle() const { return window_; }
 
-    /// In pixels, as of the last poll that found it on the screen. So it is known even once the display is gone.
+    /// Returns the size in pixels at the last poll that found it on the screen, so it is known even with no display.
     [[nodiscard]] glm::ivec2 size() const { return size_; }
     [[nodiscard]] bool is_minimised() const { return is_minimised_; }
-    /// The part of the screen that windows may take.
+    /// Returns the part of the screen that windows may take.
     [[nodiscard]] static glm::ivec2 work_area();
     [[nodiscard]] bool is_closing() const;
     [[nodiscard]] bool is_full_screen() const;

@@ -9,19 +9,12 @@
 namespace froxel {
 namespace {
 
-GivenOptions changed(GivenOptions options, const std::vector<OptionChange>& changes) {
-    for (const auto& [name, value] : changes) {
-        options.erase(name);
-        if (value) options.emplace(name, *value);
-    }
-    return options;
-}
-
-double share_of_frame(double seconds) { return glm::fract(seconds * frames_per_second + 1e-6); }
+// The margin keeps the very start of a frame from being rounded into the frame before.
+double frames_in(double seconds) { return seconds * frames_per_second + 1e-6; }
 
 bool replaces_the_scene(const Path& path) {
-    const FileFormat format = format_of(path);
-    return is_scene(format) || format == FileFormat::capture || format == FileFormat::setup;
+    const Content content = content_of(format_of(path));
+    return content == Content::scene || content == Content::capture || content == Content::setup;
 }
 
 }  // namespace
@@ -34,44 +27,42 @@ Workspace::Loaded Workspace::load(Settings settings, const Progress& progress) {
 
 Workspace::Workspace(Loaded loaded, const Hardware& hardware) : hardware_(&hardware) { adopt(std::move(loaded)); }
 
-void Workspace::restage() {
-    stage_.emplace(now_.settings, now_.inputs, now_.environment, *hardware_, true);
+void Workspace::refresh() {
+    frames_.emplace(now_.settings, now_.inputs, now_.environment, *hardware_, true);
     changes_.picture = true;
 }
 
-std::string Workspace::option(std::string_view name, const std::string& otherwise) const {
-    const auto found = now_.settings.given.find(name);
-    return found == now_.settings.given.end() ? otherwise : found->second;
-}
-
 std::size_t Workspace::frame_at(double seconds) const {
-    const Inputs& inputs = now_.inputs;
-    return inputs.first_frame +
-           static_cast<std::size_t>(seconds * frames_per_second + 1e-6) % (inputs.end_frame - inputs.first_frame);
+    const FrameRange& frames = now_.inputs.frames;
+    return frames.first + static_cast<std::size_t>(frames_in(seconds)) % frames.size();
 }
 
 double Workspace::scene_seconds_at(double seconds) const {
-    return now_.inputs.scene_seconds_at(frame_at(seconds), share_of_frame(seconds));
+    return now_.inputs.scene_seconds_at(frame_at(seconds), glm::fract(frames_in(seconds)));
 }
 
 FrameRequest Workspace::request_at(double seconds) const {
-    return stage_.value().request_at(frame_at(seconds), seconds, share_of_frame(seconds));
+    return frames_.value().request_at(frame_at(seconds), seconds, glm::fract(frames_in(seconds)));
 }
 
-void Workspace::set(const std::vector<OptionChange>& changes) { set_all(changed(now_.settings.given, changes)); }
-
-void Workspace::set_all(const GivenOptions& options) {
+void Workspace::change(const SettingsChange& change) {
     const auto scattering = [](const InputOptions& input) {
-        return std::tuple(input.scatter_count, input.demo_lamps, input.seed, input.overlap);
+        return std::tuple(input.scatter_count, input.lamp_count, input.seed, input.overlap);
     };
     Settings next = now_.settings;
-    next.apply(options);
+    change(next);
     const bool has_new_environment = next.look.environment != now_.settings.look.environment;
     const auto environment = has_new_environment ? read_environment(next.look) : now_.environment;
-    if (scattering(next.input) != scattering(now_.settings.input)) scatter_again(now_.inputs, next.input);
+    if (scattering(next.input) != scattering(now_.settings.input)) now_.inputs.scatter(next.input);
     now_.settings = std::move(next);
     now_.environment = environment;
-    restage();
+    refresh();
+}
+
+void Workspace::restore_options(Settings earlier) {
+    earlier.input.paths = now_.settings.input.paths;
+    earlier.input.edits = now_.settings.input.edits;
+    change([&](Settings& to) { to = std::move(earlier); });
 }
 
 void Workspace::check_not_loading() const {
@@ -91,34 +82,32 @@ void Workspace::start_loading(Settings settings, bool keeps_edits) {
 void Workspace::open(const std::vector<Path>& paths) {
     const bool is_new_scene = std::ranges::any_of(paths, replaces_the_scene);
     Settings next = is_new_scene ? Settings{} : now_.settings;
-    std::vector<OptionChange> changes;
-    for (const char* name : machine_options) {
-        if (now_.settings.given.contains(name)) changes.emplace_back(name, option(name));
-    }
+    next.apply(now_.settings.given_that(affects_machine));
+    // A scene that comes from no file is shown only while there are no files, so a table joins it through --lights.
+    const bool keeps_files_out = !is_new_scene && now_.inputs.has_scene && now_.inputs.scene_files.empty();
     for (const Path& path : paths) {
-        const FileFormat format = format_of(path);
-        const bool joins_the_demo = !is_new_scene && now_.inputs.is_demo;
-        if (format == FileFormat::environment) {
-            changes.emplace_back("env", path.string());
-        } else if (format == FileFormat::material) {
-            changes.emplace_back("material", path.string());
-        } else if (format == FileFormat::cameras) {
-            changes.emplace_back("camera", path.string());
+        const Content content = content_of(format_of(path));
+        if (content == Content::environment) {
+            next.choose(&LookOptions::environment, path);
+        } else if (content == Content::material) {
+            next.choose(&InputOptions::materials, path);
+        } else if (content == Content::cameras) {
+            next.choose(&InputOptions::camera, path);
             next.input.edits.camera.reset();
-        } else if (joins_the_demo && is_light_table(format)) {
-            changes.emplace_back("lights", path.string());
+        } else if (content == Content::lights && keeps_files_out) {
+            next.reset(&InputOptions::scatter_count);
+            next.choose(&InputOptions::light_table, path);
         } else {
             next.input.paths.push_back(path);
         }
     }
-    next.apply(changed(next.given, changes));
     take_in_setups(next);
     start_loading(std::move(next), !is_new_scene);
 }
 
-void Workspace::reload_with(const OptionChange& change) {
+void Workspace::reload_with(const SettingsChange& change) {
     Settings next = now_.settings;
-    next.apply(changed(next.given, {change}));
+    change(next);
     start_loading(std::move(next), true);
 }
 
@@ -131,7 +120,7 @@ std::optional<Workspace::Loaded> Workspace::take_loaded() {
 void Workspace::adopt(Loaded loaded) {
     now_ = std::move(loaded);
     if (!now_.keeps_edits) has_unsaved_lights_ = has_other_edits_ = false;
-    restage();
+    refresh();
 }
 
 void Workspace::make_lights_editable() {
@@ -144,8 +133,7 @@ void Workspace::make_lights_editable() {
         if (!is_still_table(source)) continue;
         append(taken, *source.at(0));
         edits.replaces_files |= std::erase(now_.settings.input.paths, source.table) > 0;
-        if (now_.settings.input.light_table == source.table)
-            now_.settings.apply(changed(now_.settings.given, {{"lights", std::nullopt}}));
+        if (now_.settings.input.light_table == source.table) now_.settings.reset(&InputOptions::light_table);
     }
     std::erase_if(inputs.recorded, is_still_table);
     if (inputs.scene.animation.lights.empty() && !inputs.scene.lights.empty()) {
@@ -156,7 +144,7 @@ void Workspace::make_lights_editable() {
     inputs.edited = edits.lights;
     if (taken.empty()) return;
     inputs.gather_lights();
-    restage();
+    refresh();
 }
 
 void Workspace::edit_lights(const std::function<void(Lights&)>& edit) {
@@ -166,15 +154,15 @@ void Workspace::edit_lights(const std::function<void(Lights&)>& edit) {
     now_.inputs.edited = lights;
     now_.inputs.gather_lights();
     has_unsaved_lights_ = true;
-    restage();
+    refresh();
 }
 
 void Workspace::edit_material(std::uint32_t material, const std::string& input, std::span<const float> value) {
     check_not_loading();
-    froxel::edit_material(now_.inputs.scene, material, input, value);
+    now_.inputs.edit_material(material, input, value);
     now_.settings.input.edits.materials[material][input].assign(value.begin(), value.end());
     has_other_edits_ = changes_.materials = true;
-    restage();
+    refresh();
 }
 
 void Workspace::set_view(const std::string& name, const std::optional<Camera>& camera) {
@@ -203,7 +191,7 @@ void Workspace::save_setup(const Path& path, const std::optional<Camera>& camera
 Path unused_name(std::string_view stem, std::string_view extension) {
     for (int number = 1;; ++number) {
         Path path = std::format("{}-{:03}{}", stem, number, extension);
-        if (std::error_code ignored; !exists(path, ignored)) return path;
+        if (!file_exists(path)) return path;
     }
 }
 

@@ -1,14 +1,16 @@
 #pragma once
 
+#include <future>
+
+#include "setup/frame_source.hpp"
 #include "setup/loading.hpp"
-#include "setup/staging.hpp"
 
 namespace froxel {
 
-/// A new value for an option, or none for its default.
-using OptionChange = std::pair<std::string, std::optional<std::string>>;
+/// Sets some options, as in `[](Settings& to) { to.set(&LookOptions::bloom, 0.1); }`.
+using SettingsChange = std::function<void(Settings&)>;
 
-/// What the window shows, and all that the user can change of it. Each function that throws Error leaves it as it was.
+/// Holds what the window shows, and all that the user can change of it. A function that throws Error changes nothing.
 class Workspace {
 public:
     struct Loaded {
@@ -25,29 +27,26 @@ public:
 
     static Loaded load(Settings settings, const Progress& progress = {});
     Workspace(Loaded loaded, const Hardware& hardware);
-    Workspace(const Workspace&) = delete;
-    Workspace& operator=(const Workspace&) = delete;
-    ~Workspace() = default;
 
     [[nodiscard]] const Settings& settings() const { return now_.settings; }
     [[nodiscard]] const Inputs& inputs() const { return now_.inputs; }
-    [[nodiscard]] std::string option(std::string_view name, const std::string& otherwise = "") const;
     [[nodiscard]] std::size_t frame_at(double seconds) const;
-    /// Where the scene's animation stands.
+    /// Returns where the scene's animation stands.
     [[nodiscard]] double scene_seconds_at(double seconds) const;
     [[nodiscard]] FrameRequest request_at(double seconds) const;
     Changes take_changes() { return std::exchange(changes_, {}); }
 
-    void set(const std::vector<OptionChange>& changes);
-    void set_all(const GivenOptions& options);
+    void change(const SettingsChange& change);
+    /// Goes back to earlier options, but keeps the edits that were made since.
+    void restore_options(Settings earlier);
 
     /// Both start to load. Scenes, captures and setups replace what is shown, and other files join it.
     void open(const std::vector<Path>& paths);
-    void reload_with(const OptionChange& change);
+    void reload_with(const SettingsChange& change);
     [[nodiscard]] std::optional<double> share_loaded() const {
         return loading_.valid() ? std::optional(share_.load()) : std::nullopt;
     }
-    /// Empty until a load has ended. Throws its Error.
+    /// Returns nothing until a load has ended, and throws the Error of one that failed.
     std::optional<Loaded> take_loaded();
     void adopt(Loaded loaded);
 
@@ -55,7 +54,7 @@ public:
     void make_lights_editable();
     void edit_lights(const std::function<void(Lights&)>& edit);
     void edit_material(std::uint32_t material, const std::string& input, std::span<const float> value);
-    /// No camera removes the view.
+    /// Without a camera, it removes the view.
     void set_view(const std::string& name, const std::optional<Camera>& camera);
 
     void save_lights(const Path& path);
@@ -65,12 +64,12 @@ public:
 
 private:
     void start_loading(Settings settings, bool keeps_edits);
-    void restage();
+    void refresh();
     void check_not_loading() const;
 
     const Hardware* hardware_;
     Loaded now_;
-    std::optional<Stage> stage_;
+    std::optional<FrameSource> frames_;
     Changes changes_;
     bool has_unsaved_lights_ = false;
     bool has_other_edits_ = false;
@@ -78,7 +77,7 @@ private:
     std::future<Loaded> loading_;
 };
 
-/// Such as froxel-007.png in the working folder, with the first number that is free.
+/// Returns a name such as froxel-007.png, with the first number that is free.
 Path unused_name(std::string_view stem, std::string_view extension);
 
 }  // namespace froxel

@@ -12,10 +12,10 @@ namespace {
 
 constexpr std::size_t most_title_rows = 100;
 constexpr std::size_t most_title_bytes = std::size_t{1} << 18;
-constexpr std::size_t most_columns = 16384;  // As in a spreadsheet.
+constexpr std::size_t most_columns = 16384;  // A spreadsheet has the same limit.
 constexpr std::size_t probed_rows = 200;
 
-// The start of the text, without a byte-order mark.
+// Returns the start of the text, without a byte-order mark.
 std::string_view top_of(std::string_view file) {
     const std::string_view text = Lines::of_file(file).rest();
     return text.substr(0, std::min(text.find_first_of("\r\n", most_title_bytes), 2 * most_title_bytes));
@@ -53,7 +53,7 @@ std::size_t longest_run_of_numbers(Row& row) {
     return longest;
 }
 
-// The delimiter that finds three numbers in the most lines. Blanks come before commas, which may be decimal.
+// Returns the delimiter that finds three numbers in the most lines. Blanks come before commas, which may be decimal.
 std::optional<char> delimiter_of_numbers(std::string_view text) {
     const std::vector<std::string_view> lines = Lines(text).sample(probed_rows);
     std::optional<char> best;
@@ -118,7 +118,7 @@ inline void Row::read_field() {
         if (at != end) ++at;
     }
     const bool is_quoted = at != start;
-    // Digits, signs and points lie above all that can end a field, but for the delimiter itself.
+    // Digits, signs and points lie above all that can end a field, except the delimiter itself.
     while (at != end && *at != delimiter_ && (*at > '\r' || !(*at == '\n' || *at == '\r' || separates(*at)))) ++at;
     at_ = at - text_.data();
     std::string_view field(start, at);
@@ -292,11 +292,11 @@ void DelimitedText::read_pieces(const Start& start, const ReadPiece& read_piece)
         read_once(pieces, 0, start, read_piece, seen);
         if (const char mark = seen.misread_mark(); mark != 0) read_once(pieces, mark, start, read_piece, seen);
         // Spreadsheets write semicolons where the comma is decimal.
-        if (const std::optional<Numbers::Doubt> doubt = seen.doubt(delimiter_ == ';')) {
-            const auto [row, column] = doubt->place;
+        if (const std::optional<Numbers::Ambiguity> ambiguity = seen.ambiguity(delimiter_ == ';')) {
+            const auto [row, column] = ambiguity->place;
             const std::string name =
                 column < headings_.size() ? in_quotes(headings_[column]) : std::to_string(column + 1);
-            throw Error(std::format("row {}: column {}: {}", row, name, doubt->message));
+            throw Error(std::format("row {}: column {}: {}", row, name, ambiguity->message));
         }
     };
     std::vector<std::string_view> pieces;

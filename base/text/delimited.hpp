@@ -1,4 +1,4 @@
-// Delimited text, as people, spreadsheets and scanners save it. Light tables and text clouds are both read through it.
+// Reads delimited text as people, spreadsheets and scanners save it, for both light tables and text clouds.
 #pragma once
 
 #include <functional>
@@ -20,14 +20,14 @@ public:
     bool next();
 
     [[nodiscard]] std::size_t size() const { return fields_.size(); }
-    /// Without its quotes and the blanks about it. It is empty past the row's end.
+    /// Returns the field without its quotes and the blanks about it. Past the row's end it is empty.
     [[nodiscard]] std::string_view text(std::size_t column) const { return column < size() ? fields_[column] : ""; }
-    /// Whether the field is empty, or is a word for no value, such as R's `NA`.
+    /// Returns whether the field is empty, or is a word for no value, such as R's `NA`.
     [[nodiscard]] bool is_missing(std::size_t column) const {
         const std::string_view field = text(column);
         return field.empty() || (field.back() > '9' && stands_for_none(field));
     }
-    /// Nothing if the field is not a number.
+    /// Returns nothing if the field is not a number.
     std::optional<double> number(std::size_t column) {
         double value = 0;
         return numbers_.parse(text(column), {number_, column}, value) ? std::optional(value) : std::nullopt;
@@ -53,25 +53,25 @@ private:
     std::string_view text_;
     char delimiter_;
     std::size_t at_ = 0;
-    std::size_t number_;  ///< From 1, as a spreadsheet counts.
+    std::size_t number_;  ///< Rows count from 1, as in a spreadsheet.
     bool has_open_quote_ = false;
     std::vector<std::string_view> fields_;
     Numbers numbers_;
 };
 
-/// A table's delimiter, header and rows. It views the file's text, which must outlive it.
+/// Finds a table's delimiter, header and rows. It views the file's text, which must outlive it.
 class DelimitedText {
 public:
-    /// How many of the columns that a table needs are among these headings.
+    /// Returns how many of the columns that a table needs are among these headings.
     using Score = std::function<int(std::span<const std::string> headings)>;
 
     /// The header is the first row near the top that some delimiter gives a score of `whole`, or else the best that has
     /// at least `least`. Rows above it are a title.
     static std::optional<DelimitedText> with_header(std::string_view file, const Score& score, int least, int whole);
-    /// For text with no header. Its rows start at the first that has three numbers side by side.
+    /// Reads text that has no header. Its rows start at the first that has three numbers side by side.
     static std::optional<DelimitedText> of_numbers(std::string_view file);
 
-    /// With no header, the words of the row above the first, if there is one for each column.
+    /// If there is no header, these are the words of the row above the first, if there is one for each column.
     [[nodiscard]] const std::vector<std::string>& headings() const { return headings_; }
     [[nodiscard]] std::size_t header_row() const { return rows_before_; }
     [[nodiscard]] char delimiter() const { return delimiter_; }

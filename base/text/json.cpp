@@ -9,7 +9,7 @@ namespace {
 
 constexpr int most_depth = 200;  // Copying and printing a tree recurse, so a deep one would overflow the stack.
 
-// Where the string or the comment that starts at `at` has its last letter; `at` itself for anything else.
+// Returns where the string or comment that starts at `at` has its last letter. For anything else it returns `at`.
 std::size_t end_of_token(std::string_view text, std::size_t at) {
     const std::string_view rest = text.substr(at);
     if (rest.starts_with("//")) return std::min(text.find('\n', at), text.size());
@@ -23,7 +23,7 @@ std::size_t end_of_token(std::string_view text, std::size_t at) {
 // that stand before a closing bracket, which people type and the parser refuses.
 std::vector<std::size_t> check_shape(std::string_view text, const JsonLimit& limit) {
     std::vector<std::size_t> trailing_commas;
-    std::size_t last_mark = 0;  // Of the last letter that is neither a blank nor in a comment.
+    std::size_t last_mark = 0;  // The last letter that is neither a blank nor in a comment stands here.
     int depth = 0;
     std::size_t elements = 1;
     for (std::size_t at = 0; at < text.size(); ++at) {

@@ -1,5 +1,5 @@
-// nlohmann/json, with integers read strictly. By itself it casts any number, so that 2.5, -1 or 1e60 would pass as a
-// size. Include this in its place.
+// Include this in place of nlohmann/json, so that integers are read strictly. By itself that library casts any number,
+// and 2.5, -1 or 1e60 would pass as a size.
 #pragma once
 
 #include <cmath>
@@ -48,8 +48,7 @@ struct JsonLimit {
     std::string_view noun;
 };
 
-/// A file's JSON, which may have comments and trailing commas. Throws if it is not UTF-8, is not JSON, or is past a
-/// limit.
+/// Parses JSON that may have comments and trailing commas. Throws if it is not UTF-8, is not JSON, or is past a limit.
 nlohmann::json parse_json(std::string_view text, const JsonLimit& limit = {});
 
 }  // namespace froxel

@@ -7,12 +7,12 @@
 namespace froxel {
 namespace {
 
-constexpr std::size_t longest_number = 400;  // A double written out in full.
+constexpr std::size_t longest_number = 400;  // This holds a double that is written out in full.
 constexpr std::size_t npos = std::string_view::npos;
 
 bool is_digit(char letter) { return letter >= '0' && letter <= '9'; }
 
-// With a hyphen for a minus sign, no plus, and a blank for each of the group marks that can be nothing else.
+// Turns a minus sign into a hyphen, drops a plus, and turns marks that can only group thousands into blanks.
 std::string in_ascii(std::string_view field) {
     std::string text(field.substr(field.starts_with('+') ? 1 : 0));
     constexpr auto others = std::to_array<std::array<std::string_view, 2>>(
@@ -49,8 +49,8 @@ void Numbers::note_decimal(Mark& kind, std::string_view field, std::size_t mark,
     } else if (!could_group(field, mark)) {
         kind.is_decimal = true;
     } else {
-        kind.doubtful_columns.set(place.column % 64);
-        if (!kind.doubtful) kind.doubtful = {place, in_quotes(field)};
+        kind.ambiguous_columns.set(place.column % 64);
+        if (!kind.ambiguous) kind.ambiguous = {place, in_quotes(field)};
     }
 }
 
@@ -66,11 +66,11 @@ bool Numbers::parse_respelt(std::string_view field, const Place& place, double& 
     const std::size_t group = written.find_first_of("., ");
 
     std::string text = written;
-    if (decimal != npos) text[decimal] = '\0';  // So that it cannot be taken for a group mark.
+    if (decimal != npos) text[decimal] = '\0';  // It must not be taken for a group mark.
     const bool is_grouped = group < whole_end;
     if (is_grouped && !ungroup(text, written[group], whole_end)) return false;
     std::ranges::replace(text, '\0', '.');
-    if (last_mark == ',' && (last == 0 || last + 1 == written.size())) return false;  // As in "1, 2, 3".
+    if (last_mark == ',' && (last == 0 || last + 1 == written.size())) return false;  // It is a list such as "1, 2".
     const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value);
     if (error != std::errc() || end != text.data() + text.size()) return false;
 
@@ -84,32 +84,34 @@ void Numbers::add(const Numbers& later) {
         Mark& own = this->*kind;
         own.is_decimal |= (later.*kind).is_decimal;
         own.groups |= (later.*kind).groups;
-        own.doubtful_columns |= (later.*kind).doubtful_columns;
+        own.ambiguous_columns |= (later.*kind).ambiguous_columns;
         own.unmarked_columns |= (later.*kind).unmarked_columns;
-        if (!own.doubtful) own.doubtful = (later.*kind).doubtful;
+        if (!own.ambiguous) own.ambiguous = (later.*kind).ambiguous;
     }
 }
 
 char Numbers::misread_mark() const {
-    const auto is_misread = [](const Mark& kind) { return kind.doubtful && kind.groups && !kind.is_decimal; };
+    const auto is_misread = [](const Mark& kind) { return kind.ambiguous && kind.groups && !kind.is_decimal; };
     if (group_mark_ != 0) return 0;
     return is_misread(comma_) ? ',' : is_misread(point_) ? '.' : '\0';
 }
 
-std::optional<Numbers::Doubt> Numbers::doubt(bool expects_commas) const {
-    // As in a German spreadsheet's column of 800 and 1.200.
+std::optional<Numbers::Ambiguity> Numbers::ambiguity(bool expects_commas) const {
+    // A German spreadsheet's column of 800 and 1.200 is such a case.
     const bool looks_grouped =
-        expects_commas && !point_.is_decimal && (point_.doubtful_columns & point_.unmarked_columns).any();
-    if (point_.doubtful && (looks_grouped || point_.groups || comma_.is_decimal || comma_.doubtful)) {
-        return Doubt{point_.doubtful->place,
-                     point_.doubtful->message +
-                         " may group thousands, by the marks of other rows; use one decimal mark and no separators"};
+        expects_commas && !point_.is_decimal && (point_.ambiguous_columns & point_.unmarked_columns).any();
+    if (point_.ambiguous && (looks_grouped || point_.groups || comma_.is_decimal || comma_.ambiguous)) {
+        return Ambiguity{
+            point_.ambiguous->place,
+            point_.ambiguous->message +
+                " may group thousands, by the marks of other rows; use one decimal mark and no separators"};
     }
     const bool commas_are_decimal = comma_.is_decimal || point_.groups || (expects_commas && !point_.is_decimal);
-    if (comma_.doubtful && (comma_.groups || !commas_are_decimal)) {
-        return Doubt{comma_.doubtful->place,
-                     comma_.doubtful->message +
-                         " may be a decimal comma or group thousands; write it with a decimal point and no separators"};
+    if (comma_.ambiguous && (comma_.groups || !commas_are_decimal)) {
+        return Ambiguity{
+            comma_.ambiguous->place,
+            comma_.ambiguous->message +
+                " may be a decimal comma or group thousands; write it with a decimal point and no separators"};
     }
     return std::nullopt;
 }

@@ -1,5 +1,4 @@
-// Numbers as people and spreadsheets write them: with a decimal point or a decimal comma, and perhaps with their
-// thousands grouped.
+// Reads numbers as people and spreadsheets write them, with a decimal point or comma and perhaps grouped thousands.
 #pragma once
 
 #include <array>
@@ -20,7 +19,7 @@ public:
         std::size_t column = 0;
     };
     /// A number that could be read in two ways, and what to tell the user of it.
-    struct Doubt {
+    struct Ambiguity {
         Place place;
         std::string message;
     };
@@ -33,26 +32,26 @@ public:
         const auto [end, error] = std::from_chars(field.data(), field.data() + field.size(), value);
         const bool is_plain = error == std::errc() && end == field.data() + field.size() && group_mark_ != '.';
         if (!is_plain) return parse_respelt(field, place, value);
-        const bool tells_nothing = point_.is_decimal && (point_.doubtful || !could_group(field, field.size() - 4));
+        const bool tells_nothing = point_.is_decimal && (point_.ambiguous || !could_group(field, field.size() - 4));
         if (!tells_nothing) note_decimal(point_, field, field.find('.'), place);
         return true;
     }
 
     /// Takes in what a later part of the table showed.
     void add(const Numbers& later);
-    /// The mark that some numbers were taken to have as their decimal one, though others prove that it groups
-    /// thousands. The table must then be read again with it. It is 0 if there is none.
+    /// Returns a mark that was read as decimal in some numbers, though others prove that it groups thousands. The table
+    /// must then be read again with it. Returns 0 if there is none.
     [[nodiscard]] char misread_mark() const;
     /// `expects_commas` is for a table whose delimiter suggests that commas are decimal.
-    [[nodiscard]] std::optional<Doubt> doubt(bool expects_commas) const;
+    [[nodiscard]] std::optional<Ambiguity> ambiguity(bool expects_commas) const;
 
 private:
     struct Mark {
         bool is_decimal = false;
         bool groups = false;
-        std::optional<Doubt> doubtful;  ///< The first number in which it could be either.
-        /// The columns, modulo 64, that have such a number, and those that have one with no mark at all.
-        std::bitset<64> doubtful_columns, unmarked_columns;
+        std::optional<Ambiguity> ambiguous;  ///< This is the first number in which it could be either.
+        /// These are the columns, modulo 64, that have such a number, and those that have one with no mark at all.
+        std::bitset<64> ambiguous_columns, unmarked_columns;
     };
 
     static bool could_group(std::string_view field, std::size_t mark);

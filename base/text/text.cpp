@@ -4,6 +4,7 @@
 #include <format>
 #include <locale>
 #include <numeric>
+#include <ranges>
 
 namespace froxel {
 namespace {
@@ -16,15 +17,15 @@ constexpr const char* not_utf8 = "this is not UTF-8 text; save the file as UTF-8
 }  // namespace
 
 std::vector<std::string> split(std::string_view text, char separator) {
-    std::vector<std::string> parts(1);
-    for (const char letter : text) {
-        if (letter == separator) {
-            parts.emplace_back();
-        } else {
-            parts.back() += letter;
-        }
-    }
+    std::vector<std::string> parts(text.empty() ? 1 : 0);
+    for (const auto part : std::views::split(text, separator)) parts.emplace_back(part.begin(), part.end());
     return parts;
+}
+
+std::string joined(std::span<const std::string> words, std::string_view separator) {
+    std::string text;
+    for (const std::string& word : words) text.append(text.empty() ? "" : separator).append(word);
+    return text;
 }
 
 std::string counted(std::size_t count, std::string_view noun) {
@@ -32,7 +33,7 @@ std::string counted(std::size_t count, std::string_view noun) {
 }
 
 void check_utf8(std::string_view file, std::string_view part) {
-    if (part.substr(0, probed_bytes).find('\0') != std::string_view::npos) throw Error(not_utf8);  // As in UTF-16.
+    if (part.substr(0, probed_bytes).find('\0') != std::string_view::npos) throw Error(not_utf8);  // UTF-16 has these.
     const auto* const bytes = reinterpret_cast<const char8_t*>(part.data());
     if (std::reduce(bytes, bytes + part.size(), char8_t{0}, [](char8_t a, char8_t b) -> char8_t { return a | b; }) <
         0x80)

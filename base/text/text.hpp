@@ -1,4 +1,4 @@
-// Text in lines and words. Large files come in pieces that threads can read side by side.
+// Splits text into lines and words. Large files come in pieces that threads can read side by side.
 #pragma once
 
 #include <charconv>
@@ -11,15 +11,16 @@
 namespace froxel {
 
 std::vector<std::string> split(std::string_view text, char separator);
+std::string joined(std::span<const std::string> words, std::string_view separator);
 
-/// "1 light" or "2 lights".
+/// Returns text such as "1 light" or "2 lights".
 std::string counted(std::size_t count, std::string_view noun);
 
 /// Throws Error, with the number of the line, unless the text is UTF-8. `part` is a view into `file`.
 void check_utf8(std::string_view file, std::string_view part);
 inline void check_utf8(std::string_view file) { check_utf8(file, file); }
 
-/// Without blanks and no-break spaces at its ends.
+/// Drops blanks and no-break spaces from both ends.
 inline std::string_view trimmed(std::string_view text) {
     constexpr std::string_view no_break_space = "\u00a0";
     const auto is_blank = [](char letter) { return letter == ' ' || letter == '\t'; };
@@ -30,7 +31,7 @@ inline std::string_view trimmed(std::string_view text) {
     return text;
 }
 
-/// Lines that end in LF, CR LF or CR alone.
+/// Walks through lines that end in LF, CR LF or CR alone.
 class Lines {
 public:
     /// Drops a byte-order mark. Throws Error if the text is UTF-16 or binary.
@@ -39,16 +40,16 @@ public:
 
     [[nodiscard]] bool empty() const { return rest_.empty(); }
     [[nodiscard]] std::string_view rest() const { return rest_; }
-    /// Without its end.
+    /// Returns the next line without its line ending.
     std::string_view next() {
         const std::size_t end = std::min(rest_.find(line_end_), rest_.size());
         const std::string_view line = rest_.substr(0, end);
         rest_.remove_prefix(std::min(end + 1, rest_.size()));
         return line.ends_with('\r') ? line.substr(0, end - 1) : line;
     }
-    /// Pieces of whole lines, of about a megabyte each.
+    /// Returns pieces of whole lines, of about a megabyte each.
     [[nodiscard]] std::vector<Lines> split() const;
-    /// All lines if there are about `count` or fewer, or else that many from even steps through the text.
+    /// Returns about `count` lines from even steps through the text, or all lines if there are no more than that.
     [[nodiscard]] std::vector<std::string_view> sample(std::size_t count) const;
 
     /// Runs `read` on each line, and puts the line's number in `file` before the message of an Error that it throws.
@@ -62,7 +63,7 @@ public:
         }
     }
 
-    /// Such as "line 3", for the line of `file` where `part` starts.
+    /// Returns text such as "line 3" for the line of `file` where `part` starts.
     [[nodiscard]] std::string place_of(std::string_view file, std::string_view part) const;
 
 private:
@@ -70,12 +71,12 @@ private:
     char line_end_ = '\n';
 };
 
-/// The words of a line. Blanks and semicolons separate them. Commas do not, as they may be decimal.
+/// Walks through the words of a line. Blanks and semicolons separate them. Commas do not, as they may be decimal.
 class Words {
 public:
     explicit Words(std::string_view line) : rest_(line) {}
 
-    /// Empty at the line's end.
+    /// Returns nothing at the line's end.
     std::string_view next() {
         skip();
         std::size_t end = 0;
@@ -99,7 +100,7 @@ public:
     /// Throws Error unless the next word is a number.
     double needed_number();
 
-    /// What is left, without blanks about it.
+    /// Returns what is left, without blanks about it.
     std::string_view rest();
 
 private:

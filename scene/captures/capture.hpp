@@ -1,4 +1,4 @@
-// Captures: .npz archives of lights, cameras and lists. docs/formats.md describes them.
+// A capture is an .npz archive of lights, cameras and lists. docs/formats.md describes it.
 #pragma once
 
 #include <nlohmann/json_fwd.hpp>
@@ -14,55 +14,72 @@ namespace froxel {
 inline constexpr int capture_version = 2;
 inline constexpr const char* manifest_name = "manifest.json";
 
-/// What to say of another engine's slices that end at 1 or before.
+/// This is said of another engine's slices if they end at 1 or before.
 inline constexpr const char* depths_are_normalised =
     "its 'depths' run from 0 to 1 as a depth buffer's do, but must be distances along the line of sight";
 
 std::string member_name(std::size_t frame, std::string_view array);
 
+/// The frames from `first` up to, but without, `end`.
+struct FrameRange {
+    std::size_t first = 0;
+    std::size_t end = SIZE_MAX;
+
+    [[nodiscard]] std::size_t size() const { return end - first; }
+    /// Returns the frames that are in both. If there are none, `first` is not below `end`.
+    [[nodiscard]] FrameRange intersect(const FrameRange& other) const {
+        return {std::max(first, other.first), std::min(end, other.end)};
+    }
+};
+
 /// Changed OpenPBR inputs, by the material's number and then by the input's name.
 using MaterialEdits = std::map<std::uint32_t, std::map<std::string, std::vector<float>>>;
 
+/// The parts of a capture that came from the program's own demo, and not from files.
+struct BuiltIn {
+    bool scene = false;
+    bool lamps = false;
+};
+
 /// What it takes, besides the scene and the lights, to show a capture as it looked.
 struct CaptureLook {
-    std::map<std::string, std::vector<std::string>> options;  ///< By name. Files are named as `scene_files` are.
+    std::map<std::string, std::vector<std::string>> options;  ///< Files in them are named as `scene_files` are.
     MaterialEdits materials;
-    bool is_demo = false;
-    bool has_demo_lamps = false;
+    BuiltIn built_in;
     bool marks_shadows = false;         ///< A table said which lights cast one.
     bool adds_lights = true;            ///< Some of its lights are not the scene's own.
-    std::vector<double> scene_seconds;  ///< For a flight, where the scene's animation stood in each frame.
+    std::vector<double> scene_seconds;  ///< A flight records where the scene's animation stood in each frame.
 };
 
 struct CaptureInfo {
-    int version = capture_version;  ///< Only for reading.
+    int version = capture_version;  ///< The writer ignores this.
     glm::ivec2 picture{0};
     std::string method;
     std::string backend;
     std::string device;
-    std::vector<std::string> scene_files;  ///< See StoredNames. In version 1, as they were typed.
+    std::vector<std::string> scene_files;  ///< See StoredNames. Version 1 has the names as they were typed.
     std::size_t first_frame = 0;           ///< Frames keep their numbers in the path that they came from.
-    std::size_t path_frames = 0;           ///< Of that whole path. It is never short of the capture's last frame.
+    std::size_t path_frames = 0;           ///< This counts that whole path, at least to the capture's last frame.
     bool lights_move = false;
     std::optional<AabbFrame> aabbs;
-    std::optional<glm::dvec3> up;  ///< Both, if an input or an option said.
+    std::optional<glm::dvec3> up;  ///< This and the unit are set only if an input or an option gave them.
     std::optional<double> metres_per_unit;
-    /// What shards must share. Each is empty if it is not known, and the lights' if they do not move.
+    /// Shards must agree in these. Each is empty if it is not known, and the last also if the lights do not move.
     std::string grid, path_fingerprint, lights_fingerprint;
     FileFingerprints scene_fingerprints;
     CaptureLook look;
-    bool is_compressed = false;  ///< Only for writing.
-    bool is_foreign = false;     ///< Another program's single frame, whose lists may be in any order.
+    bool is_compressed = false;  ///< Only the writer uses this.
+    bool is_foreign = false;     ///< It is one frame from another program, with lists in any order.
 };
 
-/// The manifest without its cameras and clip planes, and back. Reading checks each value.
+/// These write and read the manifest, apart from its cameras and clip planes. Reading checks each value.
 nlohmann::json format_manifest(const CaptureInfo& info, std::size_t frames);
 CaptureInfo parse_manifest(const nlohmann::json& manifest);
 
 /// A frame that is ready to be written.
 struct PackedFrame {
     std::vector<ZipMember> members;
-    std::string camera;  ///< Both as JSON.
+    std::string camera;  ///< This and the clip planes are JSON text.
     std::string clip_planes;
 };
 
@@ -102,13 +119,14 @@ public:
     explicit CaptureReader(const Path& path);
 
     [[nodiscard]] const CaptureInfo& info() const { return info_; }
-    /// With their grids' depths, and with the clip planes that were asked for.
+    [[nodiscard]] FrameRange frames() const { return {info_.first_frame, info_.first_frame + cameras_.size()}; }
+    /// These return the cameras with their grids' depth ranges, and with the clip planes that were asked for.
     [[nodiscard]] const std::vector<Camera>& cameras() const { return cameras_; }
     [[nodiscard]] const std::vector<Camera>& asked_cameras() const { return asked_cameras_; }
     std::shared_ptr<const Lights> lights(std::size_t frame);
-    /// Checked: the arrays fit each other, and every index is below `light_count`. Foreign lists are sorted.
+    /// It checks that the arrays fit each other and that every index is below `light_count`. Foreign lists are sorted.
     CapturedFrame frame(std::size_t frame, std::size_t light_count);
-    /// As it is stored, for another capture.
+    /// Returns a frame as it is stored, ready to be written to another capture.
     PackedFrame packed(std::size_t frame, bool with_lights, bool compresses);
 
 private:

@@ -9,14 +9,14 @@ namespace {
 
 using nlohmann::json;
 
-// Only what differs from a plain capture's look.
+// It writes only what differs from a plain capture's look.
 json format_look(const CaptureLook& look) {
     json object = json::object();
     if (!look.options.empty()) object["options"] = look.options;
     for (const auto& [index, inputs] : look.materials)
         object["materials"].push_back({{"index", index}, {"inputs", inputs}});
-    if (look.is_demo) object["demo"] = true;
-    if (look.has_demo_lamps) object["demo_lamps"] = true;
+    if (look.built_in.scene) object["demo"] = true;
+    if (look.built_in.lamps) object["demo_lamps"] = true;
     if (look.marks_shadows) object["marks_shadows"] = true;
     if (!look.adds_lights) object["adds_lights"] = false;
     if (!look.scene_seconds.empty()) object["scene_seconds"] = look.scene_seconds;
@@ -25,8 +25,7 @@ json format_look(const CaptureLook& look) {
 
 CaptureLook parse_look(const json& object, std::size_t frames) {
     CaptureLook look{.options = object.value("options", json::object()),
-                     .is_demo = object.value("demo", false),
-                     .has_demo_lamps = object.value("demo_lamps", false),
+                     .built_in = {object.value("demo", false), object.value("demo_lamps", false)},
                      .marks_shadows = object.value("marks_shadows", false),
                      .adds_lights = object.value("adds_lights", true),
                      .scene_seconds = object.value("scene_seconds", json::array())};

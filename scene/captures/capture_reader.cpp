@@ -16,8 +16,8 @@ using nlohmann::json;
 
 std::vector<double> parse_edges(const std::string& file) {
     std::vector<double> edges = NpyArray(file).doubles();
-    if (!edges.empty() && edges.back() == HUGE_VAL)
-        edges.back() = max_coordinate;  // An engine's last slice may not end.
+    // An engine's last slice may have no end.
+    if (!edges.empty() && edges.back() == HUGE_VAL) edges.back() = max_coordinate;
     const bool are_finite = std::ranges::all_of(edges, [](double edge) { return std::isfinite(edge); });
     if (edges.size() < 2 || edges.size() > max_axis_cells + 1 || !are_finite || !std::ranges::is_sorted(edges)) {
         throw Error(std::format("it must hold 2 to {} rising borders", max_axis_cells + 1));
@@ -33,7 +33,7 @@ std::vector<double> parse_tile_edges(const std::string& file) {
     return edges;
 }
 
-// Column after column. A 4 x 4 array is indexed by row and then column, as in mathematics.
+// Returns the numbers in column-major order. A 4 x 4 array is indexed by row and then column, as in mathematics.
 std::vector<double> parse_matrix(const std::string& file) {
     const NpyArray array(file);
     if (array.size() != 16) throw Error("it must hold 16 numbers");

@@ -4,7 +4,6 @@
 #include "base/random.hpp"
 #include "scene/demo/demo.hpp"
 #include "scene/demo/plan.hpp"
-#include "shaders/shared/motion.h"
 
 namespace froxel {
 namespace {
@@ -59,7 +58,7 @@ Lights fixed_lamps(std::size_t count) {
     return lamps;
 }
 
-// Round from amber through rose and violet to teal, and back.
+// As `place` goes from 0 to 1, the colour goes from amber through rose and violet to teal, and back.
 glm::vec3 stream_color(double place) {
     constexpr auto colors =
         std::to_array<glm::vec3>({{1, 0.45, 0.08}, {1, 0.12, 0.25}, {0.5, 0.16, 1}, {0.08, 0.45, 1}, {0.06, 0.9, 0.7}});
@@ -74,7 +73,8 @@ Light drifting_lamp(Random& random, double range, double overlap) {
                .shadow = false};
     if (random.unit() < flying_share) {
         const double rise = random.unit();
-        const double radius = gpu::circling_band * (first_band + 0.5) + std::clamp(0.3 * random.normal(), -1.1, 1.1);
+        const double radius =
+            demo_circling.band_width * (first_band + 0.5) + std::clamp(0.3 * random.normal(), -1.1, 1.1);
         lamp.position = on_ring(radius, 0.8 * rise + 0.5 * double(random.below(2)),
                                 0.3 + 13 * rise * rise + 0.3 * rise * random.normal());
         lamp.color = stream_color(0.06 * random.unit());
@@ -86,7 +86,7 @@ Light drifting_lamp(Random& random, double range, double overlap) {
     const double wave = turn * share * (band - 1) + 2 * band;
     const double across =
         std::clamp(0.5 + 0.2 * std::sin(wave) + (0.095 + 0.04 * std::cos(2 * wave)) * random.normal(), 0.02, 0.98);
-    lamp.position = on_ring(gpu::circling_band * (band + across), share, range * random.between(0.2, 0.45));
+    lamp.position = on_ring(demo_circling.band_width * (band + across), share, range * random.between(0.2, 0.45));
     lamp.color =
         stream_color((band - first_band) / 15 + 0.07 * std::sin(turn * share * 2 + band) + 0.025 * random.normal());
     return lamp;

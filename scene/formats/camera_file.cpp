@@ -59,7 +59,7 @@ void check_keys(const json& camera) {
     }
 }
 
-// Keys that no camera has, and those that this one's other keys overrule.
+// Adds the keys that no camera has, and those that this one's other keys overrule.
 void add_unread_keys(const json& camera, std::set<std::string>& unread) {
     const bool has_matrices = camera.contains("view");
     for (const auto& [key, value] : camera.items()) {
@@ -72,7 +72,7 @@ void add_unread_keys(const json& camera, std::set<std::string>& unread) {
     }
 }
 
-// It only refines the matrix, so one that is left behind when the matrix is changed does no harm.
+// The exact position only refines the matrix, so a stale one does no harm after the matrix has been edited.
 void take_exact_position(const json& given, Camera& camera) {
     if (!given.contains("exact_position")) return;
     const glm::dvec3 exact = glm::make_vec3(numbers(given, "exact_position", 3).data());

@@ -1,4 +1,4 @@
-// Cameras as JSON. docs/formats.md describes them.
+// Reads and writes cameras as JSON. docs/formats.md describes them.
 #pragma once
 
 #include <nlohmann/json_fwd.hpp>
@@ -9,7 +9,7 @@
 
 namespace froxel {
 
-/// One object, or an array of them. `up` is for cameras that give none. Keys that are not read are named in `warnings`.
+/// Takes one object or an array of them. `up` is for cameras that give none. Unused keys are named in `warnings`.
 std::vector<Camera> parse_cameras(const nlohmann::json& json, const glm::dvec3& up = {0, 1, 0},
                                   std::vector<std::string>* warnings = nullptr);
 /// Errors and warnings name the file.
@@ -21,11 +21,11 @@ inline constexpr const char* camera_sees_no_light =
     "the camera sees no light; it must be in the lights' coordinates, and a 'view' matrix must take the world to the "
     "camera, not the other way";
 
-/// As `view` and `projection`, which can say all that a camera is. Far from the origin a matrix rounds the position,
-/// so `exact_position` gives it too.
+/// Writes `view` and `projection`, which can describe any camera. Far from the origin a matrix rounds the position, so
+/// `exact_position` gives it too.
 nlohmann::json format_camera(const Camera& camera, glm::ivec2 picture);
-/// As a position and a target `distance` away where those say it all, which people can read and which suits any
-/// picture.
+/// Writes a position and a target `distance` away, which people can read and which suit any picture. It falls back to
+/// format_camera for a camera that those cannot describe.
 nlohmann::json format_pose(const Camera& camera, glm::ivec2 picture, double distance = 1);
 
 }  // namespace froxel

@@ -12,8 +12,8 @@
 namespace froxel {
 namespace {
 
-constexpr double brightest = 1e15;            // Leaves a float room for falloff and sums.
-constexpr double default_outer_degrees = 45;  // glTF's.
+constexpr double brightest = 1e15;            // This leaves a float room for falloff and sums.
+constexpr double default_outer_degrees = 45;  // glTF has the same default.
 
 Column after(Column column, int steps) { return static_cast<Column>(static_cast<int>(column) + steps); }
 

@@ -1,4 +1,4 @@
-// The columns of a light table, and the rules that make a row a light, for every format that holds one.
+// Defines the columns of a light table and the rules that make a row a light, for every format that holds one.
 #pragma once
 
 #include <array>
@@ -56,10 +56,10 @@ inline constexpr std::size_t max_frames = 1'000'000;
 using LightFrames = std::vector<std::shared_ptr<const Lights>>;
 
 struct LightTable {
-    LightFrames frames;  ///< One, unless the lights move.
+    LightFrames frames;  ///< There is only one unless the lights move.
     bool has_motion = false;
-    bool marks_shadows = false;  ///< Else any of its lights may cast one.
-    /// The unit of each length, where a heading gives it. Without one, a length has the position's.
+    bool marks_shadows = false;  ///< If it has no `shadow` column, any of its lights may cast one.
+    /// A heading may give the unit of its column. A length without one has the unit of the position.
     std::array<std::optional<double>, column_names.size()> metres_per_unit;
     bool is_on_a_map = false;  ///< Its headings are easting and northing, so Z is up.
     std::vector<std::string> warnings;
@@ -69,7 +69,7 @@ struct LightTable {
     bool convert_to(double metres_per_scene_unit);
 };
 
-/// The column that a heading names, whatever its case and spacing.
+/// Returns the column that a heading names, whatever its case and spacing.
 std::optional<Column> column_named(std::string_view heading);
 
 /// Collects a table a value at a time. Its errors name the column; the caller adds the row.
@@ -87,7 +87,7 @@ public:
         values_[index] = encodings_[index] > Encoding::mapped ? decoded(value, encodings_[index]) : value;
         given_[index] = true;
     }
-    /// For the words that `type` and `shadow` take. Returns false for other columns.
+    /// Reads the words that `type` and `shadow` take, and returns false for other columns.
     bool set_word(Column column, std::string_view word);
     void end_row();
     /// Calls `fill` to set each row's values, and ends the row. Errors name it as `noun` and its number.

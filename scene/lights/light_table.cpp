@@ -20,10 +20,9 @@ struct StoredLight {
 
 constexpr std::string_view stored_light_descr =
     "[('x', '<f8'), ('y', '<f8'), ('z', '<f8'), ('range', '<f8'), ('r', '<f4'), ('g', '<f4'), ('b', '<f4'), "
-    "('intensity', '<f4'), ('dx', '<f4'), ('dy', '<f4'), ('dz', '<f4'), ('inner_angle', '<f4'), ('outer_angle', "
-    "'<f4'), "
-    "('width', '<f4'), ('height', '<f4'), ('ux', '<f4'), ('uy', '<f4'), ('uz', '<f4'), ('type', '<U5'), ('shadow', "
-    "'<u4')]";
+    "('intensity', '<f4'), ('dx', '<f4'), ('dy', '<f4'), ('dz', '<f4'), ('inner_angle', '<f4'), "
+    "('outer_angle', '<f4'), ('width', '<f4'), ('height', '<f4'), ('ux', '<f4'), ('uy', '<f4'), ('uz', '<f4'), "
+    "('type', '<U5'), ('shadow', '<u4')]";
 
 void read_value(const NpyArray& array, std::size_t element, const NpyField& field, Column column, LightRows& rows) {
     if (field.is_text() && rows.set_word(column, array.text(element, field))) return;
@@ -72,9 +71,8 @@ LightTable read_light_table(const Path& path, const std::optional<ColumnMap>& co
         const bool are_raw = columns && columns->stride != 0;
         if (are_raw && !has_table_extension(path)) return parse_light_records(file.bytes(), *columns);
         const ColumnMap named = are_raw ? ColumnMap{} : columns.value_or(ColumnMap{});
-        return (extension_of(path) == ".npy" || file.bytes().starts_with("\x93NUMPY")
-                    ? parse_light_npy
-                    : parse_light_csv)(file.bytes(), named);
+        const bool is_npy = extension_of(path) == ".npy" || format_by_signature(file.bytes()) == FileFormat::light_npy;
+        return is_npy ? parse_light_npy(file.bytes(), named) : parse_light_csv(file.bytes(), named);
     });
     for (std::string& warning : table.warnings) warning.insert(0, path.string() + ": ");
     return table;

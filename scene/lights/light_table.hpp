@@ -1,4 +1,4 @@
-// Light tables as CSV and as .npy. docs/formats.md describes them.
+// Reads and writes light tables as CSV and as .npy. docs/formats.md describes them.
 #pragma once
 
 #include "base/files.hpp"
@@ -10,12 +10,11 @@ namespace froxel {
 LightTable parse_light_csv(std::string_view text, const ColumnMap& columns = {});
 LightTable parse_light_npy(std::string_view file, const ColumnMap& columns = {});
 
-/// Either of the two, or raw records if the columns have a stride. Errors and warnings name the file.
+/// Reads either of the two, or raw records if the columns have a stride. Errors and warnings name the file.
 LightTable read_light_table(const Path& path, const std::optional<ColumnMap>& columns = {});
 
-/// A structured array with every column but `frame`. parse_light_npy gives the same lights back.
+/// Both write every column but `frame`, and their parsers give the very same lights back.
 std::string format_light_npy(std::span<const Light> lights);
-/// Likewise for parse_light_csv.
 std::string format_light_csv(std::span<const Light> lights);
 
 }  // namespace froxel

@@ -11,7 +11,7 @@ namespace froxel::test {
 namespace {
 
 using testing::ElementsAre;
-using Places = std::vector<std::array<std::int64_t, 3>>;  // In thousandths, and sorted.
+using Places = std::vector<std::array<std::int64_t, 3>>;  // They are in thousandths, and sorted.
 
 class Delimited : public testing::Test {
 protected:

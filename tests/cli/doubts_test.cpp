@@ -14,7 +14,7 @@ namespace {
 
 class Doubts : public Program {
 protected:
-    // Right lists, as another engine would save them, but for what `spoil` does to their description.
+    // Saves correct lists as another engine would, after `spoil` has changed their description.
     void write_engine_frame(const std::function<void(glm::dmat4& view, GridEdges& edges)>& spoil) const {
         const Lights lights{point_light({30, 1, 0}, 2), point_light({32, 3, -4}, 1)};
         const FroxelGrid grid = grid_of(look_at({{30, 2, 12}, {31, 0, 0}}, Lens::perspective(60), 0.5, 50), "8x8x8");

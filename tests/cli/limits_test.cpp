@@ -16,7 +16,7 @@ using nlohmann::json;
 #ifdef __SANITIZE_ADDRESS__
 constexpr const char* budget = "";
 #else
-// On one core, so that the spinning of idle threads does not count.
+// It runs on one core, so that the spinning of idle threads does not count.
 constexpr const char* budget = "ulimit -t 1; ulimit -d 1000000; taskset -c \"$(taskset -cp $$ | grep -o '[0-9]*$')\"";
 #endif
 

@@ -135,7 +135,7 @@ TEST_F(Provenance, ACaptureKeepsItsSetupsLookAndDoesNotDoubleItsLamps) {
         const Inputs inputs = opened(paths, &settings);
         EXPECT_EQ(settings.look.sun.value().lux, 5);
         EXPECT_EQ(inputs.scene.materials.at(0).inputs.base_color, glm::vec3(0, 0, 1));
-        EXPECT_EQ(inputs.end_frame, 4);
+        EXPECT_EQ(inputs.frames.end, 4);
         EXPECT_EQ(inputs.shot_at(3).lights->size(), 4);
         EXPECT_THAT(inputs.scene.warnings, IsEmpty());
     }

@@ -7,7 +7,7 @@
 namespace froxel::test {
 namespace {
 
-Settings reopened(const Path& path, const GivenOptions& options = {}) {
+Settings reopened(const Path& path, const OptionTexts& options = {}) {
     Settings settings{.input = {.paths = {path}}};
     settings.apply(options);
     take_in_setups(settings);
@@ -47,6 +47,70 @@ TEST(SetupFile, KeepsEverythingAndMovesWithItsFolder) {
     EXPECT_EQ(inputs.scene.materials.at(0).inputs.base_color, glm::vec3(0.1F, 0.2F, 0.3F));
     EXPECT_EQ(shot.camera.lens.half_height, 2);
     EXPECT_NEAR(distance(shot.camera.forward(), edits.camera->forward()), 0, 1e-12);
+}
+
+TEST(Settings, ATypedValueIsUsedExactlyAndSavedAsText) {
+    const Folder folder;
+    Settings settings;
+    settings.apply({{"exposure", "2.50"}, {"bloom", "0.5"}, {"cap", "8"}});
+    settings.set(&LookOptions::bloom, 1.0 / 3);
+    settings.set(&LookOptions::sun, SunOption{true, -12.5, 40, 1e5});
+    settings.set(&InputOptions::lamp_count, 1'234'567);
+    settings.set(&InputOptions::up, glm::dvec3(0, 0, 1));
+    settings.set(&BinningOptions::method, nullptr);
+    settings.choose(&LookOptions::occlusion, "screen");
+    settings.reset(&BinningOptions::cap);
+    EXPECT_EQ(settings.look.bloom, 1.0 / 3);
+    EXPECT_EQ(settings.binning.cap, 0);
+
+    write_setup(folder / "a.json", settings, {64, 48});
+    const OptionTexts saved{{"ao", "screen"},   {"bloom", "0.333333"},      {"exposure", "2.50"}, {"lamps", "1234567"},
+                            {"method", "none"}, {"sun", "-12.5,40,100000"}, {"up", "z"}};
+    EXPECT_EQ(reopened(folder / "a.json").given, saved);
+}
+
+TEST(Settings, ATypedValueIsRefusedAsItsTextWouldBe) {
+    EXPECT_EQ(error_of([] { Settings().set(&LookOptions::glow, 1.5); }), "--glow: '1.5' is not a number from 0 to 1");
+    EXPECT_EQ(error_of([] { Settings().set(&LookOptions::shadowed_lamps, 61); }),
+              error_of([] { Settings().apply({{"shadows", "61"}}); }));
+    EXPECT_EQ(error_of([] { Settings().set(&LookOptions::sun, SunOption{true, 0, 91}); }),
+              error_of([] { Settings().apply({{"sun", "0,91"}}); }));
+}
+
+TEST(Settings, EveryWordOfAChoiceComesBackFromItsValue) {
+    for (const Option& option : all_options()) {
+        for (const std::string& word : option.words) {
+            Settings settings;
+            option.parse(settings, word);
+            EXPECT_EQ(option.format(settings), word) << option.name;
+        }
+    }
+}
+
+// Stored files depend on these lists, so a change to one is a change of format.
+TEST(Settings, EachOptionAffectsWhatItShould) {
+    const auto names = [](Affects what) {
+        std::string text;
+        for (const Option& option : all_options()) text += option_affects(option.name, what) ? " " + option.name : "";
+        return text;
+    };
+    EXPECT_EQ(names(affects_machine), " backend handover device validate");
+    EXPECT_EQ(names(affects_lists), " grid backend method handover");
+    EXPECT_EQ(names(affects_frames), " lights lamps columns camera size frames moving");
+    EXPECT_EQ(names(affects_look),
+              " convert color clip sun sun-angle env env-rotation env-strength shadows lamp-radius glow material ao "
+              "exposure tonemap bloom");
+}
+
+TEST(Settings, OnlyTheNameOfAFileIsRenamed) {
+    const auto renamed = [](const char* option, const char* text) {
+        return with_file_renamed(option, text, [](const std::string& file) { return "../" + file; });
+    };
+    EXPECT_EQ(renamed("material", "Floor=a.mtlx"), "Floor=../a.mtlx");
+    EXPECT_EQ(renamed("lights", "a.csv"), "../a.csv");
+    EXPECT_EQ(renamed("lights", "100"), "100");
+    EXPECT_EQ(renamed("env", "sky"), "sky");
+    EXPECT_EQ(renamed("of-a-later-release", "a.csv"), "a.csv");
 }
 
 TEST(SetupFile, AMistakeIsNamed) {

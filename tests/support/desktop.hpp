@@ -8,7 +8,7 @@
 
 namespace froxel::test {
 
-/// A shell command in the background, which is ended with this.
+/// Runs a shell command in the background, and ends it when this object is destroyed.
 class Process {
 public:
     explicit Process(const std::string& command);
@@ -17,7 +17,7 @@ public:
     ~Process();
 
     [[nodiscard]] pid_t id() const { return id_; }
-    /// Its exit status, once it has ended.
+    /// Returns its exit status, once it has ended.
     std::optional<int> status();
 
 private:
@@ -33,13 +33,13 @@ public:
     [[nodiscard]] static bool is_installed();
     Desktop();
 
-    /// For the start of a shell command.
+    /// Returns the variables that put a shell command on this display.
     [[nodiscard]] std::string variables() const { return "env -u WAYLAND_DISPLAY DISPLAY=" + display_ + " "; }
     /// Runs xdotool, and returns what it prints.
     std::string act(const std::string& arguments) const;
-    /// As when the user logs out.
+    /// Ends the display, as when the user logs out.
     void end() const;
-    /// All that the display shows.
+    /// Returns all that the display shows.
     [[nodiscard]] Image grab() const;
 
 private:

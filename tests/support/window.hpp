@@ -13,13 +13,13 @@ std::size_t count_of(const Image& image, const std::function<bool(glm::ivec3)>& 
 /// A button, a field, a slider or a heading on the side panel.
 struct Widget {
     glm::ivec2 low, high;
-    bool is_list = false;  ///< It drops one down.
+    bool is_list = false;  ///< A click drops a list down.
     bool is_button = false;
 
     [[nodiscard]] glm::ivec2 size() const { return high - low + 1; }
 };
 
-/// By their colours, from the top and then from the left.
+/// Finds the widgets by their colours, and orders them from the top and then from the left.
 std::vector<Widget> find_widgets(const Image& image);
 
 /// The window takes its input in order, so what a key saves follows from all the input before it.
@@ -40,7 +40,7 @@ protected:
     void open(const std::string& name);
     /// Expects it to end with the status, and returns what it wrote to standard error.
     std::string await_exit(int status);
-    /// Likewise, after Esc.
+    /// Presses Esc, expects success, and returns what it wrote to standard error.
     std::string close();
 
     std::unique_ptr<Desktop> desktop;

@@ -10,7 +10,7 @@ using nlohmann::json;
 
 constexpr glm::ivec2 small{200, 180};
 constexpr glm::ivec2 tall{380, 700};  // Any one section of the side panel fits.
-constexpr glm::ivec2 margin{14, 14};  // Of the side panel. A click there closes any list.
+constexpr glm::ivec2 margin{14, 14};  // A click in the side panel's margin closes any list.
 constexpr glm::ivec3 mark_color(255, 220, 0);
 // The window takes one press of a key in two frames, so these give the panels time to follow what came before.
 constexpr const char* pause = " key --delay 4 shift shift ";

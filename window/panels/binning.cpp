@@ -1,4 +1,3 @@
-// The sections for binning and for the debug views.
 #include <algorithm>
 #include <format>
 
@@ -10,7 +9,7 @@ namespace froxel {
 namespace {
 
 void choose_route(ViewState& state) {
-    const Hardware& hardware = state.screen.hardware();
+    const Hardware& hardware = state.renderer.hardware();
     const Method* const method = state.workspace.settings().binning.method;
     const std::vector<std::string> routes{"cuda, external memory", "cuda, in queue", "vulkan compute", "cpu"};
     const auto route_of = [&](const std::string& word) {
@@ -23,36 +22,38 @@ void choose_route(ViewState& state) {
         });
     if (!word) return;
     const bool is_in_queue = route_of(*word) == Route::cuda_in_queue;
-    set_options(state, {{"backend", std::string(name_of(is_in_queue ? Route::cuda : route_of(*word)))},
-                        {"handover", is_in_queue ? "in-queue" : "external"}});
+    state.change([&](Settings& to) {
+        to.set(&BinningOptions::backend, is_in_queue ? Route::cuda : route_of(*word));
+        to.set(&BinningOptions::in_queue, is_in_queue);
+    });
 }
 
 void choose_method(ViewState& state) {
-    const auto word =
-        choose_word("method", state.workspace.option("method", "froxel"), option_named("method").words,
-                    [&](const std::string& each) {
-                        return each == "none" || is_written_for(find_method(each), state.screen.hardware().route)
-                                   ? ""
-                                   : "it is not written for this back end";
-                    });
-    if (word) set_options(state, {{"method", word}, {"cap", std::nullopt}});
     const BinningOptions& binning = state.workspace.settings().binning;
+    const std::string shown(binning.method == nullptr ? "none" : binning.method->name);
+    const auto word =
+        choose_word("method", shown, option_for(&BinningOptions::method).words, [&](const std::string& each) {
+            const bool is_written =
+                each == "none" || is_written_for(find_method(each), state.renderer.hardware().route);
+            return is_written ? "" : "it is not written for this back end";
+        });
+    if (word) state.set_method(word == "none" ? nullptr : &find_method(*word));
     int cap = static_cast<int>(binning.cap);
     if (binning.method != nullptr && binning.method->traits.layout == ListLayout::strided &&
         ImGui::SliderInt("cap", &cap, 0, 4096, cap == 0 ? "none" : "%d",
                          ImGuiSliderFlags_Logarithmic | ImGuiSliderFlags_AlwaysClamp)) {
-        set_options(state, {{"cap", std::to_string(cap)}});
+        state.set(&BinningOptions::cap, cap);
     }
 }
 
-// Binning stands out, and the others keep their colours from frame to frame.
+// Binning stands out, and the other passes keep their colours from frame to frame.
 ImColor color_of(std::string_view pass) {
     return pass == "binning"
                ? ImColor(255, 160, 50)
                : ImColor::HSV(0.3F + 0.62F * float(std::hash<std::string_view>()(pass) % 97) / 97, 0.5F, 0.85F);
 }
 
-// A bar for each frame, with binning at its foot. Those from before the last change of settings are dim.
+// Draws a bar for each frame, with binning at its foot. Those from before the last change of settings are dim.
 void plot_times(const FrameTimes& history) {
     constexpr float bars = FrameTimes::most_kept;
     const std::deque<PassTimes>& times = history.frames();
@@ -105,14 +106,14 @@ void binning_section(ViewState& state) {
     choose_method(state);
     const std::vector<std::string> grids{"auto",       "16x9x24", "32x18x48", "60x34x64",
                                          "120x68x128", "64px,24", "32px,64",  "16px,128"};
-    const Picture* const picture = state.screen.picture();
-    const std::string grid = state.workspace.option("grid", "auto");
+    const Picture* const picture = state.renderer.picture();
+    const std::string grid = state.workspace.settings().text_of(option_for(&BinningOptions::grid), "auto");
     const std::string shown = picture == nullptr || grid != "auto"
                                   ? grid
                                   : (picture->is_replayed ? "stored: " : "auto: ") + picture->grid->name();
-    if (const auto word = choose_word("grid", shown, grids)) set_options(state, {{"grid", word}});
-    option_combo(state, "cells", "cells");
-    option_combo(state, "shading", "shading");
+    if (const auto word = choose_word("grid", shown, grids)) state.choose(&BinningOptions::grid, *word);
+    option_combo(state, "cells", &LookOptions::has_visible_cells);
+    option_combo(state, "shading", &LookOptions::path);
     state.shows_times = true;
     if (state.times.frames().empty()) return;
     plot_times(state.times);
@@ -120,14 +121,14 @@ void binning_section(ViewState& state) {
 }
 
 void debug_section(ViewState& state) {
-    option_combo(state, "show", "debug");
+    option_combo(state, "show", &LookOptions::debug_view);
     ImGui::Checkbox("cell under the pointer", &state.shows_cell);
     ImGui::Checkbox("light volumes", &state.shows_volumes);
     ImGui::SetItemTooltip("Of the picked cell, or else of the first lights");
     std::optional<FroxelGrid>& frozen = state.scene.frozen;
     bool is_frozen = frozen.has_value();
-    if (ImGui::Checkbox("freeze the froxels", &is_frozen) && state.screen.picture() != nullptr) {
-        frozen = is_frozen ? std::optional(*state.screen.picture()->grid) : std::nullopt;
+    if (ImGui::Checkbox("freeze the froxels", &is_frozen) && state.renderer.picture() != nullptr) {
+        frozen = is_frozen ? std::optional(*state.renderer.picture()->grid) : std::nullopt;
         if (is_frozen) {
             state.scene.frozen_slice = 3 * frozen->size().z / 4;
             state.orbit().turn({0.25, 0.1});

@@ -2,7 +2,6 @@
 
 #include "base/text/json.hpp"
 #include "scene/formats/camera_file.hpp"
-#include "window/overlays.hpp"
 #include "window/panels/panels.hpp"
 #include "window/panels/widgets.hpp"
 
@@ -19,7 +18,7 @@ void views(ViewState& state) {
     const std::vector<Camera>& cameras = state.workspace.inputs().scene.cameras;
     const std::map<std::string, Camera> named = state.workspace.settings().input.edits.views;
     if (ImGui::BeginCombo("go to", "")) {
-        if (ImGui::Selectable("the input's camera")) state.go_to_input_camera();
+        if (ImGui::Selectable("the input's camera")) state.go_to(std::nullopt);
         for (std::size_t i = 0; i < cameras.size(); ++i) {
             if (ImGui::Selectable(std::format("the scene's camera {}", i).c_str())) state.go_to(cameras[i]);
         }
@@ -34,8 +33,9 @@ void views(ViewState& state) {
         ImGui::TextUnformatted(name.c_str());
         ImGui::PopID();
     }
-    ask_then(
-        state, "Name this view", [&] { return std::format("view {}", named.size() + 1); },
+    text_popup(
+        state, "Name this view", ImGui::Button("Name this view"),
+        [&] { return std::format("view {}", named.size() + 1); },
         [&](const std::string& name) { state.workspace.set_view(name, state.camera()); });
 }
 

@@ -1,5 +1,3 @@
-#include <format>
-
 #include "viewer/shadows/shadow_casters.hpp"
 #include "window/panels/panels.hpp"
 #include "window/panels/widgets.hpp"
@@ -17,46 +15,54 @@ void sun_controls(ViewState& state) {
     bool is_on = lighting.sun.has_value();
     bool has_changed = ImGui::Checkbox("sun", &is_on);
     ImGui::SameLine();
-    if (ImGui::SmallButton("As in the input"))
-        set_options(state, {{"sun", std::nullopt}, {"sun-angle", std::nullopt}, {"env", std::nullopt}});
+    if (ImGui::SmallButton("As in the input")) {
+        state.change([](Settings& to) {
+            to.reset(&LookOptions::sun);
+            to.reset(&LookOptions::sun_diameter_degrees);
+            to.reset(&LookOptions::environment);
+        });
+    }
     if (is_on) {
         has_changed |= ImGui::SliderFloat("azimuth", &values.x, -180, 180, "%.0f deg");
         has_changed |= ImGui::SliderFloat("elevation", &values.y, -10, 89, "%.0f deg");
         has_changed |= ImGui::SliderFloat("strength", &values.z, 0.01F, 1e5F, "%.2f lux", ImGuiSliderFlags_Logarithmic);
-        option_slider(state, "diameter", "sun-angle", lighting.sun_diameter_degrees, {0, 20});
+        option_slider(state, "diameter", &LookOptions::sun_diameter_degrees, lighting.sun_diameter_degrees, {0, 20});
     }
-    if (has_changed)
-        set_options(state, {{"sun", is_on ? std::format("{:g},{:g},{:g}", values.x, values.y, values.z) : "off"}});
+    if (has_changed) state.set(&LookOptions::sun, SunOption{is_on, values.x, values.y, values.z});
 }
 
 void exposure_controls(ViewState& state) {
     const Look& look = state.request.look;
     const double ev100 = std::log2(exposure_at(0) / look.exposure.value_or(1));
     bool is_automatic = !state.workspace.settings().look.ev100;
-    if (ImGui::Checkbox("automatic exposure", &is_automatic))
-        set_options(state, {{"exposure", is_automatic ? "auto" : std::format("{:.2f}", ev100)}});
-    option_slider(state, "EV100", "exposure", ev100, {-10, 18});
-    option_combo(state, "tone map", "tonemap");
-    option_slider(state, "bloom", "bloom", look.bloom, {0, 0.5});
-    option_slider(state, "glow", "glow", look.glow, {0, 0.5});
+    if (ImGui::Checkbox("automatic exposure", &is_automatic)) {
+        if (is_automatic) state.choose(&LookOptions::ev100, "auto");
+        if (!is_automatic) state.set(&LookOptions::ev100, std::round(100 * ev100) / 100);
+    }
+    option_slider(state, "EV100", &LookOptions::ev100, ev100, {-10, 18});
+    option_combo(state, "tone map", &LookOptions::tone_map);
+    option_slider(state, "bloom", &LookOptions::bloom, look.bloom, {0, 0.5});
+    option_slider(state, "glow", &LookOptions::glow, look.glow, {0, 0.5});
 }
 
 }  // namespace
 
 void lighting_section(ViewState& state) {
     sun_controls(state);
-    const LookOptions& wished = state.workspace.settings().look;
-    const std::string shown = Path(state.workspace.option("env", "auto")).filename().string();
-    if (const auto word = choose_word("environment", shown, std::vector<std::string>{"auto", "none", "sky"}))
-        set_options(state, {{"env", word == "auto" ? std::nullopt : word}});
-    ImGui::SetItemTooltip("Or open an .hdr or an .exr");
-    option_slider(state, "its turn", "env-rotation", wished.environment_turn_degrees, {-180, 180});
-    option_slider(state, "its strength", "env-strength", wished.environment_strength, {0.01, 100},
+    const LookOptions& asked = state.workspace.settings().look;
+    const std::string shown = Path(asked.environment.value_or("auto")).filename().string();
+    const auto word = choose_word("environment", shown, std::vector<std::string>{"auto", "none", "sky"});
+    if (word == "auto") state.change([](Settings& to) { to.reset(&LookOptions::environment); });
+    if (word && word != "auto") state.choose(&LookOptions::environment, *word);
+    ImGui::SetItemTooltip("Or open an %s", format_names(Content::environment, " or an ").c_str());
+    option_slider(state, "its turn", &LookOptions::environment_turn_degrees, asked.environment_turn_degrees,
+                  {-180, 180});
+    option_slider(state, "its strength", &LookOptions::environment_strength, asked.environment_strength, {0.01, 100},
                   ImGuiSliderFlags_Logarithmic);
-    option_combo(state, "AO", "ao");
+    option_combo(state, "AO", &LookOptions::occlusion);
     int shadows = static_cast<int>(state.request.look.shadowed_lamps);
     if (ImGui::SliderInt("lamp shadows", &shadows, 0, most_shadowed_lamps))
-        set_options(state, {{"shadows", std::to_string(shadows)}});
+        state.set(&LookOptions::shadowed_lamps, std::max(shadows, 0));
     exposure_controls(state);
 }
 

@@ -1,7 +1,7 @@
 #include <glm/gtc/type_ptr.hpp>
 
+#include "base/text/text.hpp"
 #include "builder/limits.hpp"
-#include "setup/messages.hpp"
 #include "window/panels/panels.hpp"
 #include "window/panels/widgets.hpp"
 
@@ -10,7 +10,7 @@ namespace {
 
 constexpr ImGuiSliderFlags clamped = ImGuiSliderFlags_AlwaysClamp;
 
-// Returns whether it changed. It stays a light that a table could hold.
+// Returns whether the light changed. Its values stay within what a table could hold.
 bool edit_light(Light& light, const glm::dvec3& up, double scene_radius) {
     const Light before = light;
     const auto step = static_cast<float>(0.002 * std::min(light.range + 1e-3 * scene_radius, scene_radius));

@@ -2,7 +2,7 @@
 
 #include <format>
 
-#include "setup/messages.hpp"
+#include "base/text/text.hpp"
 #include "window/controls.hpp"
 #include "window/panels/widgets.hpp"
 
@@ -10,8 +10,9 @@ namespace froxel {
 namespace {
 
 constexpr float side_ems = 24;
+constexpr int least_slider_lamps = 4;
 constexpr int most_slider_lights = 1'000'000;
-constexpr int most_live_lights = 60'000;  // More are made only when the slider is let go.
+constexpr int most_live_lights = 60'000;  // More lamps are made only when the slider is let go.
 constexpr ImGuiWindowFlags fixed = ImGuiWindowFlags_NoTitleBar | ImGuiWindowFlags_NoResize | ImGuiWindowFlags_NoMove |
                                    ImGuiWindowFlags_AlwaysAutoResize | ImGuiWindowFlags_NoFocusOnAppearing |
                                    ImGuiWindowFlags_NoNav;
@@ -30,22 +31,22 @@ void panel(const char* name, glm::vec2 anchor, const std::function<void()>& fill
 
 void lamp_slider(ViewState& state) {
     const InputOptions& input = state.workspace.settings().input;
-    // The floor under lights alone is no input, so a setup could not scatter over it again.
-    const bool has_surfaces = state.workspace.inputs().is_demo || !state.workspace.inputs().scene_files.empty();
-    if (input.light_table || !has_surfaces) return;
-    const bool is_demo = state.workspace.inputs().has_demo_lights;
+    // The floor that lights alone are given is not an input, so there is nothing to scatter over.
+    if (input.light_table || !state.workspace.inputs().has_scene) return;
+    const bool has_own_lamps = state.workspace.inputs().preset.make_lamps != nullptr;
     static std::optional<int> dragged;
-    int count =
-        dragged.value_or(static_cast<int>(is_demo ? state.request.lights->size() : input.scatter_count.value_or(0)));
-    const bool has_moved = ImGui::SliderInt(is_demo ? "lamps" : "scattered", &count, is_demo ? 4 : 0,
-                                            most_slider_lights, "%d", ImGuiSliderFlags_Logarithmic);
-    if ((has_moved && is_demo && count <= most_live_lights) || ImGui::IsItemDeactivatedAfterEdit())
-        set_options(state, {{is_demo ? "lamps" : "lights", std::to_string(count)}});
+    int count = dragged.value_or(
+        static_cast<int>(has_own_lamps ? state.request.lights->size() : input.scatter_count.value_or(0)));
+    const bool has_moved =
+        ImGui::SliderInt(has_own_lamps ? "lamps" : "scattered", &count, has_own_lamps ? least_slider_lamps : 0,
+                         most_slider_lights, "%d", ImGuiSliderFlags_Logarithmic);
+    if ((has_moved && has_own_lamps && count <= most_live_lights) || ImGui::IsItemDeactivatedAfterEdit())
+        state.set(has_own_lamps ? &InputOptions::lamp_count : &InputOptions::scatter_count, std::max(count, 0));
     dragged = ImGui::IsItemActive() ? std::optional(count) : std::nullopt;
 }
 
 void heading(ViewState& state) {
-    const Hardware& hardware = state.screen.hardware();
+    const Hardware& hardware = state.renderer.hardware();
     const Inputs& inputs = state.workspace.inputs();
     ImGui::Dummy({(side_ems - 1.5F) * ImGui::GetFontSize(), 0});
     show_text(hardware.description(), ImGuiCol_CheckMark);
@@ -55,9 +56,10 @@ void heading(ViewState& state) {
               (points > 0 ? counted(points, "point") : counted(inputs.scene.triangle_count(), "triangle")));
     lamp_slider(state);
     if (points > 0) {
-        if (const auto word =
-                choose_word("colour by", state.workspace.option("color", "auto"), option_named("color").words))
-            state.attempt([&] { state.workspace.reload_with({"color", word}); });
+        const Option& color = option_for(&InputOptions::color);
+        if (const auto word = choose_word("colour by", state.workspace.settings().text_of(color, "auto"), color.words))
+            state.attempt(
+                [&] { state.workspace.reload_with([&](Settings& to) { to.choose(&InputOptions::color, *word); }); });
     }
     state.asks_for_file |= ImGui::Button("Open");
     ImGui::SameLine();
@@ -92,17 +94,17 @@ void side_panel(ViewState& state) {
 }
 
 void timeline(ViewState& state) {
-    const Inputs& inputs = state.workspace.inputs();
+    const FrameRange& frames = state.workspace.inputs().frames;
     if (ImGui::Button(state.scene.is_playing ? "Pause###play" : "Play ###play"))
         state.scene.is_playing = !state.scene.is_playing;
-    if (inputs.end_frame - inputs.first_frame < 2) return;
+    if (frames.size() < 2) return;
     int frame = static_cast<int>(state.workspace.frame_at(state.scene.seconds));
     ImGui::SameLine();
     ImGui::SetNextItemWidth(0.3F * ImGui::GetIO().DisplaySize.x);
-    if (!ImGui::SliderInt("##frame", &frame, int(inputs.first_frame), int(inputs.end_frame) - 1, "frame %d",
+    if (!ImGui::SliderInt("##frame", &frame, int(frames.first), int(frames.end) - 1, "frame %d",
                           ImGuiSliderFlags_AlwaysClamp))
         return;
-    state.scene.seconds = double(frame - inputs.first_frame) / frames_per_second;
+    state.scene.seconds = double(frame - frames.first) / frames_per_second;
     state.is_stale = true;
 }
 
@@ -140,14 +142,6 @@ void notices(ViewState& state) {
     if (ImGui::SmallButton("Dismiss")) state.message.clear();
 }
 
-void keys() {
-    for (const KeyHelp& help : key_help()) {
-        ImGui::TextColored(ImGui::GetStyleColorVec4(ImGuiCol_CheckMark), "%s", help.keys);
-        ImGui::SameLine(12 * ImGui::GetFontSize());
-        ImGui::TextUnformatted(help.action);
-    }
-}
-
 }  // namespace
 
 void draw_panels(ViewState& state) {
@@ -169,7 +163,7 @@ void draw_panels(ViewState& state) {
     if (state.workspace.share_loaded() || state.recorder.is_recording() || state.recorder.is_writing() ||
         !state.message.empty())
         panel("Notices", {1, 0}, [&] { notices(state); });
-    if (state.shows_keys) panel("Keys", {0.6F, 0.5F}, keys);
+    if (state.shows_keys) panel("Keys", {0.6F, 0.5F}, show_keys);
     text_popup(
         state, "The file to open", std::exchange(state.asks_for_file, false), [] { return ""; },
         [&](const std::string& name) { state.workspace.open({name}); });

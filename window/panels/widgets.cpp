@@ -2,8 +2,6 @@
 
 #include <imgui_stdlib.h>
 
-#include <format>
-
 namespace froxel {
 
 void show_text(const std::string& text, ImGuiCol color) {
@@ -12,10 +10,6 @@ void show_text(const std::string& text, ImGuiCol color) {
     ImGui::TextUnformatted(text.c_str());
     ImGui::PopTextWrapPos();
     ImGui::PopStyleColor();
-}
-
-void set_options(ViewState& state, const std::vector<OptionChange>& changes) {
-    state.attempt([&] { state.workspace.set(changes); });
 }
 
 std::optional<std::string> choose_word(const char* label, const std::string& shown, std::span<const std::string> words,
@@ -30,18 +24,6 @@ std::optional<std::string> choose_word(const char* label, const std::string& sho
     }
     ImGui::EndCombo();
     return chosen;
-}
-
-void option_combo(ViewState& state, const char* label, const char* option) {
-    const std::vector<std::string>& words = option_named(option).words;
-    if (const auto word = choose_word(label, state.workspace.option(option, words.front()), words))
-        set_options(state, {{option, word}});
-}
-
-void option_slider(ViewState& state, const char* label, const char* option, double value, glm::dvec2 range,
-                   ImGuiSliderFlags flags) {
-    if (ImGui::SliderScalar(label, ImGuiDataType_Double, &value, &range.x, &range.y, "%.3g", flags))
-        set_options(state, {{option, std::format("{:g}", value)}});
 }
 
 void text_popup(ViewState& state, const char* label, bool opens, const std::function<std::string()>& suggestion,
@@ -62,15 +44,10 @@ void text_popup(ViewState& state, const char* label, bool opens, const std::func
     ImGui::EndPopup();
 }
 
-void ask_then(ViewState& state, const char* label, const std::function<std::string()>& suggestion,
-              const std::function<void(const std::string&)>& act) {
-    text_popup(state, label, ImGui::Button(label), suggestion, act);
-}
-
 void save_button(ViewState& state, const char* label, const char* extension,
                  const std::function<void(const Path&)>& save) {
-    ask_then(
-        state, label, [&] { return unused_name("froxel", extension).string(); },
+    text_popup(
+        state, label, ImGui::Button(label), [&] { return unused_name("froxel", extension).string(); },
         [&](const std::string& name) {
             const std::string question = name + " exists; press Enter again to replace it";
             if (exists(Path(name)) && state.message != question) throw Error(question);

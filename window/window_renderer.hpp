@@ -8,20 +8,20 @@
 namespace froxel {
 
 /// The window's renderer, whose scene and binning may change from one frame to the next.
-class Screen {
+class WindowRenderer {
 public:
-    Screen(Hardware hardware, BinningOptions binning, const Scene& scene);
+    WindowRenderer(Hardware hardware, BinningOptions binning, const Scene& scene);
 
     [[nodiscard]] const Hardware& hardware() const { return hardware_; }
-    /// Null before the first, and after anything that made it stale.
+    /// Returns null before the first frame, and after anything that made the last one stale.
     [[nodiscard]] const Picture* picture() const { return picture_ ? &*picture_ : nullptr; }
 
     void set_format(const PictureFormat& format);
-    /// If this throws Error, the scene before stays.
+    /// If this throws Error, the old scene stays.
     void set_scene(const Scene& scene);
-    void restyle(const Scene& scene);
-    /// Why such a frame would take seconds; empty if it would not.
-    [[nodiscard]] std::string obstacle(const FrameRequest& request, const Method* method) const;
+    void update_materials(const Scene& scene);
+    /// Returns why such a frame would take seconds, or nothing if it would not.
+    [[nodiscard]] std::string why_too_slow(const FrameRequest& request, const Method* method) const;
     /// Throws Error rather than start a frame that would take seconds.
     void draw(const FrameRequest& request, const BinningOptions& binning, const Scene& scene);
     void save_png(const Path& path) const;
@@ -33,7 +33,7 @@ private:
     Hardware hardware_;
     BinningOptions binning_;
     PictureFormat format_{.size = {1, 1}};
-    std::unique_ptr<Renderer> renderer_;  ///< Null after a frame has failed.
+    std::unique_ptr<Renderer> renderer_;  ///< It is null after a frame has failed.
     std::optional<Picture> picture_;
     bool is_warm_ = false;
     std::uint32_t warmed_lights_ = 0;

@@ -1,4 +1,4 @@
-#include "setup/building.hpp"
+#include "setup/capture_builder.hpp"
 
 #include <oneapi/tbb/concurrent_queue.h>
 #include <oneapi/tbb/task_arena.h>
@@ -15,12 +15,13 @@ namespace froxel {
 namespace {
 
 constexpr std::size_t most_bytes_at_once = std::size_t{512} << 20;
-
 constexpr std::size_t most_batch_bytes = std::size_t{16} << 20;
 constexpr std::size_t most_batch_frames = 64;
-constexpr std::size_t usual_light_bytes = 64;  // What a light in view adds to a frame while it is built.
+constexpr std::size_t usual_light_bytes = 64;   // A light in view adds about this much to a frame while it is built.
+constexpr std::size_t packed_light_bytes = 32;  // Each batch holds this much for every light, in view or not.
+constexpr std::size_t copies_of_a_frame = 3;  // While a frame is built, it takes this many times its size in the file.
 
-// Frames that follow each other and have the same lights.
+// The frames of a batch follow each other and have the same lights.
 struct Batch {
     std::size_t first = 0;
     std::vector<FrameToBin> frames;
@@ -33,17 +34,14 @@ struct BuiltFrame {
 
 using BuiltFrames = std::vector<BuiltFrame>;
 
-// Threads that live as long as the build, since each one's first CUDA call and first allocations are slow.
+// These threads live as long as the build, since each one's first CUDA call and first allocations are slow.
 class Workers {
 public:
-    Workers() = default;
-    Workers(const Workers&) = delete;
-    Workers& operator=(const Workers&) = delete;
     ~Workers() {
         for (std::size_t i = 0; i < threads_.size(); ++i) tasks_.emplace();
     }
 
-    // With a batch for about every core, each stays on its own.
+    // When there is a batch for about every core, each batch keeps to one core.
     std::future<BuiltFrames> start(std::function<BuiltFrames()> build, std::size_t at_once) {
         while (threads_.size() < at_once) threads_.emplace_back([this] { work(); });
         Task task([build = std::move(build), stays = 2 * at_once > thread_count()](tbb::task_arena& one_core) {
@@ -66,7 +64,7 @@ private:
     std::vector<std::jthread> threads_;
 };
 
-// Those of the frames that share an origin are binned in one call. `turn` guards the binner.
+// Frames that share an origin are binned in one call. `turn` guards the binner.
 BuiltFrames build_batch(const Batch& batch, const CaptureInfo& info, CaptureWriter& capture, Binner& binner,
                         std::mutex& turn) {
     const Lights& lights = *batch.frames.front().lights;
@@ -93,31 +91,18 @@ BuiltFrames build_batch(const Batch& batch, const CaptureInfo& info, CaptureWrit
     return built;
 }
 
-// Asks for each frame once, in order.
-class Batches {
-public:
-    Batches(std::size_t frames, const std::function<FrameToBin(std::size_t)>& frame_at)
-        : frames_(frames), frame_at_(&frame_at) {}
-
-    [[nodiscard]] std::size_t frames_left() const { return frames_ - next_; }
-
-    Batch take(std::size_t most_frames) {
-        Batch batch{.first = next_};
-        for (; next_ < frames_ && batch.frames.size() < most_frames; ++next_) {
-            if (asked_ == next_) latest_ = (*frame_at_)(asked_++);
-            if (!batch.frames.empty() && latest_.lights != batch.frames.front().lights) break;
-            batch.frames.push_back(std::move(latest_));
-        }
-        return batch;
+// Takes up to `most` frames off the front of `left`. `next` holds the first of those that are left, once it has been
+// asked for, so that each frame is asked for only once.
+Batch take_batch(FrameRange& left, std::optional<FrameToBin>& next, std::size_t most,
+                 const std::function<FrameToBin(std::size_t)>& frame_at) {
+    Batch batch{.first = left.first};
+    for (; left.size() > 0 && batch.frames.size() < most; ++left.first) {
+        if (!next) next = frame_at(left.first);
+        if (!batch.frames.empty() && next->lights != batch.frames.front().lights) break;
+        batch.frames.push_back(*std::exchange(next, std::nullopt));
     }
-
-private:
-    std::size_t frames_;
-    const std::function<FrameToBin(std::size_t)>* frame_at_;
-    std::size_t next_ = 0;
-    std::size_t asked_ = 0;
-    FrameToBin latest_;
-};
+    return batch;
+}
 
 }  // namespace
 
@@ -132,15 +117,16 @@ BuildSummary build_capture(const Path& path, const CaptureInfo& info, std::size_
     std::size_t at_once = 1;
     std::size_t batch_frames = 1;
     std::size_t largest_bytes = 0;
-    Batches batches(frames, frame_at);
+    FrameRange left{0, frames};
+    std::optional<FrameToBin> next;
     Workers workers;
     std::deque<std::future<BuiltFrames>> building;
     for (std::size_t done = 0, started = 0; done < frames;) {
         if (progress) progress(done);
-        for (; building.size() < at_once && batches.frames_left() > 0; ++started) {
+        for (; building.size() < at_once && left.size() > 0; ++started) {
             const std::size_t turn = started % std::min(binners.size(), at_once);
-            const auto task = [&, turn,
-                               batch = batches.take(std::min(batch_frames, batches.frames_left() / at_once + 1))] {
+            const std::size_t most = std::min(batch_frames, left.size() / at_once + 1);
+            const auto task = [&, turn, batch = take_batch(left, next, most, frame_at)] {
                 return build_batch(batch, info, capture, *binners[turn], turns[turn]);
             };
             building.push_back(at_once == 1 ? std::async(std::launch::deferred, task) : workers.start(task, at_once));
@@ -151,15 +137,15 @@ BuildSummary build_capture(const Path& path, const CaptureInfo& info, std::size_
         for (const auto& [packed, summary] : built) {
             capture.add(packed);
             total = {0, total.pairs + summary.pairs, summary.last_light_count, summary.last_grid};
-            frame_bytes = std::max<std::size_t>(frame_bytes, 3 * summary.bytes);
+            frame_bytes = std::max<std::size_t>(frame_bytes, copies_of_a_frame * summary.bytes);
         }
         done += built.size();
         // The next frames may show far more of the lights than these did.
         largest_bytes = std::max({largest_bytes, frame_bytes, usual_light_bytes * total.last_light_count});
         batch_frames = std::clamp<std::size_t>(most_batch_bytes / largest_bytes, 1, most_batch_frames);
-        at_once =
-            std::clamp<std::size_t>(most_bytes_at_once / (batch_frames * frame_bytes + 32 * total.last_light_count), 1,
-                                    std::min(thread_count() + 1, most_frames_at_once));
+        const std::size_t batch_bytes = batch_frames * frame_bytes + packed_light_bytes * total.last_light_count;
+        at_once = std::clamp<std::size_t>(most_bytes_at_once / batch_bytes, 1,
+                                          std::min(thread_count() + 1, most_frames_at_once));
     }
     total.bytes = capture.finish();
     if (progress) progress(frames);

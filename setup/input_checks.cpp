@@ -1,9 +1,9 @@
-#include "setup/doubts.hpp"
-
+// Finds inputs that can be read, but that are probably not what the user meant.
 #include <algorithm>
 #include <format>
 
 #include "scene/formats/camera_file.hpp"
+#include "setup/loading.hpp"
 #include "viewer/frame_setup.hpp"
 #include "viewer/geometry/draw_list.hpp"
 #include "viewer/geometry/scene_limits.hpp"
@@ -11,8 +11,6 @@
 
 namespace froxel {
 namespace {
-
-constexpr std::size_t surveyed_frames = 16;
 
 bool sees_a_light(const Shot& shot, glm::ivec2 picture) {
     if (std::ranges::any_of(*shot.lights, [](const Light& light) { return light.range > max_coordinate; })) return true;
@@ -25,7 +23,7 @@ bool sees_a_light(const Shot& shot, glm::ivec2 picture) {
 
 bool looks_past_all_lights(const Inputs& inputs) {
     bool has_lights = false;
-    for (const std::size_t frame : inputs.some_frames(surveyed_frames)) {
+    for (const std::size_t frame : inputs.some_frames()) {
         const Shot shot = inputs.shot_at(frame);
         if (sees_a_light(shot, inputs.size)) return false;
         has_lights |= !shot.lights->empty();
@@ -35,7 +33,7 @@ bool looks_past_all_lights(const Inputs& inputs) {
 
 std::size_t most_marked_shadows(const Inputs& inputs) {
     std::size_t most = 0;
-    for (const std::size_t frame : inputs.some_frames(inputs.still_lights ? 1 : surveyed_frames))
+    for (const std::size_t frame : inputs.some_light_frames())
         most = std::max<std::size_t>(most, std::ranges::count(*inputs.lights_at(frame, {}), true, &Light::shadow));
     return most;
 }
@@ -51,23 +49,7 @@ void refuse_lists_of_a_cloud(const Inputs& inputs) {
 
 }  // namespace
 
-void point_out_changed_scenes(Inputs& inputs, const InputOptions& options, const Path& capture) {
-    std::vector<std::pair<Path, FileFingerprints>> saved = options.saved_scenes;
-    if (inputs.captured) saved.emplace_back(capture, inputs.captured->scene_fingerprints);
-    std::erase_if(saved, [](const auto& each) { return each.second.empty(); });
-    if (saved.empty() || inputs.scene_sources.empty()) return;
-    const FileFingerprints now = inputs.scene_fingerprints();
-    for (const auto& [holder, before] : saved) {
-        if (const std::string name = first_changed(before, now); !name.empty()) {
-            inputs.scene.warnings.push_back(
-                std::format("{}: the scene has changed since it was saved: {} is different, or is no longer part of it",
-                            holder.string(), in_quotes(name)));
-        }
-    }
-}
-
-void point_out_doubts(Inputs& inputs, const InputOptions& options, Purpose purpose,
-                      const std::optional<Path>& camera_file) {
+void check_inputs(Inputs& inputs, const InputFiles& files, const InputOptions& options, Purpose purpose) {
     std::vector<std::string>& warnings = inputs.scene.warnings;
     if (purpose == Purpose::lists) refuse_lists_of_a_cloud(inputs);
     if (inputs.scene_files.empty() && (options.clip || options.color))
@@ -75,12 +57,12 @@ void point_out_doubts(Inputs& inputs, const InputOptions& options, Purpose purpo
     if (options.columns &&
         std::ranges::all_of(inputs.recorded, [](const auto& source) { return source.table.empty(); }))
         warnings.emplace_back("--columns is for light tables, and there is none");
-    if (camera_file && purpose != Purpose::facts && looks_past_all_lights(inputs))
-        warnings.push_back(camera_file->string() + ": " + camera_sees_no_light);
+    if (files.camera && purpose != Purpose::facts && looks_past_all_lights(inputs))
+        warnings.push_back(files.camera->string() + ": " + camera_sees_no_light);
     if (purpose != Purpose::picture && purpose != Purpose::window) return;
     check_scene_limits(inputs.scene);
-    if (const std::size_t marked = inputs.marks_shadows ? most_marked_shadows(inputs) : 0;
-        marked > most_shadowed_lamps) {
+    const std::size_t marked = inputs.marks_shadows ? most_marked_shadows(inputs) : 0;
+    if (marked > most_shadowed_lamps) {
         warnings.push_back(
             std::format("{} lights are marked to cast shadows, past the limit of {}; those that matter "
                         "most in each frame do",

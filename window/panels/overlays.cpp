@@ -1,9 +1,8 @@
-#include "window/overlays.hpp"
-
 #include <algorithm>
 #include <format>
 #include <numbers>
 
+#include "window/panels/panels.hpp"
 #include "window/projector.hpp"
 
 namespace froxel {
@@ -40,7 +39,7 @@ public:
         }
     }
 
-    // With `spokes` lines from it to the apex.
+    // It also draws `spokes` lines from the circle to the apex.
     void circle(const glm::dvec3& centre, const glm::dvec3& axis, double radius, ImU32 color, int spokes = 0,
                 const glm::dvec3& apex = {}) const {
         constexpr int sides = 24;
@@ -79,7 +78,7 @@ private:
     float scale_;
 };
 
-// Of the cells from `first` to `last`.
+// Returns the corners of the block of cells from `first` to `last`.
 Corners corners_of(const ReferenceGrid& grid, glm::ivec3 first, glm::ivec3 last) {
     const Bounds places{grid.places_of(first)[0], grid.places_of(last)[1]};
     Corners corners{};
@@ -89,7 +88,7 @@ Corners corners_of(const ReferenceGrid& grid, glm::ivec3 first, glm::ivec3 last)
 
 ReferenceGrid solids_of(const FroxelGrid& grid) { return {grid.camera(), grid.picture(), grid.edges()}; }
 
-// The outline of each slice, and of one slice a lattice of its froxels with their boxes in view space.
+// Draws the outline of each slice. For one slice, it also draws a lattice of froxels with their boxes in view space.
 void draw_frozen(const Pen& pen, const FroxelGrid& frozen, int slice) {
     const ReferenceGrid grid = solids_of(frozen);
     const glm::ivec3 last = grid.size() - 1;
@@ -124,7 +123,7 @@ void draw_volume(const Pen& pen, const Light& light) {
     pen.line(light.position, light.position + light.range * axis, ink);
 }
 
-// Those of the picked cell if there is one, and else the first that are ahead.
+// Draws the lights of the picked cell if there is one, and otherwise the first lights ahead of the camera.
 void draw_volumes(const Pen& pen, const ViewState& state) {
     const Lights& lights = *state.request.lights;
     std::vector<std::uint32_t> chosen;
@@ -156,7 +155,7 @@ void draw_overlays(const ViewState& state) {
     const Pen pen(state.request.camera);
     if (scene.frozen) draw_frozen(pen, *scene.frozen, scene.frozen_slice);
     if (state.shows_volumes) draw_volumes(pen, state);
-    if (const Picture* picture = state.screen.picture(); picture != nullptr && state.shows_cell && scene.hovered) {
+    if (const Picture* picture = state.renderer.picture(); picture != nullptr && state.shows_cell && scene.hovered) {
         const glm::ivec3 cell = min(scene.hovered->probe.cell, picture->grid->size() - 1);
         pen.box(corners_of(solids_of(*picture->grid), cell, cell), yellow, 2);
     }

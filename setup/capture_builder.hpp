@@ -1,4 +1,4 @@
-// From frames to a capture, with reading, binning, packing and writing all going on at once.
+// Bins frames into a capture. Reading, binning, packing and writing all go on at once.
 #pragma once
 
 #include "scene/captures/capture.hpp"
@@ -12,7 +12,7 @@ struct FrameToBin {
     Camera camera;
     GridSpec grid;
     std::shared_ptr<const Lights> lights;
-    std::optional<double> scene_end;  ///< See far_depth.
+    std::optional<double> scene_end;  ///< The grid may end here if the camera has no far plane; see far_depth.
 };
 
 struct BuildSummary {
@@ -22,8 +22,8 @@ struct BuildSummary {
     std::string last_grid;
 };
 
-/// `frame_at` is called in order, and only on this thread; so is `progress`, with the number of frames written. The
-/// binners take turns on other threads.
+/// `frame_at` is called in order and only on this thread. So is `progress`, which gets the number of frames written.
+/// The binners take turns on other threads.
 BuildSummary build_capture(const Path& path, const CaptureInfo& info, std::size_t frames,
                            const std::function<FrameToBin(std::size_t)>& frame_at,
                            std::span<const std::unique_ptr<Binner>> binners,

@@ -1,4 +1,4 @@
-#include "window/screen.hpp"
+#include "window/window_renderer.hpp"
 
 #include <format>
 
@@ -7,12 +7,12 @@
 namespace froxel {
 namespace {
 
-// About a tenth of a second on a workstation's card.
+// Each of these takes about a tenth of a second on a workstation's card.
 constexpr double most_light_pixels = 1e10;
 constexpr double most_pair_tests = 5e10;
 constexpr double software_slowness = 20;
 
-std::string why_too_slow(const FrameRequest& request, const Method* method, const Hardware& hardware, glm::ivec2 size) {
+std::string slowness_of(const FrameRequest& request, const Method* method, const Hardware& hardware, glm::ivec2 size) {
     const auto lights = double(request.lights->size());
     const GridSpec grid = request.grid.resolved(size, request.lights->size());
     const glm::dvec2 tiles =
@@ -40,16 +40,16 @@ auto feed_options_of(const BinningOptions& binning) {
 
 }  // namespace
 
-Screen::Screen(Hardware hardware, BinningOptions binning, const Scene& scene)
+WindowRenderer::WindowRenderer(Hardware hardware, BinningOptions binning, const Scene& scene)
     : hardware_(std::move(hardware)), binning_(std::move(binning)) {
     set_scene(scene);
 }
 
-std::unique_ptr<LightFeed> Screen::new_feed() const {
+std::unique_ptr<LightFeed> WindowRenderer::new_feed() const {
     return make_feed(*hardware_.device, hardware_.route, binning_.method, {.slots = 1, .cap = binning_.cap});
 }
 
-void Screen::set_format(const PictureFormat& format) {
+void WindowRenderer::set_format(const PictureFormat& format) {
     picture_.reset();
     format_ = format;
     auto renderer = std::move(renderer_);
@@ -57,24 +57,24 @@ void Screen::set_format(const PictureFormat& format) {
     renderer_ = std::move(renderer);
 }
 
-void Screen::set_scene(const Scene& scene) {
+void WindowRenderer::set_scene(const Scene& scene) {
     renderer_ = std::make_unique<Renderer>(*hardware_.device, scene, new_feed(), format_);
     picture_.reset();
     is_warm_ = false;
 }
 
-void Screen::restyle(const Scene& scene) {
+void WindowRenderer::update_materials(const Scene& scene) {
     if (renderer_ && renderer_->restyle(scene)) return;
     picture_.reset();
     renderer_.reset();
 }
 
-std::string Screen::obstacle(const FrameRequest& request, const Method* method) const {
-    return why_too_slow(request, method, hardware_, format_.size);
+std::string WindowRenderer::why_too_slow(const FrameRequest& request, const Method* method) const {
+    return slowness_of(request, method, hardware_, format_.size);
 }
 
-// Puts them in the driver's cache, so that a switch from CUDA does not wait a second for the compiler.
-void Screen::warm_compute_shaders(const gpu::BinJob& job) {
+// Puts the binner's shaders in the driver's cache, so that a switch from CUDA does not wait a second for the compiler.
+void WindowRenderer::warm_compute_shaders(const gpu::BinJob& job) {
     const bool is_busy = warming_.valid() && warming_.wait_for(std::chrono::seconds(0)) != std::future_status::ready;
     const bool is_on_cuda = hardware_.route == Route::cuda || hardware_.route == Route::cuda_in_queue;
     if (is_busy || !is_on_cuda || std::exchange(warmed_lights_, job.light_count) == job.light_count) return;
@@ -84,10 +84,10 @@ void Screen::warm_compute_shaders(const gpu::BinJob& job) {
     });
 }
 
-void Screen::draw(const FrameRequest& request, const BinningOptions& binning, const Scene& scene) {
+void WindowRenderer::draw(const FrameRequest& request, const BinningOptions& binning, const Scene& scene) {
     const bool has_new_feed = feed_options_of(binning) != feed_options_of(binning_);
     Hardware hardware = has_new_feed ? rerouted(hardware_, binning) : hardware_;
-    if (const std::string why = why_too_slow(request, binning.method, hardware, format_.size); !why.empty())
+    if (const std::string why = slowness_of(request, binning.method, hardware, format_.size); !why.empty())
         throw Error(why);
     hardware_ = std::move(hardware);
     binning_ = binning;
@@ -103,7 +103,7 @@ void Screen::draw(const FrameRequest& request, const BinningOptions& binning, co
     renderer_ = std::move(renderer);
 }
 
-void Screen::save_png(const Path& path) const {
+void WindowRenderer::save_png(const Path& path) const {
     std::vector<std::uint32_t> pixels(picture_.value().pixel_count());
     vk::download(*hardware_.device, *picture_->pixels, std::as_writable_bytes(std::span(pixels)));
     for (std::uint32_t& pixel : pixels) {

@@ -19,9 +19,9 @@ struct Table {
     std::string heading;
 
     // `parse` turns text into the value of the member that `field` points to.
-    Option& add(Text name, Text placeholder, unsigned affects, Text help, auto field, auto parse) {
+    Option& add(Text name, Text placeholder, unsigned affects, Text help, auto field, const auto& parse) {
         options.push_back({name, placeholder, affects, help, heading, {field}});
-        options.back().parse = [=](Settings& to, Text text) { value_in(to, field) = parse(text); };
+        options.back().parse = [field, parse = parse](Settings& to, Text text) { value_in(to, field) = parse(text); };
         return options.back();
     }
 

@@ -50,13 +50,12 @@ Survey survey_of(const Scene& subject) {
     Survey survey;
     std::vector<glm::dvec3> points;
     double area = 1e-300;
-    const auto visit = [&](const Instance& instance, const std::array<glm::dvec3, 3>& corners,
-                           const glm::dvec3& area_normal) {
-        area += length(area_normal);
-        if (!subject.meshes[instance.mesh].points.empty()) return points.push_back(corners.front());
+    const auto visit = [&](const Instance& instance, const Facet& facet) {
+        area += length(facet.area_normal);
+        if (facet.is_point) return points.push_back(facet.corners.front());
         if ((subject.materials[subject.material_of(instance)].flags & gpu::material_two_sided) == 0)
-            survey.facing += area_normal;
-        survey.corners.insert(survey.corners.end(), corners.begin(), corners.end());
+            survey.facing += facet.area_normal;
+        survey.corners.insert(survey.corners.end(), facet.corners.begin(), facet.corners.end());
     };
     subject.for_each_facet(visit, 1 + (subject.triangle_count() + subject.point_count()) / most_fitted_facets);
     add_without_strays(survey.corners, std::move(points));

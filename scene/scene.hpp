@@ -1,32 +1,16 @@
 // The one plain type that every scene reader fills.
 #pragma once
 
-#include <array>
-#include <string>
-#include <vector>
+#include <variant>
 
 #include "builder/lights.hpp"
 #include "builder/limits.hpp"
 #include "scene/animation.hpp"
+#include "scene/geometry/mesh.hpp"
+#include "scene/geometry/point_cloud.hpp"
 #include "scene/material.hpp"
-#include "shaders/shared/cloud.h"
 
 namespace froxel {
-
-struct Bounds {
-    glm::dvec3 low{HUGE_VAL};
-    glm::dvec3 high{-HUGE_VAL};
-
-    void add(const glm::dvec3& point);
-    void add(const Bounds& other);
-    [[nodiscard]] bool is_empty() const { return low.x > high.x; }
-    [[nodiscard]] bool holds(const glm::dvec3& point) const { return clamp(point, low, high) == point; }
-    [[nodiscard]] glm::dvec3 centre() const { return (low + high) / 2.0; }
-    [[nodiscard]] double radius() const { return distance(low, high) / 2; }
-    [[nodiscard]] glm::dvec3 corner(int index) const;
-    /// Returns the box about this one after an affine transform.
-    [[nodiscard]] Bounds transformed(const glm::dmat4& matrix) const;
-};
 
 /// It is false for NaN too.
 inline bool is_in_bounds(const glm::dvec3& point) {
@@ -45,61 +29,23 @@ void append(std::vector<Element>& to, const std::vector<Element>& from) {
     to.insert(to.end(), from.begin(), from.end());
 }
 
-/// Asks for huge pages under a large array, which are faster to touch first and to scatter into.
-void advise_huge_pages(void* array, std::size_t bytes);
+/// The kinds of geometry. Each has `material` and the same four functions as Mesh. viewer/geometry/device_geometry.hpp
+/// says how a kind reaches the device.
+using Geometry = std::variant<Mesh, PointCloud>;
 
-/// Leaves new elements as they are, so that the threads which fill them are the first to touch their pages.
-template <class Element>
-struct Uninitialised : std::allocator<Element> {
-    Element* allocate(std::size_t count) {
-        Element* const array = std::allocator<Element>::allocate(count);
-        advise_huge_pages(array, count * sizeof(Element));
-        return array;
-    }
-    template <class Other>
-    void construct(Other* /*place*/) {}
-    template <class Other>
-    void construct(Other* place, const Other& value) {
-        *place = value;
-    }
-};
+std::size_t primitive_count(const Geometry& geometry);
+std::uint32_t material_of(const Geometry& geometry);
 
-using gpu::CloudPoint;
-using CloudPoints = std::vector<CloudPoint, Uninitialised<CloudPoint>>;
-
-enum class CloudColor : std::uint8_t { rgb, intensity, height, classes };
-
-Bounds bounds_of(std::span<const CloudPoint> points);
-
-/// Triangles or points of one material. Each array of the vertices is empty or as long as `positions`.
-struct Mesh {
-    std::vector<glm::vec3> positions;
-    std::vector<glm::vec3> normals;  ///< Where they are absent or 0, faces are flat.
-    std::vector<glm::vec4> tangents;
-    std::array<std::vector<glm::vec2>, 2> uvs;
-    std::vector<glm::vec4> colors;
-    std::vector<std::uint32_t> indices;
-    CloudPoints points;
-    std::optional<CloudColor> coloring;  ///< Only while the points are raw; see formats/scans/cloud.hpp.
-    bool stands_for_lines = false;
-    std::uint32_t material = 0;
-
-    [[nodiscard]] Bounds bounds() const;
-};
-
-struct Facet {
-    std::array<glm::dvec3, 3> corners;
-    glm::dvec3 area_normal;
-};
-
-/// A mesh's triangle or point, after a transform.
-Facet facet_of(const Mesh& mesh, std::size_t index, const glm::dmat4& world_from_mesh);
+/// Returns the box about a kind's corners, in its own space.
+Bounds corner_bounds(const auto& kind) {
+    return bounds_over(kind.corner_count(), [&](std::size_t i) { return kind.corner(i); });
+}
 
 struct Instance {
-    std::uint32_t mesh = 0;
+    std::uint32_t geometry = 0;
     glm::dmat4 world_from_mesh{1};
     glm::vec4 tint{1};                      ///< It multiplies the base colour and the opacity.
-    std::optional<std::uint32_t> material;  ///< In place of the mesh's.
+    std::optional<std::uint32_t> material;  ///< It overrides the geometry's.
 };
 
 /// Pixels run from the top left. Only one of the two arrays is filled.
@@ -126,7 +72,7 @@ struct DistantLight {
 };
 
 struct Scene {
-    std::vector<Mesh> meshes;
+    std::vector<Geometry> geometries;
     std::vector<Instance> instances;
     std::vector<Material> materials;
     std::vector<Texture> textures;
@@ -141,7 +87,7 @@ struct Scene {
 
     void merge(Scene other);
     [[nodiscard]] std::uint32_t material_of(const Instance& instance) const {
-        return instance.material.value_or(meshes[instance.mesh].material);
+        return instance.material.value_or(froxel::material_of(geometries[instance.geometry]));
     }
     [[nodiscard]] std::uint64_t triangle_count() const;
     [[nodiscard]] std::uint64_t point_count() const;
@@ -149,18 +95,20 @@ struct Scene {
     [[nodiscard]] std::vector<Bounds> instance_bounds() const;
     [[nodiscard]] Bounds bounds() const;
 
-    /// Calls `visit(instance, corners, area_normal)` in world space for each triangle, or for about one in `stride`
-    /// with its area scaled to stand for the rest. A point counts as a triangle with its corners in one place.
-    template <class Visit>
-    void for_each_facet(const Visit& visit, std::size_t stride = 1) const {
+    /// Calls `visit(instance, facet)` for each primitive, or for about one in `stride` with its area scaled up to stand
+    /// for the rest.
+    void for_each_facet(const auto& visit, std::size_t stride = 1) const {
         for (const Instance& instance : instances) {
-            const Mesh& mesh = meshes[instance.mesh];
-            const std::size_t count = mesh.points.size() + mesh.indices.size() / 3;
-            const std::size_t step = std::min(stride, 1 + count / 64);
-            for (std::size_t i = 0; i < count; i += step) {
-                const Facet facet = facet_of(mesh, i, instance.world_from_mesh);
-                visit(instance, facet.corners, facet.area_normal * double(std::min(step, count - i)));
-            }
+            const auto visit_all = [&](const auto& kind) {
+                const std::size_t count = kind.primitive_count();
+                const std::size_t step = std::min(stride, 1 + count / 64);
+                for (std::size_t i = 0; i < count; i += step) {
+                    Facet facet = kind.facet(i, instance.world_from_mesh);
+                    facet.area_normal *= double(std::min(step, count - i));
+                    visit(instance, facet);
+                }
+            };
+            std::visit(visit_all, geometries[instance.geometry]);
         }
     }
 };

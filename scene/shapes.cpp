@@ -98,8 +98,8 @@ Mesh make_sheet(glm::ivec2 steps, const std::function<glm::vec3(float u, float v
 std::uint32_t add_mesh(Scene& scene, Mesh mesh, const Material& material) {
     mesh.material = static_cast<std::uint32_t>(scene.materials.size());
     scene.materials.push_back(material);
-    scene.meshes.push_back(std::move(mesh));
-    return static_cast<std::uint32_t>(scene.meshes.size() - 1);
+    scene.geometries.emplace_back(std::move(mesh));
+    return static_cast<std::uint32_t>(scene.geometries.size() - 1);
 }
 
 void place(Scene& scene, std::uint32_t mesh, const glm::dvec3& position, const glm::dvec3& scale, double turn_radians) {

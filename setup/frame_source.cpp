@@ -23,8 +23,8 @@ bool outshines_the_rig(const Scene& scene) {
 }
 
 bool is_all_unlit(const Scene& scene) {
-    return std::ranges::all_of(scene.meshes, [&](const Mesh& mesh) {
-        return (scene.materials[mesh.material].flags & gpu::material_unlit) != 0;
+    return std::ranges::all_of(scene.geometries, [&](const Geometry& geometry) {
+        return (scene.materials[material_of(geometry)].flags & gpu::material_unlit) != 0;
     });
 }
 

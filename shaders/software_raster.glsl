@@ -2,15 +2,21 @@
 // Kerbl and Wimmer, "Rendering Point Clouds with Compute Shaders and Vertex Order Optimization" (2021).
 //
 // Clip-space positions here have x and y in pixels of the view, times w.
+#define SOFTWARE_RASTER
 #extension GL_EXT_shader_atomic_int64 : require
 #extension GL_EXT_shader_explicit_arithmetic_types_int64 : require
 #include "shaders/frame.glsl"
 
 FROXEL_ARRAY(Longs, uint64_t, 8)
 
-// A disc bulges toward the eye by this share of its radius. Where discs overlap, each pixel then shows the closest
-// point.
-const float bulge = 0.75;
+const int most_pixels = 1024;  // A thread draws no primitive that covers more.
+
+// A corner of the triangle that the hardware draws for a large primitive. See keep_within_disc.
+struct LargeCorner {
+    vec4 position;
+    vec2 place;
+    vec2 recess;
+};
 
 mat4 clip_from_mesh(uint instance) {
     mat4 from_mesh = mat4(frame.scene.instances.at[instance].world_from_mesh);
@@ -19,27 +25,24 @@ mat4 clip_from_mesh(uint instance) {
     return mat4(middle.x, 0, 0, 0, 0, middle.y, 0, 0, 0, 0, 1, 0, middle, 0, 1) * (pass.clip_from_eye * from_mesh);
 }
 
-// Returns the most that each coordinate changes over a unit of the mesh.
-vec4 stretch_of(mat4 clip) { return sqrt(clip[0] * clip[0] + clip[1] * clip[1] + clip[2] * clip[2]); }
-
-vec4 corner_of(mat4 clip, Vec3s positions, uint index) {
-    return clip * vec4(positions.at[frame.scene.indices.at[index]], 1.0);
+// Leaves a large primitive to the hardware. Returns false for a disc that finds the list full; triangles always fit.
+bool defer(uint id, bool is_disc) {
+    if (is_disc && pass.large_list.at[0] >= 3u * most_large_discs) return false;
+    pass.large_list.at[large_header + atomicAdd(pass.large_list.at[0], 3u) / 3u] = id;
+    return true;
 }
 
-// Discs are drawn smaller in a depth map, which can do with a few holes.
-float drawn_share() { return pass.viewport.winding == 0.0 ? 0.8 : 1.0; }
-
-// Returns a disc's centre, and two radii at right angles.
-mat3x4 disc_in_clip(mat4 clip, vec4 centre, uint disc, float radius) {
-    vec3 normal = disc_normal(disc);  // Its z is not negative.
-    vec2 bent = normal.xy / (1.0 + normal.z);
-    vec3 first = vec3(1.0, 0.0, 0.0) - normal.x * vec3(bent, 1.0);
-    vec3 second = vec3(0.0, 1.0, 0.0) - normal.y * vec3(bent, 1.0);
-    return mat3x4(centre, mat3x4(clip) * (radius * first), mat3x4(clip) * (radius * second));
+// Returns the first and the last pixel with its centre between two positions.
+ivec4 pixels_between(vec2 low, vec2 high) {
+    vec2 extent = vec2(pass.viewport.extent);
+    return ivec4(ceil(clamp(low - 0.5, vec2(0.0), extent)), floor(clamp(high - 0.5, vec2(-1.0), extent - 1.0)));
 }
 
-// Returns how z and w change from a disc's centre to its rim, besides its slope.
-vec2 rim_recess(vec4 stretch, float radius) { return bulge * radius * vec2(-stretch.z, stretch.w); }
+int pixel_count(ivec4 box) { return max(box.z - box.x + 1, 0) * max(box.w - box.y + 1, 0); }
+
+ivec2 next_pixel(ivec2 pixel, ivec4 box) { return pixel.x < box.z ? pixel + ivec2(1, 0) : ivec2(box.x, pixel.y + 1); }
+
+float cross_of(vec2 a, vec2 b) { return a.x * b.y - a.y * b.x; }
 
 void keep_nearest(ivec2 pixel, float depth, uint id) {
     if (!(depth > 0.0 && depth <= 1.0)) return;
@@ -57,3 +60,5 @@ void keep_within_disc(ivec2 pixel, vec2 place, vec2 z_and_w, vec2 recess, uint i
     z_and_w += share * recess;
     if (share <= 1.0) keep_nearest(pixel, z_and_w.x / z_and_w.y, id);
 }
+
+#include "shaders/geometry/kinds.glsl"

@@ -9,6 +9,6 @@ layout(constant_id = 6) const bool has_cones = false;
 layout(constant_id = 7) const bool has_rectangles = false;
 layout(constant_id = 8) const bool has_casters = false;
 layout(constant_id = 9) const bool has_holes = false;
-layout(constant_id = 10) const bool has_points = false;
+layout(constant_id = 10) const uint geometry_kinds = 0u;  // Each kind in the scene has a bit.
 
 bool has(uint lobe) { return (lobes & lobe) != 0u; }

@@ -52,7 +52,7 @@ void Pipelines::bind(VkCommandBuffer commands, std::uint32_t slot) const {
 
 vk::Owned<VkPipeline> Pipelines::make(const PipelineKey& key) const {
     Specialisation constants = key.constants;
-    constants.has_points = scene_->points() > 0 ? VK_TRUE : VK_FALSE;
+    constants.geometry_kinds = scene_->kinds();
     const auto kind = key.raster ? VK_SHADER_STAGE_FRAGMENT_BIT : VK_SHADER_STAGE_COMPUTE_BIT;
     std::optional<vk::Stage> stage;
     if (key.shader.spirv != nullptr) stage.emplace(*device_, kind, key.shader.spirv(), words_of(constants));

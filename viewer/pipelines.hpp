@@ -31,7 +31,7 @@ struct Specialisation {
     VkBool32 has_rectangles = VK_FALSE;
     VkBool32 has_casters = VK_FALSE;
     VkBool32 has_holes = VK_FALSE;
-    VkBool32 has_points = VK_FALSE;  ///< Pipelines sets this one.
+    std::uint32_t geometry_kinds = 0;  ///< Pipelines sets this one.
 
     auto operator<=>(const Specialisation&) const = default;
 };

@@ -29,12 +29,12 @@ std::vector<glm::dvec3> sample_positions(const Scene& scene) {
     const std::size_t instances = scene.instances.size();
     for (std::size_t i = 0; i < instances; i += 1 + instances / sample_size) {
         const Instance& instance = scene.instances[i];
-        const Mesh& mesh = scene.meshes[instance.mesh];
-        const std::size_t count = mesh.points.size() + mesh.indices.size();
-        for (std::size_t k = 0; k < count; k += 1 + count * std::min(instances, sample_size) / sample_size) {
-            const glm::vec3 position = mesh.points.empty() ? mesh.positions[mesh.indices[k]] : mesh.points[k].position;
-            sample.emplace_back(instance.world_from_mesh * glm::dvec4(position, 1));
-        }
+        const auto add_corners = [&](const auto& kind) {
+            const std::size_t count = kind.corner_count();
+            for (std::size_t k = 0; k < count; k += 1 + count * std::min(instances, sample_size) / sample_size)
+                sample.emplace_back(instance.world_from_mesh * glm::dvec4(kind.corner(k), 1));
+        };
+        std::visit(add_corners, scene.geometries[instance.geometry]);
     }
     return sample;
 }

@@ -34,10 +34,11 @@ std::vector<SurfacePoint> sample_surface(const Scene& scene, const Scatter& scat
     const auto next_mark = [&] { return area * (double(points.size()) + 0.999 * random.unit()) / double(count); };
     double mark = next_mark();
     double passed = 0;
-    const auto visit = [&](const Instance& instance, const std::array<glm::dvec3, 3>& corners, glm::dvec3 area_normal) {
+    const auto visit = [&](const Instance& /*instance*/, Facet facet) {
+        auto& [corners, area_normal, is_point] = facet;
         passed += length(area_normal);
         // A disc has no front. Ground is lit from above, and a wall from either side.
-        if (!scene.meshes[instance.mesh].points.empty() && mark < passed) {
+        if (is_point && mark < passed) {
             const double rise = dot(normalize(area_normal), scatter.up);
             if ((std::abs(rise) > 0.3 ? rise : random.unit() - 0.5) < 0) area_normal = -area_normal;
         }
@@ -82,8 +83,7 @@ Lights scatter_lights(const Scene& scene, const Scatter& scatter) {
     check_light_count(scatter.count);
     if (scatter.count == 0) return {};
     double area = 0;
-    scene.for_each_facet([&](const Instance& /*instance*/, const auto& /*corners*/,
-                             const glm::dvec3& area_normal) { area += length(area_normal); },
+    scene.for_each_facet([&](const Instance& /*instance*/, const Facet& facet) { area += length(facet.area_normal); },
                          stride_for(scene, scatter.count));
     if (!(area > 0)) throw Error("there is no surface to scatter lights over");
 

@@ -3,7 +3,6 @@
 #ifndef FROXEL_SHARED_FRAME_H
 #define FROXEL_SHARED_FRAME_H
 
-#include "shaders/shared/cloud.h"
 #include "shaders/shared/lists.h"
 #include "shaders/shared/material.h"
 #include "shaders/shared/shadows.h"
@@ -104,13 +103,14 @@ struct FROXEL_ALIGN(16) Meshlet {
     uint variant;  // The number of the shading variant that the material needs.
 };
 
-// More of a part that is drawn in a compute shader. Those come first.
+// What the software raster must also know of a meshlet. Its meshlets have the first numbers.
 struct SoftwareMeshlet {
-    vec3 centre;  // Of a sphere about it, in its mesh's space.
+    vec3 centre;  // This and the radius give a sphere about it, in its geometry's own space.
     float radius;
-    CloudPoints points;  // Null for triangles.
+    uint kind;  // See shaders/geometry/kinds.glsl.
     uint count;
-    float disc_radius;  // The geometric mean.
+    Words primitives;  // The kind says what these are, and a mesh has none.
+    float primitive_radius;
 };
 
 struct FarLight {
@@ -145,7 +145,7 @@ struct Feedback {
 
 FROXEL_INPUT_ARRAY(DrawnInstances, DrawnInstance, 8)
 FROXEL_INPUT_ARRAY(Meshlets, Meshlet, 16)
-FROXEL_INPUT_ARRAY(SoftwareMeshlets, SoftwareMeshlet, 16)
+FROXEL_INPUT_ARRAY(SoftwareMeshlets, SoftwareMeshlet, 8)
 FROXEL_ARRAY(Feedbacks, Feedback, 8)
 
 struct SceneArrays {

@@ -29,7 +29,7 @@ protected:
     Places points(std::string_view text) {
         Places places;
         const Scene scene = cloud(text);
-        for (const CloudPoint& point : scene.meshes.at(0).points)
+        for (const CloudPoint& point : std::get<PointCloud>(scene.geometries.at(0)).points)
             add(places, scene.instances.at(0).world_from_mesh * glm::dvec4(point.position, 1));
         return places;
     }

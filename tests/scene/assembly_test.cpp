@@ -36,7 +36,7 @@ protected:
 std::map<std::array<std::int64_t, 3>, std::uint32_t> colors_of(const Scene& scene) {
     std::map<std::array<std::int64_t, 3>, std::uint32_t> colors;
     for (const Instance& instance : scene.instances) {
-        for (const CloudPoint& point : scene.meshes[instance.mesh].points) {
+        for (const CloudPoint& point : std::get<PointCloud>(scene.geometries[instance.geometry]).points) {
             const glm::i64vec4 place(round(100.0 * instance.world_from_mesh * glm::dvec4(point.position, 1)));
             colors[{place.x, place.y, place.z}] = point.color;
         }
@@ -117,7 +117,8 @@ TEST_F(Assembly, TilesInFeetAndInMetresLieSideBySide) {
 TEST_F(Assembly, RoundingBetweenFlatTilesIsNotSpreadOverTheRamp) {
     const Scene scene = read_scenes(std::array{folder.write("a.xyz", "0 0 100\n9 9 100\n"),
                                                folder.write("b.xyz", "10 0 100.00002\n19 9 100.00002\n")});
-    EXPECT_EQ(scene.meshes.at(0).points.at(0).color, scene.meshes.at(1).points.at(0).color);
+    EXPECT_EQ(std::get<PointCloud>(scene.geometries.at(0)).points.at(0).color,
+              std::get<PointCloud>(scene.geometries.at(1)).points.at(0).color);
 }
 
 TEST_F(Assembly, AGltfIsTurnedAndScaledToAScanWithAllThatMovesInIt) {

@@ -12,7 +12,7 @@ namespace {
 // Positions in hundredths, and colours.
 std::set<std::array<std::int64_t, 4>> points_of(const Scene& scene) {
     std::set<std::array<std::int64_t, 4>> points;
-    for (const CloudPoint& point : scene.meshes.at(0).points) {
+    for (const CloudPoint& point : std::get<PointCloud>(scene.geometries.at(0)).points) {
         const glm::i64vec4 place(round(100.0 * scene.instances.at(0).world_from_mesh * glm::dvec4(point.position, 1)));
         points.insert({place.x, place.y, place.z, point.color});
     }
@@ -25,7 +25,7 @@ Scene fixture(const std::string& name, const SceneOptions& options = {}) {
 
 std::size_t color_count(const Scene& scene) {
     std::set<std::uint32_t> colors;
-    for (const CloudPoint& point : scene.meshes.at(0).points) colors.insert(point.color);
+    for (const CloudPoint& point : std::get<PointCloud>(scene.geometries.at(0)).points) colors.insert(point.color);
     return colors.size();
 }
 

@@ -11,7 +11,8 @@ auto is_near(const glm::dvec3& wanted) {
 }
 
 Facet triangle_of(const Scene& scene, std::size_t instance = 0) {
-    return facet_of(scene.meshes.at(scene.instances.at(instance).mesh), 0, scene.instances[instance].world_from_mesh);
+    return std::get<Mesh>(scene.geometries.at(scene.instances.at(instance).geometry))
+        .facet(0, scene.instances[instance].world_from_mesh);
 }
 
 // The first corner follows a hip, the last a head 2 above it, and the second both alike.
@@ -48,7 +49,7 @@ TEST_F(GltfSkin, TurnsNormalsAndTangents) {
     primitive()["attributes"]["NORMAL"] = add("VEC3", {0, 0, 1, 0, 0, 1, 0, 0, 1});
     primitive()["attributes"]["TANGENT"] = add("VEC4", {1, 0, 0, 1, 1, 0, 0, 1, 1, 0, 0, -1});
     root["nodes"][3]["rotation"] = {0, std::sqrt(0.5), 0, std::sqrt(0.5)};
-    const Mesh mesh = read().meshes.at(0);
+    const Mesh mesh = std::get<Mesh>(read().geometries.at(0));
     EXPECT_THAT(mesh.normals,
                 ElementsAre(is_near({0, 0, 1}), is_near({std::sqrt(0.5), 0, std::sqrt(0.5)}), is_near({1, 0, 0})));
     EXPECT_LT(distance(mesh.tangents.at(2), glm::vec4(0, 0, -1, -1)), 1e-6);
@@ -119,7 +120,7 @@ TEST_F(Gltf, ANodesMorphWeightsReplaceItsMeshs) {
     const Scene scene = read();
     EXPECT_THAT(triangle_of(scene, 0).corners[2], is_near({0, 12, 0.5}));
     EXPECT_THAT(triangle_of(scene, 1).corners[2], is_near({0, 1, 2}));
-    EXPECT_EQ(scene.instances.at(2).mesh, scene.instances[0].mesh);
+    EXPECT_EQ(scene.instances.at(2).geometry, scene.instances[0].geometry);
 }
 
 TEST_F(Gltf, MorphsEveryAttribute) {
@@ -129,7 +130,7 @@ TEST_F(Gltf, MorphsEveryAttribute) {
         {{"NORMAL", 0}, {"COLOR_0", 0}, {"TEXCOORD_0", pairs}, {"TANGENT", add("VEC4", std::vector<float>(12, -1))}});
     primitive()["targets"][0] = {{"NORMAL", ones}, {"TANGENT", ones}, {"COLOR_0", ones}, {"TEXCOORD_0", pairs}};
     root["meshes"][0]["weights"] = {-0.5};
-    const Mesh mesh = read().meshes.at(0);
+    const Mesh mesh = std::get<Mesh>(read().geometries.at(0));
     EXPECT_EQ(mesh.normals.at(1), glm::vec3(0.5, -0.5, -0.5));
     EXPECT_EQ(mesh.tangents.at(1), glm::vec4(-1.5, -1.5, -1.5, -1));
     EXPECT_EQ(mesh.colors.at(1), glm::vec4(0.5, 0, 0, 1));

@@ -16,7 +16,7 @@ TEST_F(Gltf, AMaterialMayUseAnyTwoUvSets) {
         primitive()["attributes"][std::format("TEXCOORD_{}", set)] = add("VEC2", std::vector(6, float(set)));
     json& material = root["materials"][0];
     const auto set_of = [](const Scene& scene, const gpu::TextureUse& use) {
-        return scene.meshes.at(0).uvs.at(use.uv_set).at(0).x;
+        return std::get<Mesh>(scene.geometries.at(0)).uvs.at(use.uv_set).at(0).x;
     };
     for (int i = 0; i < 16; ++i) {
         material["pbrMetallicRoughness"]["baseColorTexture"] = {{"index", 0}, {"texCoord", i / 4}};
@@ -76,7 +76,7 @@ TEST_F(Gltf, ReadsADataUriThatIsNotBase64) {
     std::string uri = "DATA:application/octet-stream,";
     for (const unsigned char byte : read_file(folder / "the data.bin")) uri += std::format("%{:02x}", byte);
     root["buffers"][0]["uri"] = uri;
-    EXPECT_THAT(read().meshes.at(0).positions, testing::ElementsAreArray(corners));
+    EXPECT_THAT(std::get<Mesh>(read().geometries.at(0)).positions, testing::ElementsAreArray(corners));
 }
 
 TEST_F(Gltf, AGlbsChunksGoByTheirTypes) {
@@ -91,7 +91,9 @@ TEST_F(Gltf, AGlbsChunksGoByTheirTypes) {
     EXPECT_EQ(read_glb(chunk("JSON", root.dump()), "bytes after the end").triangle_count(), 1);
     root["buffers"][0].erase("uri");
     EXPECT_THAT(
-        read_glb(chunk("JSON", root.dump() + '\0') + chunk("XMP", std::string(36, 'x')) + data).meshes.at(0).positions,
+        std::get<Mesh>(
+            read_glb(chunk("JSON", root.dump() + '\0') + chunk("XMP", std::string(36, 'x')) + data).geometries.at(0))
+            .positions,
         testing::ElementsAreArray(corners));
     EXPECT_THAT(error_of([&] { read_glb(data); }), HasSubstr("does not start with its JSON"));
     root["buffers"].push_back(json::object());
@@ -115,7 +117,7 @@ TEST_F(Gltf, IgnoresTangentsWithoutNormalsAndKeepsAbsentColoursOpaque) {
     primitive()["attributes"]["TANGENT"] = add("VEC4", std::vector<float>(12, 1));
     primitive()["attributes"]["COLOR_0"] = root["accessors"].size();
     root["accessors"].push_back({{"componentType", 5126}, {"type", "VEC3"}, {"count", 3}});
-    const Mesh mesh = read().meshes.at(0);
+    const Mesh mesh = std::get<Mesh>(read().geometries.at(0));
     EXPECT_THAT(mesh.tangents, ElementsAre());
     EXPECT_EQ(mesh.colors.at(2), glm::vec4(0, 0, 0, 1));
 }

@@ -94,7 +94,7 @@ TEST_F(Gltf, MapsMaterialExtensionsOntoOpenPbr) {
 
 TEST_F(Gltf, DecodesDataUris) {
     root["buffers"][0]["uri"] = "data:application/octet-stream;base64,AAAAAAAAAAAAAAAAAACAPwAAAAAAAAAAAAAAAAAAAEAAAAAA";
-    EXPECT_THAT(read().meshes.at(0).positions, testing::ElementsAreArray(corners));
+    EXPECT_THAT(std::get<Mesh>(read().geometries.at(0)).positions, testing::ElementsAreArray(corners));
 }
 
 TEST_F(Gltf, DecodesMeshopt) {
@@ -103,7 +103,7 @@ TEST_F(Gltf, DecodesMeshopt) {
     set_buffer(packed.data(), packed.size());
     root["bufferViews"][0]["extensions"]["KHR_meshopt_compression"] = {
         {"buffer", 0}, {"byteLength", packed.size()}, {"byteStride", 12}, {"count", 3}, {"mode", "ATTRIBUTES"}};
-    EXPECT_THAT(read().meshes.at(0).positions, testing::ElementsAreArray(corners));
+    EXPECT_THAT(std::get<Mesh>(read().geometries.at(0)).positions, testing::ElementsAreArray(corners));
 }
 
 TEST_F(Gltf, DecodesDraco) {
@@ -117,7 +117,7 @@ TEST_F(Gltf, DecodesDraco) {
     root["accessors"][0].erase("bufferView");
     root["meshes"][0]["primitives"][0]["extensions"]["KHR_draco_mesh_compression"] = {
         {"bufferView", 0}, {"attributes", {{"POSITION", 0}}}};
-    EXPECT_THAT(read().meshes.at(0).positions, testing::UnorderedElementsAreArray(corners));
+    EXPECT_THAT(std::get<Mesh>(read().geometries.at(0)).positions, testing::UnorderedElementsAreArray(corners));
 }
 
 TEST_F(Gltf, BadFilesNameThePlace) {
@@ -159,9 +159,9 @@ TEST_F(Gltf, AnyOneWrongValueIsReadOrRefused) {
 TEST_F(Gltf, ReadsSparseAccessorsPointsLinesAndKeyframes) {
     const Scene scene = read_scene(fixture_path("formats/moving.glb"));
     EXPECT_EQ(scene.triangle_count(), 1);
-    EXPECT_THAT(scene.meshes.at(1).points,
+    EXPECT_THAT(std::get<PointCloud>(scene.geometries.at(1)).points,
                 testing::UnorderedElementsAre(is_at({0, 0, 0}), is_at({1, 0, 0}), is_at({0, 1, 0})));
-    EXPECT_TRUE(scene.meshes.at(2).stands_for_lines);
+    EXPECT_TRUE(std::get<Mesh>(scene.geometries.at(2)).stands_for_lines);
     EXPECT_EQ(scene.animation.duration_seconds(), 1);
     const Moment moment = moment_of(scene, 0.5);
     EXPECT_EQ(moment.lights.at(0).position, glm::dvec3(1.5, 0, 1));

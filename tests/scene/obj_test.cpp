@@ -13,9 +13,7 @@ constexpr std::string_view triangle = "v 0 0 0\nv 1 0 0\nv 0 1 0\nvt 0 0\nusemtl
 
 double area_of(const Scene& scene) {
     double area = 0;
-    scene.for_each_facet([&](const Instance& /*instance*/, const auto& /*corners*/, const glm::dvec3& area_normal) {
-        area += length(area_normal);
-    });
+    scene.for_each_facet([&](const Instance& /*instance*/, const Facet& facet) { area += length(facet.area_normal); });
     return area;
 }
 
@@ -47,7 +45,8 @@ TEST(Obj, FindsTexturesHoweverTheirPathsAreWritten) {
         folder.write("my paints.mtl", std::format("newmtl paint\r\nmap_Kd {}\r\n", path));
         const Scene scene = read_scene(folder / "a.obj");
         EXPECT_THAT(scene.warnings, ElementsAre()) << path;
-        EXPECT_EQ(scene.materials.at(scene.meshes.at(0).material).textures.base_color.texture, 0) << path;
+        EXPECT_EQ(scene.materials.at(std::get<Mesh>(scene.geometries.at(0)).material).textures.base_color.texture, 0)
+            << path;
     }
 }
 

@@ -36,7 +36,7 @@ TEST_F(Ply, ColoursOfAnyTypeAreTheSameAndNoFacesMakeACloud) {
             "element face 0\nproperty list uchar int vertex_indices\nend_header\n1 2 3 {2}\n",
             xyz, type, values));
         ASSERT_EQ(scene.point_count(), 1) << type;
-        EXPECT_EQ(scene.meshes[0].points[0].color, 0x0033ffU) << type;
+        EXPECT_EQ(std::get<PointCloud>(scene.geometries[0]).points[0].color, 0x0033ffU) << type;
     }
 }
 
@@ -54,7 +54,7 @@ TEST_F(Ply, LineEndsByteOrderAndExtraElementsLeaveTheSameMesh) {
             }
             file += binary(is_big, '\1', short{10}, 0.0, '\n', 0.F, 0.F, 1.0, '\r', 0.F, 0.F, 0.0, ' ', 2.F, 0.F, '\3',
                            0, 1, 2, 0.5F, 7);
-            const Mesh mesh = read(file).meshes.at(0);
+            const Mesh mesh = std::get<Mesh>(read(file).geometries.at(0));
             EXPECT_THAT(mesh.positions, ElementsAre(glm::vec3(0), glm::vec3(1, 0, 0), glm::vec3(0, 2, 0)));
             EXPECT_THAT(mesh.indices, ElementsAre(0, 1, 2));
         }
@@ -65,7 +65,7 @@ TEST_F(Ply, TakesATextureWithCoordinatesOnItsFaces) {
     const Scene scene = read_scene(fixture_path("formats/mesh-ascii.ply"));
     EXPECT_EQ(scene.triangle_count(), 2);
     EXPECT_THAT(scene.images.at(0).rgba, ElementsAre(0x20, 0x80, 0xff, 0xff));
-    const Mesh& mesh = scene.meshes.at(0);
+    const Mesh& mesh = std::get<Mesh>(scene.geometries.at(0));
     for (std::size_t i = 0; i < mesh.positions.size(); ++i) {
         const glm::vec2 position = scene.instances.at(0).world_from_mesh * glm::dvec4(mesh.positions[i], 1);
         EXPECT_EQ(mesh.uvs[0].at(i), glm::vec2(position.x, 1 - position.y));
@@ -75,7 +75,7 @@ TEST_F(Ply, TakesATextureWithCoordinatesOnItsFaces) {
 TEST_F(Ply, SplatsAreColouredOrientedPointsAndSaySo) {
     const Scene scene = read_scene(fixture_path("formats/splats.ply"));
     EXPECT_THAT(scene.warnings, ElementsAre(HasSubstr("Gaussian splats")));
-    const CloudPoint& point = scene.meshes.at(0).points.at(0);
+    const CloudPoint& point = std::get<PointCloud>(scene.geometries.at(0)).points.at(0);
     EXPECT_EQ(point.color, 0x0080ffU);
     EXPECT_NEAR(std::abs(gpu::disc_normal(point.disc).x), 1, 1e-3)
         << "its thinnest axis, not the plane that it lies in";

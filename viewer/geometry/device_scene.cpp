@@ -1,7 +1,6 @@
 #include "viewer/geometry/device_scene.hpp"
 
 #include <algorithm>
-#include <format>
 
 #include "base/error.hpp"
 #include "viewer/geometry/scene_limits.hpp"
@@ -9,12 +8,12 @@
 namespace froxel {
 namespace {
 
-// Below these, the rasteriser is as fast.
-constexpr std::size_t least_dense_scene = 500'000;
-constexpr std::size_t least_dense_mesh = gpu::meshlet_size;
-constexpr std::size_t most_dense_scene = std::size_t{1} << 28;  // Each takes room in DenseRaster's list.
+// The hardware is as fast for a scene or a mesh with fewer triangles.
+constexpr std::size_t least_software_scene = 500'000;
+constexpr std::size_t least_software_mesh = gpu::meshlet_size;
+constexpr std::size_t most_software_scene = std::size_t{1} << 28;  // Each takes room in the list of large primitives.
 
-// The inverse transpose up to a positive factor, which a flattening transform has too.
+// Returns the inverse transpose up to a positive factor, which a flattening transform has too.
 glm::dmat3 normal_matrix(const glm::dmat3& matrix) {
     const glm::dmat3 cofactors(cross(matrix[1], matrix[2]), cross(matrix[2], matrix[0]), cross(matrix[0], matrix[1]));
     const double size = length(cofactors[0]) + length(cofactors[1]) + length(cofactors[2]);
@@ -27,7 +26,7 @@ Coverage coverage_of(const Material& material) {
     return material.opacity_cutoff > 0 ? Coverage::holed : Coverage::solid;
 }
 
-// Whether it reads the picture behind it; see add_transparency in shaders/shade.glsl.
+// Returns whether the material reads the picture behind it; see add_transparency in shaders/shade.glsl.
 bool refracts(const Material& material) {
     const bool is_smooth = material.inputs.specular_roughness < gpu::smoothest_blur &&
                            material.textures.specular_roughness.texture < 0 &&
@@ -37,7 +36,7 @@ bool refracts(const Material& material) {
 }
 
 struct Shape {
-    double mean_chord = 0;  // Of a closed body, four times its volume over its area (Cauchy).
+    double mean_chord = 0;  // For a closed body it is four times the volume over the area (Cauchy).
     double curved_share = 0;
 };
 
@@ -46,9 +45,7 @@ Shape shape_of(const Mesh& mesh, const Bounds& bounds) {
     double area = 1e-100;
     double curved_area = 0;
     for (std::size_t i = 0; i < mesh.indices.size(); i += 3) {
-        const auto corner = [&](std::size_t k) {
-            return glm::dvec3(mesh.positions[mesh.indices[i + k]]) - bounds.centre();
-        };
+        const auto corner = [&](std::size_t k) { return glm::dvec3(mesh.corner(i + k)) - bounds.centre(); };
         const auto turn = [&](std::size_t k) {
             return distance(mesh.normals[mesh.indices[i + k]], mesh.normals[mesh.indices[i]]);
         };
@@ -61,12 +58,12 @@ Shape shape_of(const Mesh& mesh, const Bounds& bounds) {
 }
 
 // A glTF material gives its thickness in the mesh's units. For any other, it comes from the mesh's shape.
-void add_volume(gpu::DrawnInstance& instance, const Material& material, const Mesh& mesh, const Bounds& bounds,
+void add_volume(gpu::DrawnInstance& instance, const Material& material, const Geometry& geometry, const Bounds& bounds,
                 std::optional<Shape>& shape) {
     const std::uint32_t lobes = lobes_of(material);
     if ((lobes & (gpu::lobe_subsurface | gpu::lobe_transmission)) == 0) return;
     double thickness = std::cbrt(std::abs(determinant(glm::dmat3(instance.world_from_mesh))));
-    if (!shape) shape = shape_of(mesh, bounds);
+    if (!shape) shape = std::holds_alternative<Mesh>(geometry) ? shape_of(std::get<Mesh>(geometry), bounds) : Shape{};
     if ((material.flags & gpu::material_from_gltf) == 0) thickness *= shape->mean_chord;
     instance.curved_share = static_cast<float>(shape->curved_share);
     instance.thickness = static_cast<float>(thickness);
@@ -77,27 +74,37 @@ void add_volume(gpu::DrawnInstance& instance, const Material& material, const Me
 }
 
 template <class Element>
-vk::Buffer upload(vk::Device& device, const std::vector<Element>& elements) {
-    vk::Buffer buffer(device, std::span(elements).size_bytes(), vk::Placement::device);
+vk::Buffer upload(vk::Device& device, const std::vector<Element>& elements, const char* name) {
+    vk::Buffer buffer(device, std::span(elements).size_bytes(), vk::Placement::device, name);
     vk::upload(device, std::as_bytes(std::span(elements)), buffer);
     return buffer;
 }
 
-void check_limits(const vk::Adapter& adapter, const Scene& scene) {
-    check_scene_limits(scene);
-    if (scene.point_count() > 0 && !adapter.can_bin)
-        throw Error(adapter.name + " lacks the compute features that point clouds need");
+// The hardware draws only meshes, and in a large scene only those that are small or not solid.
+bool uses_software_raster(const Geometry& geometry, const Material& material, bool is_large_scene) {
+    return !std::holds_alternative<Mesh>(geometry) ||
+           (is_large_scene && primitive_count(geometry) >= least_software_mesh &&
+            coverage_of(material) == Coverage::solid);
 }
 
 }  // namespace
 
 DeviceScene::DeviceScene(vk::Device& device, const Scene& scene)
-    : meshes_(device, scene.meshes),
-      textures_(device, scene),
-      instance_bounds_(scene.instances.size()),
-      points_(scene.point_count()) {
-    check_limits(device.adapter(), scene);
+    : geometries_(device, scene.geometries), textures_(device, scene), instance_bounds_(scene.instances.size()) {
+    check_scene_limits(scene);
+    for (const Instance& instance : scene.instances) {
+        const Geometry& geometry = scene.geometries[instance.geometry];
+        if (primitive_count(geometry) > 0) kinds_ |= 1U << geometry.index();
+        if (!std::holds_alternative<Mesh>(geometry)) other_primitives_ += primitive_count(geometry);
+    }
+    if (other_primitives_ > 0 && !device.adapter().can_bin)
+        throw Error(device.adapter().name + " lacks the compute features that point clouds need");
     restyle(device, scene);
+}
+
+// Every triangle must fit. Others stop at a limit, though each thread that is running then may add one more.
+std::size_t DeviceScene::most_large_primitives() const {
+    return software_triangles_ + std::min(other_primitives_, std::size_t{2} * gpu::most_large_discs);
 }
 
 void DeviceScene::restyle(vk::Device& device, const Scene& scene) {
@@ -107,71 +114,66 @@ void DeviceScene::restyle(vk::Device& device, const Scene& scene) {
     bounds_ = {};
     software_triangles_ = 0;
     const std::uint64_t triangles = scene.triangle_count();
-    const bool has_dense_meshes =
-        device.adapter().can_bin && triangles >= least_dense_scene && triangles <= most_dense_scene;
-    const auto is_dense = [&](const Instance& instance) {
-        const Mesh& mesh = scene.meshes[instance.mesh];
-        return !mesh.points.empty() || (has_dense_meshes && mesh.indices.size() / 3 >= least_dense_mesh &&
-                                        coverage_of(scene.materials[scene.material_of(instance)]) == Coverage::solid);
-    };
-    for (const Instance& instance : scene.instances)
-        instances_.push_back({{.vertices = meshes_[instance.mesh].vertices, .tint = instance.tint},
-                              instance.world_from_mesh,
-                              instance.mesh});
+    const bool is_large =
+        device.adapter().can_bin && triangles >= least_software_scene && triangles <= most_software_scene;
+    for (const Instance& instance : scene.instances) {
+        const DeviceGeometry& geometry = geometries_[instance.geometry];
+        instances_.push_back(
+            {{.vertices = geometry.vertices, .tint = instance.tint}, instance.world_from_mesh, &geometry});
+    }
 
-    std::vector<gpu::Meshlet> parts;
-    std::vector<gpu::SoftwareMeshlet> software_meshlets;
-    std::vector<std::optional<Shape>> shapes(scene.meshes.size());
-    for (const bool takes_dense : {true, false}) {
+    std::vector<gpu::Meshlet> meshlets;
+    std::vector<gpu::SoftwareMeshlet> software;
+    std::vector<std::optional<Shape>> shapes(scene.geometries.size());
+    for (const bool in_software : {true, false}) {  // The software raster's meshlets get the first numbers.
         std::map<std::uint32_t, DrawStyle> styles;
         for (std::uint32_t number = 0; number < instances_.size(); ++number) {
             const Instance& instance = scene.instances[number];
-            const DeviceMesh& mesh = meshes_[instance.mesh];
-            if (is_dense(instance) != takes_dense || mesh.parts.empty()) continue;
-            const std::uint32_t material = scene.material_of(instance);
-            if (!styles.contains(material)) styles[material] = style_of(scene.materials[material], takes_dense);
-            add_draws(scene, number, styles[material], parts);
-            if (takes_dense)
-                std::ranges::transform(mesh.parts, std::back_inserter(software_meshlets), &MeshPart::dense);
+            const Geometry& source = scene.geometries[instance.geometry];
+            const DeviceGeometry& geometry = geometries_[instance.geometry];
+            const std::uint32_t index = scene.material_of(instance);
+            const Material& material = scene.materials[index];
+            if (geometry.meshlets.empty() || uses_software_raster(source, material, is_large) != in_software) continue;
+            if (!styles.contains(index)) styles[index] = style_of(material, in_software);
+            add_draws(number, index, styles[index], meshlets);
+            if (in_software)
+                std::ranges::transform(geometry.meshlets, back_inserter(software), &DeviceMeshlet::software);
+            if (in_software && std::holds_alternative<Mesh>(source)) software_triangles_ += primitive_count(source);
             place(number, instance.world_from_mesh);
-            add_volume(instances_[number].drawn, scene.materials[material], scene.meshes[instance.mesh], mesh.bounds,
-                       shapes[instance.mesh]);
+            add_volume(instances_[number].drawn, material, source, geometry.bounds, shapes[instance.geometry]);
             bounds_.add(instance_bounds_[number]);
         }
     }
-    software_meshlet_count_ = static_cast<std::uint32_t>(software_meshlets.size());
-    parts_ = upload(device, parts);
-    software_meshlets_ = upload(device, software_meshlets);
-    materials_ = upload(device, std::vector<gpu::Material>(scene.materials.begin(), scene.materials.end()));
+    software_meshlet_count_ = static_cast<std::uint32_t>(software.size());
+    meshlets_ = upload(device, meshlets, "meshlets");
+    software_meshlets_ = upload(device, software, "software meshlets");
+    materials_ =
+        upload(device, std::vector<gpu::Material>(scene.materials.begin(), scene.materials.end()), "materials");
 }
 
-void DeviceScene::add_draws(const Scene& scene, std::uint32_t number, const DrawStyle& style,
-                            std::vector<gpu::Meshlet>& parts) {
-    const Instance& instance = scene.instances[number];
+void DeviceScene::add_draws(std::uint32_t number, std::uint32_t material, const DrawStyle& style,
+                            std::vector<gpu::Meshlet>& meshlets) {
     instances_[number].first_draw = draws_.size();
-    if (style.uses_software_raster) {
-        draws_.push_back({.instance = number, .style = style});
-        software_triangles_ += scene.meshes[instance.mesh].indices.size() / 3;
-    }
-    for (const MeshPart& part : meshes_[instance.mesh].parts) {
+    if (style.uses_software_raster) draws_.push_back({.instance = number, .style = style});
+    std::uint32_t first_index = instances_[number].geometry->first_index;
+    for (const DeviceMeshlet& meshlet : instances_[number].geometry->meshlets) {
+        const std::uint32_t indices = 3 * meshlet.software.count;
         if (!style.uses_software_raster)
-            draws_.push_back(
-                {static_cast<std::uint32_t>(parts.size()), number, part.first_index, 3 * part.dense.count, style});
-        parts.push_back({number, part.first_index, scene.material_of(instance), style.variant});
+            draws_.push_back({std::uint32_t(meshlets.size()), number, first_index, indices, style});
+        meshlets.push_back({number, std::exchange(first_index, first_index + indices), material, style.variant});
     }
 }
 
 void DeviceScene::place(std::uint32_t number, const glm::dmat4& world_from_mesh) {
     Placed& placed = instances_[number];
-    const DeviceMesh& mesh = meshes_[placed.mesh];
     const glm::dmat3 linear(world_from_mesh);
     Bounds& bounds = instance_bounds_[number] = {};
-    for (std::size_t i = 0; i < mesh.parts.size(); ++i) {
-        const bool is_dense = draws_[placed.first_draw].style.uses_software_raster;
-        const Bounds part = mesh.parts[i].bounds.transformed(world_from_mesh);
-        bounds.add(part);
-        Draw& draw = draws_[placed.first_draw + (is_dense ? 0 : i)];
-        draw.bounds = is_dense ? bounds : part;
+    for (std::size_t i = 0; i < placed.geometry->meshlets.size(); ++i) {
+        const bool is_one_draw = draws_[placed.first_draw].style.uses_software_raster;
+        const Bounds meshlet = placed.geometry->meshlets[i].bounds.transformed(world_from_mesh);
+        bounds.add(meshlet);
+        Draw& draw = draws_[placed.first_draw + (is_one_draw ? 0 : i)];
+        draw.bounds = is_one_draw ? bounds : meshlet;
         draw.is_mirrored = determinant(linear) < 0;
     }
     const glm::dvec3 sides = bounds.high - bounds.low;
@@ -191,24 +193,24 @@ bool DeviceScene::pose(const Poses& poses) {
     return true;
 }
 
-// Materials with the same lobes share a shader, which can read the textures of any of them.
-DrawStyle DeviceScene::style_of(const Material& material, bool is_dense) {
-    const Coverage coverage = is_dense ? Coverage::solid : coverage_of(material);
+// A variant can read the textures of any material that shares it.
+DrawStyle DeviceScene::style_of(const Material& material, bool in_software) {
+    const Coverage coverage = in_software ? Coverage::solid : coverage_of(material);
     const ShadingVariant wanted{
         .lobes = lobes_of(material),
         .is_transparent = coverage == Coverage::transparent,
         .hides = refracts(material) && (material.flags & gpu::material_blended) == 0 && material.opacity_cutoff == 0,
-        .is_always_resolved = is_dense};
+        .is_always_resolved = in_software};
     auto variant = std::ranges::find_if(variants_, [&](const ShadingVariant& each) {
         return each.lobes == wanted.lobes && each.is_transparent == wanted.is_transparent &&
-               each.hides == wanted.hides && each.is_always_resolved == is_dense;
+               each.hides == wanted.hides && each.is_always_resolved == in_software;
     });
     if (variant == variants_.end()) variant = variants_.insert(variant, wanted);
     variant->textured_inputs |= textured_inputs(material);
     return {.variant = static_cast<std::uint32_t>(variant - variants_.begin()),
             .coverage = coverage,
             .is_two_sided = (material.flags & gpu::material_two_sided) != 0,
-            .uses_software_raster = is_dense,
+            .uses_software_raster = in_software,
             .refracts = refracts(material)};
 }
 
@@ -221,7 +223,7 @@ gpu::SceneArrays DeviceScene::arrays(const vk::Device& device, const glm::dvec3&
         to[i] = instance;
     }
     return {.instances = instances.address(),
-            .meshlets = parts_.address(),
+            .meshlets = meshlets_.address(),
             .software_meshlets = software_meshlets_.address(),
             .indices = indices().address(),
             .materials = materials_.address(),

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "viewer/geometry/device_meshes.hpp"
+#include "viewer/geometry/device_geometry.hpp"
 #include "viewer/geometry/device_textures.hpp"
 
 namespace froxel {
@@ -45,10 +45,12 @@ public:
     [[nodiscard]] std::span<const Bounds> instance_bounds() const { return instance_bounds_; }
     [[nodiscard]] std::span<const Draw> draws() const { return draws_; }
     [[nodiscard]] std::span<const ShadingVariant> variants() const { return variants_; }
-    [[nodiscard]] const vk::Buffer& indices() const { return meshes_.indices(); }
+    [[nodiscard]] const vk::Buffer& indices() const { return geometries_.indices(); }
     [[nodiscard]] std::uint32_t software_meshlet_count() const { return software_meshlet_count_; }
-    [[nodiscard]] std::size_t software_triangles() const { return software_triangles_; }
-    [[nodiscard]] std::size_t points() const { return points_; }
+    /// Returns how many entries the software raster's list of large primitives must have room for.
+    [[nodiscard]] std::size_t most_large_primitives() const;
+    /// Returns a bit for each kind of geometry in the scene, by its place in Geometry.
+    [[nodiscard]] std::uint32_t kinds() const { return kinds_; }
     [[nodiscard]] std::span<const VkDescriptorImageInfo> textures() const { return textures_.descriptors(); }
 
     /// Takes the scene's materials again, which may use no new texture. No frame may be running.
@@ -63,15 +65,16 @@ private:
     struct Placed {
         gpu::DrawnInstance drawn;
         glm::dmat4 world_from_mesh;
-        std::uint32_t mesh;
+        const DeviceGeometry* geometry;
         std::size_t first_draw = 0;
     };
 
-    DrawStyle style_of(const Material& material, bool is_dense);
-    void add_draws(const Scene& scene, std::uint32_t number, const DrawStyle& style, std::vector<gpu::Meshlet>& parts);
+    DrawStyle style_of(const Material& material, bool in_software);
+    void add_draws(std::uint32_t number, std::uint32_t material, const DrawStyle& style,
+                   std::vector<gpu::Meshlet>& meshlets);
     void place(std::uint32_t number, const glm::dmat4& world_from_mesh);
 
-    DeviceMeshes meshes_;
+    DeviceGeometries geometries_;
     DeviceTextures textures_;
     Bounds bounds_;
     std::vector<Bounds> instance_bounds_;
@@ -79,9 +82,9 @@ private:
     std::vector<ShadingVariant> variants_;
     std::vector<Placed> instances_;
     std::uint32_t software_meshlet_count_ = 0;
-    std::size_t software_triangles_ = 0;
-    std::size_t points_ = 0;
-    vk::Buffer parts_, software_meshlets_, materials_;
+    std::size_t software_triangles_ = 0, other_primitives_ = 0;
+    std::uint32_t kinds_ = 0;
+    vk::Buffer meshlets_, software_meshlets_, materials_;
 };
 
 }  // namespace froxel

@@ -8,16 +8,14 @@
 namespace froxel {
 
 void check_scene_limits(const Scene& scene) {
-    constexpr std::size_t most_parts = gpu::no_primitive / gpu::meshlet_size;
-    std::size_t parts = 0;
-    for (const Instance& instance : scene.instances) {
-        const Mesh& mesh = scene.meshes[instance.mesh];
-        parts += (mesh.points.size() + mesh.indices.size() / 3 + gpu::meshlet_size - 1) / gpu::meshlet_size;
-    }
-    if (parts > most_parts) {
+    constexpr std::size_t most_meshlets = gpu::no_primitive / gpu::meshlet_size;
+    std::size_t meshlets = 0;
+    for (const Instance& instance : scene.instances)
+        meshlets += (primitive_count(scene.geometries[instance.geometry]) + gpu::meshlet_size - 1) / gpu::meshlet_size;
+    if (meshlets > most_meshlets) {
         throw Error(
             std::format("the scene's instances make {} parts of up to {} triangles or points, past the limit of {}",
-                        parts, gpu::meshlet_size, most_parts));
+                        meshlets, gpu::meshlet_size, most_meshlets));
     }
     Lighting().add(scene.distant_lights);  // It refuses more than a frame holds.
 }

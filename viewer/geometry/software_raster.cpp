@@ -6,11 +6,8 @@ namespace froxel {
 
 void software_raster(const FrameContext& frame, const glm::mat4& clip_from_eye, const gpu::Viewport& viewport,
                      const vk::Buffer& nearest, VkExtent2D target) {
-    // Threads that are running when the list fills may each add one more disc.
-    const std::size_t entries =
-        frame.scene.software_triangles() + std::min(frame.scene.points(), std::size_t{2} * gpu::most_large_discs);
-    const vk::Buffer& large_list =
-        frame.targets.array("large primitives", sizeof(std::uint32_t) * (gpu::large_header + entries));
+    const std::size_t words = gpu::large_header + frame.scene.most_large_primitives();
+    const vk::Buffer& large_list = frame.targets.array("large primitives", sizeof(std::uint32_t) * words);
     const VkDrawIndirectCommand nothing{.instanceCount = 1};
     static_assert(sizeof(nothing) == gpu::large_header * sizeof(std::uint32_t));
     vkCmdUpdateBuffer(frame.commands, large_list, 0, sizeof(nothing), &nothing);

@@ -66,7 +66,7 @@ private:
     using MeshKey = std::tuple<std::size_t, std::optional<std::size_t>, std::vector<float>>;
 
     struct Primitive {
-        std::uint32_t mesh;  // This is its number among the scene's.
+        std::uint32_t geometry;  // This is its number among the scene's.
         bool is_skinned;
     };
 
@@ -107,9 +107,9 @@ private:
             (most_instances - scene_->instances.size()) / std::max<std::size_t>(primitives.size(), 1);
         for (const Instance& copy : copies_of(node, room)) {
             check_finite(copy.world_from_mesh);
-            for (const auto& [mesh, is_skinned] : primitives) {
+            for (const auto& [geometry, is_skinned] : primitives) {
                 const Place own = (skin != nullptr && is_skinned ? skin->place : place).child(copy.world_from_mesh);
-                add(scene_->instances, scene_->animation.instances, {mesh, own.world_from_own, copy.tint}, own);
+                add(scene_->instances, scene_->animation.instances, {geometry, own.world_from_own, copy.tint}, own);
             }
         }
     }
@@ -181,11 +181,12 @@ private:
         document_->with("meshes", index, [&](const json& source) {
             const json& primitives = source.at("primitives");
             for (std::size_t i = 0; i < primitives.size(); ++i) {
-                Mesh mesh = within(std::format("primitives[{}]", i),
-                                   [&] { return read_primitive(*document_, primitives.at(i), use); });
-                if (mesh.indices.empty() && mesh.points.empty()) continue;
-                known->second.push_back({static_cast<std::uint32_t>(scene_->meshes.size()), is_skinned(primitives[i])});
-                scene_->meshes.push_back(std::move(mesh));
+                Geometry geometry = within(std::format("primitives[{}]", i),
+                                           [&] { return read_primitive(*document_, primitives.at(i), use); });
+                if (primitive_count(geometry) == 0) continue;
+                known->second.push_back(
+                    {static_cast<std::uint32_t>(scene_->geometries.size()), is_skinned(primitives[i])});
+                scene_->geometries.push_back(std::move(geometry));
             }
         });
         return known->second;
@@ -243,8 +244,8 @@ Scene read_gltf(const InputFile& file, const SceneOptions& options) {
     gltf::check_extensions(document.root(), scene);
     gltf::NodeReader(document, scene).read_scene();
     document.omissions().report(scene.warnings);
-    for (Mesh& mesh : scene.meshes) {
-        if (mesh.coloring && options.color) mesh.coloring = choose_color(options, {.rgb = true});
+    for (Geometry& geometry : scene.geometries) {
+        if (auto* cloud = std::get_if<PointCloud>(&geometry)) cloud->coloring = choose_color(options, {.rgb = true});
     }
     return scene;
 }

@@ -121,8 +121,8 @@ std::vector<std::uint32_t> as_triangles(std::vector<std::uint32_t> indices, std:
     return list;
 }
 
-Mesh as_cloud(const Mesh& vertices) {
-    Mesh cloud{.coloring = CloudColor::rgb};
+PointCloud as_cloud(const Mesh& vertices) {
+    PointCloud cloud{.coloring = CloudColor::rgb, .material = vertices.material};
     for (const std::uint32_t i : vertices.indices) {
         const glm::vec3 color =
             vertices.colors.empty() ? glm::vec3(1) : convertLinearToSRGB(glm::vec3(vertices.colors[i]));
@@ -141,9 +141,9 @@ void copy_paint(const Mesh& from, std::uint32_t vertex, Mesh& to) {
 
 // Turns each line into a prism of three sides.
 Mesh as_tubes(const Mesh& vertices, std::size_t mode) {
-    Mesh tubes{.stands_for_lines = true};
+    Mesh tubes{.stands_for_lines = true, .material = vertices.material};
     const std::size_t count = vertices.indices.size();
-    const auto radius = static_cast<float>(count == 0 ? 0 : line_radius * vertices.bounds().radius());
+    const auto radius = static_cast<float>(count == 0 ? 0 : line_radius * corner_bounds(vertices).radius());
     for (std::size_t i = 0; i + (mode == line_loop ? 0 : 1) < count; i += mode == lines ? 2 : 1) {
         const std::array ends{vertices.indices[i], vertices.indices[(i + 1) % count]};
         const glm::vec3 along = vertices.positions[ends[1]] - vertices.positions[ends[0]];
@@ -212,7 +212,7 @@ void name_unread_attributes(const json& primitive, Omissions& omissions) {
 
 bool is_skinned(const json& primitive) { return member(primitive, "attributes").contains("JOINTS_0"); }
 
-Mesh read_primitive(Document& document, const json& primitive, const PrimitiveUse& use) {
+Geometry read_primitive(Document& document, const json& primitive, const PrimitiveUse& use) {
     const auto omit = [&](const std::string& kind) { document.omissions().add(kind, use.label); };
     const std::size_t mode = whole(primitive, "mode", triangles);
     if (mode > fan) throw Error(std::format("there is no mode {}", mode));
@@ -234,16 +234,14 @@ Mesh read_primitive(Document& document, const json& primitive, const PrimitiveUs
     if ((mode == triangles && mesh.indices.size() % 3 != 0) || (mode == lines && mesh.indices.size() % 2 != 0))
         omit("leaving out the last vertices of these meshes, which make no whole triangle or line");
 
+    mesh.material = static_cast<std::uint32_t>(material);
     if (mode >= triangles || source.is_draco()) {
         mesh.indices = as_triangles(std::move(mesh.indices), source.is_draco() ? std::size_t{triangles} : mode);
-    } else if (mode == points) {
-        if (uv_sets != UvSets{}) omit("leaving out the texture coordinates of the points in these meshes");
-        mesh = as_cloud(mesh);
-    } else {
-        mesh = as_tubes(mesh, mode);
+        return mesh;
     }
-    mesh.material = static_cast<std::uint32_t>(material);
-    return mesh;
+    if (mode != points) return as_tubes(mesh, mode);
+    if (uv_sets != UvSets{}) omit("leaving out the texture coordinates of the points in these meshes");
+    return as_cloud(mesh);
 }
 
 }  // namespace froxel::gltf

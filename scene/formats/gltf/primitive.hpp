@@ -36,6 +36,6 @@ struct PrimitiveUse {
 bool is_skinned(const json& primitive);
 
 /// Reads, morphs and then skins a primitive. Points become a raw cloud, and lines become thin tubes.
-Mesh read_primitive(Document& document, const json& primitive, const PrimitiveUse& use);
+Geometry read_primitive(Document& document, const json& primitive, const PrimitiveUse& use);
 
 }  // namespace froxel::gltf

@@ -16,12 +16,9 @@ namespace {
 template <class IsDropped>
 std::size_t drop_points(Scene& scene, const IsDropped& is_dropped) {
     std::size_t dropped = 0;
-    std::vector<bool> is_done(scene.meshes.size());
-    for (const Instance& instance : scene.instances) {
-        if (is_done[instance.mesh]) continue;
-        is_done[instance.mesh] = true;
-        CloudPoints& points = scene.meshes[instance.mesh].points;
-        dropped += std::erase_if(points, [&](const CloudPoint& point) { return is_dropped(instance, point); });
+    for (const auto& [cloud, instance] : clouds_of(scene)) {
+        CloudPoints& points = cloud->points;
+        dropped += std::erase_if(points, [&](const CloudPoint& point) { return is_dropped(*instance, point); });
         if (points.size() < points.capacity() / 2) points.shrink_to_fit();
     }
     return dropped;
@@ -73,17 +70,28 @@ CloudPoints join_pieces(std::vector<CloudPoints> pieces) {
 }
 
 Scene cloud_scene(CloudPoints points, const glm::dvec3& origin, CloudColor coloring) {
-    Scene scene;
-    Mesh cloud{.points = std::move(points), .coloring = coloring};
-    place(scene, add_mesh(scene, std::move(cloud), scan_material(true)), origin, glm::dvec3(1));
+    Scene scene{.materials = {scan_material(true)}};
+    scene.geometries.emplace_back(PointCloud{std::move(points), coloring});
+    place(scene, 0, origin, glm::dvec3(1));
     return scene;
+}
+
+std::vector<std::pair<PointCloud*, const Instance*>> clouds_of(Scene& scene) {
+    std::vector<std::pair<PointCloud*, const Instance*>> clouds;
+    std::vector<bool> is_seen(scene.geometries.size());
+    for (const Instance& instance : scene.instances) {
+        auto* cloud = std::get_if<PointCloud>(&scene.geometries[instance.geometry]);
+        if (cloud != nullptr && !is_seen[instance.geometry]) clouds.emplace_back(cloud, &instance);
+        is_seen[instance.geometry] = true;
+    }
+    return clouds;
 }
 
 void drop_missed_points(Scene& scene) {
     const std::size_t nowhere = drop_points(
         scene, [](const Instance& /*instance*/, const CloudPoint& point) { return !is_in_bounds(point.position); });
-    const auto is_empty = [](const Mesh& mesh) { return mesh.points.empty() && mesh.indices.empty(); };
-    if (!scene.meshes.empty() && std::ranges::all_of(scene.meshes, is_empty))
+    const auto is_empty = [](const Geometry& geometry) { return primitive_count(geometry) == 0; };
+    if (!scene.geometries.empty() && std::ranges::all_of(scene.geometries, is_empty))
         throw Error(
             std::format("it has no faces, and no points with a position within the limit of {:g}", max_coordinate));
     if (nowhere > 0) {
@@ -100,18 +108,18 @@ void clip_clouds(Scene& scene, const Bounds& box) {
     });
     if (scene.instances.size() == 1 && scene.animation.instances.empty() && scene.bounds().is_empty()) {
         scene.instances.clear();
-        scene.meshes.clear();
+        scene.geometries.clear();
     }
 }
 
 void finish_clouds(Scene& scene) {
-    for (Mesh& mesh : scene.meshes) {
-        if (!mesh.coloring) continue;
-        order_points(mesh.points);
-        fit_discs(mesh.points);
+    for (const auto& [cloud, instance] : clouds_of(scene)) {
+        if (!cloud->coloring) continue;
+        order_points(cloud->points);
+        fit_discs(cloud->points);
     }
     color_clouds(scene);
-    for (Mesh& mesh : scene.meshes) mesh.coloring.reset();
+    for (const auto& [cloud, instance] : clouds_of(scene)) cloud->coloring.reset();
 }
 
 }  // namespace froxel

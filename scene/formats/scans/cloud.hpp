@@ -1,6 +1,6 @@
 // What the readers of point clouds share, and the steps from a raw cloud to one that can be drawn.
 //
-// A raw point has a position, perhaps a normal and a radius, and in `color` what its mesh's `coloring` says: sRGB
+// A raw point has a position, perhaps a normal and a radius, and in `color` what its cloud's `coloring` says: sRGB
 // bytes, or what pack_measure gives.
 #pragma once
 
@@ -51,6 +51,9 @@ CloudPoints join_pieces(std::vector<CloudPoints> pieces);
 
 /// Returns a scene of one raw cloud.
 Scene cloud_scene(CloudPoints points, const glm::dvec3& origin, CloudColor coloring);
+
+/// Returns each cloud that the scene shows, with its first instance.
+std::vector<std::pair<PointCloud*, const Instance*>> clouds_of(Scene& scene);
 
 /// Drops the points that scanners write where a ray hit nothing, and counts them in a warning: those with no finite
 /// position, and those at 0 0 0 when the rest lie far from there. Throws Error if that leaves nothing.

@@ -24,15 +24,11 @@ struct Ramped {
 
 std::vector<Ramped> clouds_colored_by(Scene& scene, CloudColor coloring) {
     std::vector<Ramped> clouds;
-    std::vector<bool> is_taken(scene.meshes.size());
-    for (const Instance& instance : scene.instances) {
-        Mesh& mesh = scene.meshes[instance.mesh];
-        if (mesh.coloring != coloring || is_taken[instance.mesh]) continue;
-        is_taken[instance.mesh] = true;
-        clouds.push_back({mesh.points});
-        if (coloring == CloudColor::height)
-            clouds.back().height_from_point =
-                glm::dvec4(scene.up.value_or(glm::dvec3(0, 1, 0)), 0) * instance.world_from_mesh;
+    const glm::dvec4 up(scene.up.value_or(glm::dvec3(0, 1, 0)), 0);
+    for (const auto& [cloud, instance] : clouds_of(scene)) {
+        if (cloud->coloring != coloring) continue;
+        clouds.push_back({cloud->points});
+        if (coloring == CloudColor::height) clouds.back().height_from_point = up * instance->world_from_mesh;
     }
     return clouds;
 }

@@ -138,8 +138,8 @@ void add_scanned_mesh(Scene& scene, Mesh mesh, const glm::dvec3& origin) {
         !std::ranges::all_of(mesh.indices, [&](std::uint32_t vertex) { return is_in_bounds(mesh.positions[vertex]); }))
         throw Error("a face has a position that is NaN or too large");
     if (mesh.normals.empty()) mesh.normals = smooth_normals(mesh);
-    scene.meshes.push_back(std::move(mesh));
-    place(scene, static_cast<std::uint32_t>(scene.meshes.size() - 1), origin, glm::dvec3(1));
+    scene.geometries.emplace_back(std::move(mesh));
+    place(scene, static_cast<std::uint32_t>(scene.geometries.size() - 1), origin, glm::dvec3(1));
 }
 
 glm::vec4 linear_color(std::uint32_t packed) {

@@ -55,10 +55,11 @@ uint bytes_of(const BeamPool& pool, const BeamShape& shape) {
 // It is the same for every job, since Vulkan compiles a shader for each size.
 uint pool_bytes_on(const Target& target) { return std::min(target.shared_bytes - beam_fixed_bytes, most_beam_bytes); }
 
+// Too many candidates cost more than too many entries. Room for half again as many entries is best on an H100.
 BeamPool choose_pool(const BinJob& job, const BeamShape& shape, const Target& target) {
     for (uint size = most_beam_lights(target);; size = size * 15 / 16) {
         const uint candidates = std::max(std::min(job.light_count, size), beam_warps * target.warp_size);
-        const uint entries = std::clamp(2 * size, candidates, candidates * shape.slices);
+        const uint entries = std::clamp(size * 3 / 2, candidates, candidates * shape.slices);
         const BeamPool pool = lay_out_beam(shape, target.warp_size, candidates, entries);
         if (bytes_of(pool, shape) <= pool_bytes_on(target)) return pool;
     }

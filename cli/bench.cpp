@@ -9,8 +9,8 @@
 #include "cli/options.hpp"
 #include "setup/hardware.hpp"
 #include "setup/loading.hpp"
+#include "setup/relative_paths.hpp"
 #include "setup/setup_file.hpp"
-#include "setup/stored_names.hpp"
 
 namespace froxel::cli {
 namespace {
@@ -28,7 +28,7 @@ BenchSetup with_files_renamed(BenchSetup setup, const std::function<std::string(
 BenchSetup stored_setup(const Path& path) {
     return with_files_renamed(
         within(path.string(), [&] { return parse_setup(read_file(path)); }),
-        [names = StoredNames(path)](const std::string& name) { return names.file_named(name, ""); });
+        [names = RelativePaths(path)](const std::string& name) { return names.file_named(name, ""); });
 }
 
 BenchSetup setup_of(const Options& options) {
@@ -148,7 +148,7 @@ private:
         const BenchSetup& setup = results_.setup;
         Settings settings{.input = {.paths = {setup.inputs.begin(), setup.inputs.end()}}};
         if (!setup.camera.empty()) settings.apply({{"camera", setup.camera}});
-        take_in_setups(settings);
+        expand_setups(settings);
         InputOptions& files = settings.input;
         files.seed = seed;
         files.size = picture_;
@@ -264,7 +264,7 @@ int bench(const Options& options) {
     const BenchResults medians = results.over_seeds();
     std::cout << format_table(medians);
     if (!folder.empty()) {
-        results.setup = with_files_renamed(results.setup, [names = StoredNames(folder / "bench.json")](
+        results.setup = with_files_renamed(results.setup, [names = RelativePaths(folder / "bench.json")](
                                                               const std::string& file) { return names.name_of(file); });
         write_file(folder / "bench.json", format_json(results));
         write_file(folder / "bench.csv", format_csv(results));

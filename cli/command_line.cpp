@@ -183,7 +183,7 @@ Command parse_command_line(std::span<const char* const> arguments, Options& opti
         throw UsageError(error.what());
     }
     for (const Path& path : options.input.paths) FilesRead::note(path);
-    if (chosen != verify && chosen != merge && chosen != export_lists) take_in_setups(options);
+    if (chosen != verify && chosen != merge && chosen != export_lists) expand_setups(options);
     if (options.look.moves_lights && !options.input.scatter_count) throw UsageError("--moving needs --lights COUNT");
     if (chosen == nullptr)
         throw UsageError("name a command: build, merge, export, view, render, inspect, verify, bench or devices");

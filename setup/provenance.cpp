@@ -4,7 +4,7 @@
 #include <format>
 
 #include "base/input_file.hpp"
-#include "setup/stored_names.hpp"
+#include "setup/relative_paths.hpp"
 
 namespace froxel {
 namespace {
@@ -56,7 +56,7 @@ std::string format_grid(const GridSpec& grid) {
 
 // Version 1 has the names as they were typed, in a working folder that it does not record.
 Path find_as_typed(const std::string& name, const Path& capture, std::vector<std::string>& warnings) {
-    const StoredNames names(capture);
+    const RelativePaths names(capture);
     Path found = names.file_named(name);
     if (!file_exists(found) && !file_exists(name)) return find_beside(names.file_named("."), name);
     if (file_exists(name) && !is_same_file(found, name)) {
@@ -70,7 +70,7 @@ Path find_as_typed(const std::string& name, const Path& capture, std::vector<std
 }  // namespace
 
 CaptureInfo provenance_of(const Settings& settings, const Inputs& inputs, const Path& path) {
-    const auto name_of = [names = StoredNames(path)](const Path& file) { return names.name_of(file); };
+    const auto name_of = [names = RelativePaths(path)](const Path& file) { return names.name_of(file); };
     CaptureInfo info{.picture = inputs.size,
                      .first_frame = inputs.frames.first,
                      .path_frames = inputs.path_frames,
@@ -96,12 +96,12 @@ std::vector<Path> captured_scene_files(const CaptureInfo& info, const Path& path
     std::vector<Path> files;
     files.reserve(info.scene_files.size());
     for (const std::string& name : info.scene_files)
-        files.push_back(info.version == 1 ? find_as_typed(name, path, warnings) : StoredNames(path).file_named(name));
+        files.push_back(info.version == 1 ? find_as_typed(name, path, warnings) : RelativePaths(path).file_named(name));
     return files;
 }
 
 void restore_look(const CaptureInfo& info, const Path& path, Settings& settings) {
-    const StoredNames names(path);
+    const RelativePaths names(path);
     OptionTexts look;
     for (const auto& [name, texts] : info.look.options) {
         if (settings.given.contains(name) || !option_affects(name, affects_look)) continue;
@@ -141,8 +141,8 @@ void warn_of_changed_scenes(Inputs& inputs, const InputOptions& options, const P
 }
 
 CaptureInfo moved_to(CaptureInfo info, const Path& from, const Path& to) {
-    const StoredNames new_names(to);
-    const auto rename = [&, old_names = StoredNames(from)](const std::string& file) {
+    const RelativePaths new_names(to);
+    const auto rename = [&, old_names = RelativePaths(from)](const std::string& file) {
         return new_names.name_of(old_names.file_named(file));
     };
     std::vector<std::string> ignored;

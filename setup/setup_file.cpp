@@ -9,7 +9,7 @@
 #include "scene/formats/file_format.hpp"
 #include "scene/lights/light_table.hpp"
 #include "setup/provenance.hpp"
-#include "setup/stored_names.hpp"
+#include "setup/relative_paths.hpp"
 #include "setup/values.hpp"
 
 namespace froxel {
@@ -95,7 +95,7 @@ Setup read_setup(const Path& path) {
                     key);
     }
     // A setup of version 1 that was saved through a link named its files from the link's folder.
-    const auto find = [&, names = StoredNames(path)](const std::string& name) {
+    const auto find = [&, names = RelativePaths(path)](const std::string& name) {
         return version == 1 ? names.file_named(name, path.parent_path()) : names.file_named(name);
     };
     Setup setup{.options = read_options(root.value("options", json::object()), find)};
@@ -150,7 +150,7 @@ bool is_capture(const Path& path) { return holds(path, Content::capture); }
 
 }  // namespace
 
-void take_in_setups(Settings& settings) {
+void expand_setups(Settings& settings) {
     const std::vector<Path> named = std::exchange(settings.input.paths, {});
     const auto capture = std::ranges::find_if(named, is_capture);
     bool names_a_camera = settings.given.contains("camera");
@@ -175,7 +175,7 @@ void take_in_setups(Settings& settings) {
 }
 
 void write_setup(const Path& path, const Settings& settings, glm::ivec2 picture, const FileFingerprints& scene) {
-    const auto from_folder = [names = StoredNames(path)](const std::string& file) { return names.name_of(file); };
+    const auto from_folder = [names = RelativePaths(path)](const std::string& file) { return names.name_of(file); };
     const Edits& edits = settings.input.edits;
     nlohmann::ordered_json root{
         {"format", format_name}, {"version", setup_version}, {"files", json::array()}, {"options", json::object()}};

@@ -9,7 +9,7 @@ add_executable(froxel-tests
   base/delimited_test.cpp
   builder/binning_property_test.cpp builder/cameras_test.cpp builder/field_case_test.cpp builder/grid_test.cpp
   builder/methods_test.cpp builder/visible_cells_test.cpp
-  cli/commands_test.cpp cli/doubts_test.cpp cli/failures_test.cpp cli/limits_test.cpp cli/outputs_test.cpp
+  cli/commands_test.cpp cli/input_checks_test.cpp cli/failures_test.cpp cli/limits_test.cpp cli/outputs_test.cpp
   cli/program.cpp cli/provenance_test.cpp cli/recorded_test.cpp cli/render_test.cpp cli/scene_cases_test.cpp
   cli/shards_test.cpp
   interop/aabb_test.cpp interop/fault_test.cpp

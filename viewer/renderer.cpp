@@ -58,11 +58,10 @@ void Renderer::set_feed(std::unique_ptr<LightFeed> feed) {
     longest_list_ = 0;
 }
 
-bool Renderer::restyle(const Scene& scene) {
+void Renderer::update_materials(const Scene& scene) {
     device_->drain();
     scene_.restyle(*device_, scene);
     maps_.forget();
-    return true;
 }
 
 void Renderer::warm_up() {

@@ -69,8 +69,8 @@ public:
     /// Both drop the frames in flight.
     void set_format(const PictureFormat& format);
     void set_feed(std::unique_ptr<LightFeed> feed);
-    /// Takes its scene's materials again after an edit, and returns true. No frame may be in flight.
-    [[nodiscard]] bool restyle(const Scene& scene);
+    /// Takes its scene's materials again after an edit. No frame may be in flight.
+    void update_materials(const Scene& scene);
     /// Starts to make, in the background, the pipelines that other settings than the last frame's would need.
     void warm_up();
     /// Returns what a slot's last frame binned.

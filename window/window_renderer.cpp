@@ -64,9 +64,7 @@ void WindowRenderer::set_scene(const Scene& scene) {
 }
 
 void WindowRenderer::update_materials(const Scene& scene) {
-    if (renderer_ && renderer_->restyle(scene)) return;
-    picture_.reset();
-    renderer_.reset();
+    if (renderer_) renderer_->update_materials(scene);
 }
 
 std::string WindowRenderer::why_too_slow(const FrameRequest& request, const Method* method) const {

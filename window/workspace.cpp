@@ -101,7 +101,7 @@ void Workspace::open(const std::vector<Path>& paths) {
             next.input.paths.push_back(path);
         }
     }
-    take_in_setups(next);
+    expand_setups(next);
     start_loading(std::move(next), !is_new_scene);
 }
 

@@ -53,6 +53,7 @@ void PlanRecorder::compile(std::span<const Plan> plans) {
     parallel_for(missing.size(), 1, [&](std::size_t i) {
         const auto& [key, launch] = *std::next(missing.begin(), static_cast<std::ptrdiff_t>(i));
         pipelines_.at(key) = make_pipeline(*launch);
+        device_->set_name(VK_OBJECT_TYPE_PIPELINE, pipelines_.at(key), launch->kernel->cuda_entry);
     });
 }
 

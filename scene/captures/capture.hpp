@@ -57,7 +57,7 @@ struct CaptureInfo {
     std::string method;
     std::string backend;
     std::string device;
-    std::vector<std::string> scene_files;  ///< See StoredNames. Version 1 has the names as they were typed.
+    std::vector<std::string> scene_files;  ///< See RelativePaths. Version 1 has the names as they were typed.
     std::size_t first_frame = 0;           ///< Frames keep their numbers in the path that they came from.
     std::size_t path_frames = 0;           ///< This counts that whole path, at least to the capture's last frame.
     bool lights_move = false;

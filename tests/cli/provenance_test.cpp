@@ -37,7 +37,7 @@ protected:
 
     static Inputs opened(std::vector<Path> paths, Settings* kept = nullptr) {
         Settings settings{.input = {.paths = std::move(paths)}};
-        take_in_setups(settings);
+        expand_setups(settings);
         if (kept != nullptr) *kept = settings;
         return load_inputs(settings.input, Purpose::picture);
     }

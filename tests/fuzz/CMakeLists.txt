@@ -15,7 +15,7 @@ target_link_libraries(froxel_builder PUBLIC glm::glm-header-only)
 add_subdirectory("${root}/base" base)
 add_subdirectory("${root}/scene" scene)
 
-set(setup_sources inputs.cpp messages.cpp provenance.cpp settings.cpp setup_file.cpp stored_names.cpp values.cpp)
+set(setup_sources inputs.cpp messages.cpp provenance.cpp settings.cpp setup_file.cpp relative_paths.cpp values.cpp)
 list(TRANSFORM setup_sources PREPEND "${root}/setup/")
 add_executable(fuzz-reader methods.cpp reader.cpp ../support/readers.cpp ${setup_sources})
 # The settings name back ends, whose headers include these.

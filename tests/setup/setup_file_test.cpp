@@ -10,7 +10,7 @@ namespace {
 Settings reopened(const Path& path, const OptionTexts& options = {}) {
     Settings settings{.input = {.paths = {path}}};
     settings.apply(options);
-    take_in_setups(settings);
+    expand_setups(settings);
     return settings;
 }
 

@@ -26,7 +26,7 @@ void read_any(const Path& path) {
                             capture.frame(frame, capture.lights(frame)->size()).edges);
     } else if (format == FileFormat::setup) {
         Settings settings{.input = {.paths = {path}}};
-        within(path.string(), [&] { take_in_setups(settings); });
+        within(path.string(), [&] { expand_setups(settings); });
     } else if (format == FileFormat::cameras) {
         read_cameras(path);
     } else if (extension == ".mtlx") {

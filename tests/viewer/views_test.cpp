@@ -112,7 +112,7 @@ TEST(Renderer, TakesEditedMaterials) {
     const FrameRequest request = lit_request({.lighting = default_rig(up)});
     const Nits before = render(renderer, request);
     scene.materials[1].inputs.transmission_weight = 1;
-    ASSERT_TRUE(renderer.restyle(scene));
+    renderer.update_materials(scene);
     renderer.warm_up();
     EXPECT_TRUE(are_alike(render(renderer, request), render(scene, request, size)));
     EXPECT_FALSE(are_alike(render(renderer, request), before));

@@ -1,4 +1,4 @@
-#include "setup/stored_names.hpp"
+#include "setup/relative_paths.hpp"
 
 #include <algorithm>
 #include <cstdlib>
@@ -24,9 +24,9 @@ Path home_folder() {
 
 }  // namespace
 
-StoredNames::StoredNames(const Path& holder) : folder_(real_path(holder).parent_path()) {}
+RelativePaths::RelativePaths(const Path& holder) : folder_(real_path(holder).parent_path()) {}
 
-std::string StoredNames::name_of(const Path& file) const {
+std::string RelativePaths::name_of(const Path& file) const {
     // A linked folder may move along with the holder, so the way through it is kept where that is no farther out.
     const Path as_given = absolute(file).lexically_normal();
     const Path real = real_path(absolute(file).parent_path()) / file.filename();
@@ -40,7 +40,7 @@ std::string StoredNames::name_of(const Path& file) const {
     return name.starts_with("~/") ? "./" + name : name;
 }
 
-Path StoredNames::file_named(const std::string& name) const {
+Path RelativePaths::file_named(const std::string& name) const {
     Path whole = name.starts_with("~/") ? home_folder() / name.substr(2) : folder_ / name;
     // Messages are easier to read with the name that the user would type.
     const Path normal = whole.lexically_normal();
@@ -50,7 +50,7 @@ Path StoredNames::file_named(const std::string& name) const {
     return !here.empty() && is_within(normal, here) ? normal.lexically_relative(here) : normal;
 }
 
-Path StoredNames::file_named(const std::string& name, const Path& other_folder) const {
+Path RelativePaths::file_named(const std::string& name, const Path& other_folder) const {
     const Path own = file_named(name);
     return !file_exists(own) && file_exists(other_folder / name) ? other_folder / name : own;
 }

@@ -7,10 +7,10 @@ namespace froxel {
 
 /// Converts between files and their names in one such file, the holder. The names start from the folder that the holder
 /// really lies in, whatever link it was reached through.
-class StoredNames {
+class RelativePaths {
 public:
     /// The holder need not exist yet.
-    explicit StoredNames(const Path& holder);
+    explicit RelativePaths(const Path& holder);
 
     /// The name is never an absolute path. If it would lead in through the user's home folder, it starts with `~/`.
     [[nodiscard]] std::string name_of(const Path& file) const;

@@ -40,9 +40,9 @@ CameraTiming measure_cameras(const FroxelGrid& grid, const GridSpec& spec, const
     DeviceBinner apart(backend.accelerator, froxel_method(), sizes);
     for (const FroxelGrid& each : grids) apart.bin_on_device(each, geometry);
 
-    const auto microseconds = [&](const std::unique_ptr<Accelerator::Stopwatch>& stopwatch) {
-        stopwatch->run_microseconds();
-        return median_of(options.samples, [&] { return stopwatch->run_microseconds(); });
+    const auto microseconds = [&](const Stopwatch& stopwatch) {
+        stopwatch();
+        return median_of(options.samples, stopwatch);
     };
     return {backend.route, microseconds(together.stopwatch()), microseconds(apart.stopwatch(grids))};
 }

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <chrono>
 #include <format>
-#include <functional>
 
 #include "base/error.hpp"
 #include "base/parallel.hpp"
@@ -19,43 +18,29 @@ constexpr std::size_t checked_lights = 2048;
 constexpr std::size_t sweep_bytes = std::size_t{256} << 20;  // This is several times the largest cache.
 constexpr double warm_up_limit_us = 2000;                    // A longer run warms the caches itself.
 
-using Clock = std::function<double()>;
 using Depths = std::span<const gpu::DepthRange>;
 
-// Writes so much memory that nothing else stays in the caches.
-class Sweep {
-public:
-    explicit Sweep(Accelerator* accelerator) {
-        if (accelerator == nullptr) {
-            host_.resize(sweep_bytes);
-            return;
-        }
-        memory_ = accelerator->allocate(Plan::counter_bytes + sweep_bytes);
-        Plan plan({}, {.scratch = memory_->address()});
-        plan.zeroed_scratch(sweep_bytes / sizeof(std::uint32_t));
-        stopwatch_ = accelerator->stopwatch({plan}, memory_.get());
+// Returns a stopwatch that writes so much memory that nothing else stays in the caches.
+Stopwatch make_sweep(Accelerator* accelerator) {
+    if (accelerator == nullptr) {
+        return [bytes = std::make_shared<std::vector<std::uint8_t>>(sweep_bytes)] {
+            const auto start = std::chrono::steady_clock::now();
+            for (std::uint8_t& byte : *bytes) ++byte;
+            return microseconds_since(start);
+        };
     }
-
-    double run_microseconds() {
-        if (stopwatch_) return stopwatch_->run_microseconds();
-        const auto start = std::chrono::steady_clock::now();
-        for (std::uint8_t& byte : host_) ++byte;
-        return microseconds_since(start);
-    }
-
-private:
-    std::vector<std::uint8_t> host_;
-    std::unique_ptr<Accelerator::Memory> memory_;
-    std::unique_ptr<Accelerator::Stopwatch> stopwatch_;
-};
+    const std::shared_ptr memory = accelerator->allocate(Plan::counter_bytes + sweep_bytes);
+    Plan plan({}, {.scratch = memory->address()});
+    plan.zeroed_scratch(sweep_bytes / sizeof(std::uint32_t));
+    return [memory, clear = accelerator->stopwatch({plan}, memory.get())] { return clear(); };
+}
 
 // A method that has been run once, and can be run again under a clock.
 struct Contender {
     Measurement result;
     std::unique_ptr<Binner> binner;
-    std::unique_ptr<Accelerator::Stopwatch> stopwatch;
-    Clock clock;
-    Sweep* sweep = nullptr;
+    Stopwatch clock;
+    Stopwatch sweep;
     double* us_per_pair = nullptr;
     double usual_us = 0;
 };
@@ -87,8 +72,7 @@ LightLists start_on_device(Contender& contender, const BenchBackend& backend, co
     for (const std::uint32_t tuning : method.traits.tunings) {
         if (tuning == 0) break;
         binner->set_tuning(tuning);
-        const auto stopwatch = binner->stopwatch();
-        const Clock clock = [&] { return stopwatch->run_microseconds(); };
+        const Stopwatch clock = binner->stopwatch();
         double us = clock();
         if (us < warm_up_limit_us) us = median_of(5, clock);
         if (us > 2 * best_us) break;  // Time has one minimum along the tunings.
@@ -97,8 +81,7 @@ LightLists start_on_device(Contender& contender, const BenchBackend& backend, co
         contender.result.tuning = tuning;
     }
     binner->set_tuning(contender.result.tuning);
-    contender.stopwatch = binner->stopwatch();
-    contender.clock = [stopwatch = contender.stopwatch.get()] { return stopwatch->run_microseconds(); };
+    contender.clock = binner->stopwatch();
     contender.clock();  // The lists that are checked then come from a timed run.
     contender.result.memory_bytes = binner->memory_bytes();
     LightLists lists = std::move(binner->read_lists().front());
@@ -130,14 +113,13 @@ void check_patience(const BenchBackend& backend, const Method& method, int cells
 }
 
 void take_samples(std::vector<Contender>& contenders, const TimingOptions& options) {
-    const double budget_us =
-        options.thorough ? 300e3 : 20e3;  // For each method; it takes three samples however slow it is.
+    const double budget_us = options.thorough ? 300e3 : 20e3;  // A method past this stops after three samples.
     for (int round = 0; round < options.samples; ++round) {
         for (Contender& contender : contenders) {
             if (!contender.clock || (round >= 3 && round * contender.usual_us > budget_us)) continue;
             // The method before this one has had the caches, and perhaps another context the card.
             if (contender.usual_us < warm_up_limit_us) contender.clock();
-            if (contender.sweep != nullptr) contender.sweep->run_microseconds();
+            if (contender.sweep) contender.sweep();
             contender.usual_us = contender.clock();
             contender.result.samples_us.push_back(contender.usual_us);
         }
@@ -147,13 +129,12 @@ void take_samples(std::vector<Contender>& contenders, const TimingOptions& optio
 }  // namespace
 
 void BenchBackend::calibrate() {
-    Sweep sweep(accelerator.get());
-    const double sweep_us = median_of(5, [&] { return sweep.run_microseconds(); });
+    const double sweep_us = median_of(5, make_sweep(accelerator.get()));
     if (accelerator) {
         const auto box = accelerator->allocate(sizeof(gpu::Aabb));
         const FroxelGrid one_cell(Camera{.far = 1}, {1, 1}, {.tiles = {1, 1}, .slices = 1});
-        const auto stopwatch = accelerator->stopwatch({plan_aabbs(one_cell, AabbFrame::view, box->address())}, nullptr);
-        empty_launch_us = median_of(101, [&] { return stopwatch->run_microseconds(); });
+        const Plan plan = plan_aabbs(one_cell, AabbFrame::view, box->address());
+        empty_launch_us = median_of(101, accelerator->stopwatch({plan}, nullptr));
     }
     bytes_per_us = (accelerator ? 1.0 : 2.0) * sweep_bytes / std::max(sweep_us - empty_launch_us, 1.0);
 }
@@ -184,16 +165,15 @@ std::vector<Measurement> measure(const FroxelGrid& grid, const Lights& lights, s
     const int cells =
         depths.empty() ? grid.cell_count() : static_cast<int>(std::ranges::count_if(depths, gpu::holds_geometry));
     const LightGeometry geometry = pack_geometry(lights, grid.origin());
-    std::vector<std::unique_ptr<Sweep>> sweeps;
     std::vector<Contender> contenders;
     for (BenchBackend& backend : backends) {
-        sweeps.push_back(options.cold_cache ? std::make_unique<Sweep>(backend.accelerator.get()) : nullptr);
+        const Stopwatch sweep = options.cold_cache ? make_sweep(backend.accelerator.get()) : nullptr;
         for (const Method* method : methods) {
             if (!is_written_for(*method, backend.route)) continue;
             Contender& contender = contenders.emplace_back();
             Measurement& result = contender.result;
             result = {.route = backend.route, .method = method};
-            contender.sweep = sweeps.back().get();
+            contender.sweep = sweep;
             try {
                 check_patience(backend, *method, cells, lights.size(), options.thorough);
                 check(result, grid, lights, depths,

@@ -7,6 +7,9 @@
 
 namespace froxel {
 
+/// Does some work again, and returns how many microseconds that took.
+using Stopwatch = std::function<double()>;
+
 /// A GPU behind CUDA or Vulkan, reduced to what running a Plan takes. Every call waits for its work.
 class Accelerator {
 public:
@@ -20,13 +23,6 @@ public:
         virtual void read(std::span<std::byte> bytes) = 0;
     };
 
-    /// Plans made ready for replay, one after another, between two timestamps on the device.
-    class Stopwatch {
-    public:
-        virtual ~Stopwatch() = default;
-        virtual double run_microseconds() = 0;
-    };
-
     virtual ~Accelerator() = default;
 
     [[nodiscard]] virtual std::string name() const = 0;
@@ -38,7 +34,8 @@ public:
     virtual std::unique_ptr<Memory> allocate(std::size_t bytes) = 0;
     /// `scratch` is the memory that the plan was made for, or null if it needs none.
     virtual void run(const Plan& plan, Memory* scratch) = 0;
-    virtual std::unique_ptr<Stopwatch> stopwatch(std::vector<Plan> plans, Memory* scratch) = 0;
+    /// Makes plans ready for replay, one after another, between two timestamps on the device.
+    virtual Stopwatch stopwatch(std::vector<Plan> plans, Memory* scratch) = 0;
 };
 
 }  // namespace froxel

@@ -189,12 +189,9 @@ std::vector<gpu::Aabb> DeviceBinner::aabbs(const FroxelGrid& grid, AabbFrame fra
     return read_elements<gpu::Aabb>(*boxes, grid.cell_count());
 }
 
-std::unique_ptr<Accelerator::Stopwatch> DeviceBinner::stopwatch() {
-    std::vector plans{plan()};
-    return accelerator_->stopwatch(std::move(plans), scratch_memory_.get());
-}
+Stopwatch DeviceBinner::stopwatch() { return accelerator_->stopwatch({plan()}, scratch_memory_.get()); }
 
-std::unique_ptr<Accelerator::Stopwatch> DeviceBinner::stopwatch(std::span<const FroxelGrid> grids) {
+Stopwatch DeviceBinner::stopwatch(std::span<const FroxelGrid> grids) {
     std::vector<Plan> plans;
     for (const FroxelGrid& grid : grids) {
         job_.grid = grid.device();

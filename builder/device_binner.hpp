@@ -36,9 +36,9 @@ public:
     /// would visit.
     std::vector<LightLists> read_lists();
     /// Replays the last frame. It is valid until the next one.
-    std::unique_ptr<Accelerator::Stopwatch> stopwatch();
+    Stopwatch stopwatch();
     /// Replays the last frame for each of these grids in turn, as separate calls would. Each must have been binned.
-    std::unique_ptr<Accelerator::Stopwatch> stopwatch(std::span<const FroxelGrid> grids);
+    Stopwatch stopwatch(std::span<const FroxelGrid> grids);
     void set_tuning(std::uint32_t tuning) { job_.tuning = tuning; }
     /// What the lists and the scratch take on the device.
     [[nodiscard]] std::size_t memory_bytes() const;

@@ -1,7 +1,6 @@
 #include "builder/grid.hpp"
 
 #include <algorithm>
-#include <array>
 #include <charconv>
 #include <format>
 #include <glm/gtc/matrix_access.hpp>

@@ -102,7 +102,7 @@ void add_bench(CLI::App& app, Options& options) {
     app.add_option("--camera", setup.camera, "For your own lights")->type_name("FILE");
     add(app, "--seed", "N", "[1]", [&](const auto& text) { setup.seed = parse_count(text, most_seed); });
     add(app, "--seeds", "N", "Run this many seeds, counting up from --seed, and report medians over them [1]",
-        [&](const auto& text) { setup.seeds = std::max<std::size_t>(1, parse_count(text, most_seeds)); });
+        [&](const auto& text) { setup.seeds = parse_count(text, most_seeds, 1); });
     add(app, "--shared-memory", "KIB", "Let a block use no more than this, as on a smaller card [all there is]",
         [&](const auto& text) { setup.timing.shared_kib = static_cast<std::uint32_t>(parse_number(text, 32, 1024)); });
     add(app, "--samples", "N", "Timed runs of each method [21]",

@@ -39,8 +39,8 @@ std::string format_number(std::optional<double> value, double least, double most
     return text;
 }
 
-std::size_t parse_count(std::string_view text, std::size_t most) {
-    const double value = parse_number(text, 0, double(most));
+std::size_t parse_count(std::string_view text, std::size_t most, std::size_t least) {
+    const double value = parse_number(text, double(least), double(most));
     // A point is refused, because 10.000 means ten thousand to many people.
     if (value != std::floor(value) ||
         (text.find('.') != std::string_view::npos && text.find('e') == std::string_view::npos)) {

@@ -15,7 +15,7 @@ inline constexpr double most_turn_degrees = 720;
 bool is_number(std::string_view text);
 double parse_number(std::string_view text, double least, double most);
 std::string format_number(std::optional<double> value, double least, double most);
-std::size_t parse_count(std::string_view text, std::size_t most);
+std::size_t parse_count(std::string_view text, std::size_t most, std::size_t least = 0);
 
 /// Returns the index of `word` among `words`.
 std::size_t check_among(std::span<const std::string> words, const std::string& word);

@@ -76,7 +76,6 @@ void Renderer::acquire_lists(FrameContext& frame, const Slot& slot) const {
     const PassScope pass(frame, "binning", "binning");
     vkCmdFillBuffer(frame.commands, slot.feedback, 0, VK_WHOLE_SIZE, 0);
     frame.sync.wait = slot.feed->acquire(frame.commands, slot.number);
-    pipelines_.bind(frame.commands, slot.number);
 }
 
 void Renderer::bin_visible_cells(const FrameContext& frame, const Slot& slot) const {
@@ -167,6 +166,7 @@ void Renderer::record(Slot& slot) {
         slot.timer.start(*device_, frame.commands, (samples * slot.light_batches + subtracted) * most_timed_passes);
 
     acquire_lists(frame, slot);
+    pipelines_.bind(frame.commands, slot.number);
     maps_.draw(frame);
     draw_samples(frame, slot, samples);
     post_process(frame, slot);

@@ -46,36 +46,6 @@ private:
     void* staging_;
 };
 
-// The timestamps are nodes of the graph, so they span the device's work and none of the host's.
-class GraphStopwatch final : public Accelerator::Stopwatch {
-public:
-    GraphStopwatch(PlanRunner& runner, std::span<const Plan> plans, cudaStream_t stream) : stream_(stream) {
-        for (const Plan& plan : plans) runner.load(plan);
-        check(cudaStreamBeginCapture(stream, cudaStreamCaptureModeRelaxed), "capturing a graph");
-        check(cudaEventRecordWithFlags(start_.get(), stream, cudaEventRecordExternal), "capturing a graph");
-        for (const Plan& plan : plans) runner.enqueue(plan, stream);
-        check(cudaEventRecordWithFlags(end_.get(), stream, cudaEventRecordExternal), "capturing a graph");
-        cudaGraph_t captured = nullptr;
-        check(cudaStreamEndCapture(stream, &captured), "capturing a graph");
-        const Handle<cudaGraph_t, cudaGraphDestroy> graph(captured);
-        cudaGraphExec_t executable = nullptr;
-        check(cudaGraphInstantiate(&executable, graph.get()), "instantiating a graph");
-        executable_.reset(executable);
-    }
-
-    double run_microseconds() override {
-        check(cudaGraphLaunch(executable_.get(), stream_), "replaying a graph");
-        check(cudaStreamSynchronize(stream_), "replaying a graph");
-        return microseconds_between(start_, end_);
-    }
-
-private:
-    cudaStream_t stream_;
-    Event start_ = make_event();
-    Event end_ = make_event();
-    Handle<cudaGraphExec_t, cudaGraphExecDestroy> executable_;
-};
-
 class CudaAccelerator final : public Accelerator {
 public:
     explicit CudaAccelerator(Card card) : card_(std::move(card)) {}
@@ -101,8 +71,31 @@ public:
         check(cudaStreamSynchronize(stream_.get()), "binning");
     }
 
-    std::unique_ptr<Stopwatch> stopwatch(std::vector<Plan> plans, Memory* /*scratch*/) override {
-        return std::make_unique<GraphStopwatch>(runner_, plans, stream_.get());
+    // The timestamps are nodes of a graph, so they span the device's work and none of the host's.
+    Stopwatch stopwatch(std::vector<Plan> plans, Memory* /*scratch*/) override {
+        struct Replay {
+            Event start = make_event();
+            Event end = make_event();
+            Handle<cudaGraphExec_t, cudaGraphExecDestroy> graph;
+        };
+        const auto replay = std::make_shared<Replay>();
+        cudaStream_t stream = stream_.get();
+        for (const Plan& plan : plans) runner_.load(plan);
+        check(cudaStreamBeginCapture(stream, cudaStreamCaptureModeRelaxed), "capturing a graph");
+        check(cudaEventRecordWithFlags(replay->start.get(), stream, cudaEventRecordExternal), "capturing a graph");
+        for (const Plan& plan : plans) runner_.enqueue(plan, stream);
+        check(cudaEventRecordWithFlags(replay->end.get(), stream, cudaEventRecordExternal), "capturing a graph");
+        cudaGraph_t captured = nullptr;
+        check(cudaStreamEndCapture(stream, &captured), "capturing a graph");
+        const Handle<cudaGraph_t, cudaGraphDestroy> graph(captured);
+        cudaGraphExec_t executable = nullptr;
+        check(cudaGraphInstantiate(&executable, graph.get()), "instantiating a graph");
+        replay->graph.reset(executable);
+        return [replay, stream] {
+            check(cudaGraphLaunch(replay->graph.get(), stream), "replaying a graph");
+            check(cudaStreamSynchronize(stream), "replaying a graph");
+            return microseconds_between(replay->start, replay->end);
+        };
     }
 
 private:

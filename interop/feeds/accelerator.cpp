@@ -21,30 +21,6 @@ private:
     Buffer buffer_;
 };
 
-class TimestampStopwatch final : public Accelerator::Stopwatch {
-public:
-    TimestampStopwatch(Device& device, PlanRecorder& recorder, std::vector<Plan> plans, VkBuffer scratch)
-        : device_(&device), recorder_(&recorder), plans_(std::move(plans)), scratch_(scratch), timestamps_(device, 2) {}
-
-    double run_microseconds() override {
-        device_->run([this](VkCommandBuffer commands) {
-            timestamps_.reset(commands);
-            barrier(commands);
-            timestamps_.mark(commands, 0);
-            recorder_->record(commands, plans_, scratch_, 0);
-            timestamps_.mark(commands, 1);
-        });
-        return timestamps_.microseconds_between(0, 1);
-    }
-
-private:
-    Device* device_;
-    PlanRecorder* recorder_;
-    std::vector<Plan> plans_;
-    VkBuffer scratch_;
-    Timestamps timestamps_;
-};
-
 class VulkanAccelerator final : public Accelerator {
 public:
     VulkanAccelerator(std::shared_ptr<Device> device, KernelForm form, std::uint32_t warp_size)
@@ -65,9 +41,17 @@ public:
         });
     }
 
-    std::unique_ptr<Stopwatch> stopwatch(std::vector<Plan> plans, Memory* scratch) override {
-        return std::make_unique<TimestampStopwatch>(*device_, recorder_, std::move(plans),
-                                                    VulkanMemory::buffer_of(scratch));
+    Stopwatch stopwatch(std::vector<Plan> plans, Memory* scratch) override {
+        return [this, plans = std::move(plans), scratch, timestamps = std::make_shared<Timestamps>(*device_, 2)] {
+            device_->run([&](VkCommandBuffer commands) {
+                timestamps->reset(commands);
+                barrier(commands);
+                timestamps->mark(commands, 0);
+                recorder_.record(commands, plans, VulkanMemory::buffer_of(scratch), 0);
+                timestamps->mark(commands, 1);
+            });
+            return timestamps->microseconds_between(0, 1);
+        };
     }
 
 private:

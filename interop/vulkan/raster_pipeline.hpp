@@ -1,7 +1,5 @@
 #pragma once
 
-#include <optional>
-
 #include "interop/vulkan/image.hpp"
 #include "interop/vulkan/pipeline.hpp"
 

@@ -5,7 +5,6 @@
 
 #include "base/error.hpp"
 #include "base/random.hpp"
-#include "builder/limits.hpp"
 
 namespace froxel {
 namespace {

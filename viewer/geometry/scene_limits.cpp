@@ -14,7 +14,7 @@ void check_scene_limits(const Scene& scene) {
         meshlets += (primitive_count(scene.geometries[instance.geometry]) + gpu::meshlet_size - 1) / gpu::meshlet_size;
     if (meshlets > most_meshlets) {
         throw Error(
-            std::format("the scene's instances make {} parts of up to {} triangles or points, past the limit of {}",
+            std::format("the scene's instances make {} meshlets of up to {} triangles or points, past the limit of {}",
                         meshlets, gpu::meshlet_size, most_meshlets));
     }
     Lighting().add(scene.distant_lights);  // It refuses more than a frame holds.

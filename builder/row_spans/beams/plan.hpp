@@ -2,8 +2,6 @@
 #pragma once
 
 #include <algorithm>
-#include <bit>
-#include <format>
 
 #include "builder/method.hpp"
 #include "builder/row_spans/beams/args.h"

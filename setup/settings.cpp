@@ -161,8 +161,8 @@ void add_shading(Table& table) {
                  {{"screen", Occlusion::screen}, {"height", Occlusion::height}, {"off", Occlusion::off}});
     table.choice("shading", {}, "Where opaque surfaces are shaded", &LookOptions::path,
                  {{"auto", std::nullopt}, {"forward", ShadingPath::forward}, {"resolve", ShadingPath::resolve}});
-    table.choice("cells", {}, "Whether to bin only the cells that hold geometry", &LookOptions::has_visible_cells,
-                 {{"auto", std::nullopt}, {"all", false}, {"visible", true}});
+    table.choice("cells", affects_machine, "Whether to bin only the cells that hold geometry",
+                 &LookOptions::has_visible_cells, {{"auto", std::nullopt}, {"all", false}, {"visible", true}});
     table.choice("debug", {}, "Show something else than light", &LookOptions::debug_view,
                  {{"none", gpu::debug_none},
                   {"occupancy", gpu::debug_occupancy},

@@ -54,7 +54,7 @@ vec3 decode_srgb(vec3 encoded) {
 
 // Returns whether the binner ran out of room. The lists must then not be read, and the host will do the frame again.
 bool lists_fell_short() {
-    Shortfall shortfall = frame.lit.job.shortfall.at[0];
+    Shortfall shortfall = frame.lights.job.shortfall.at[0];
     return shortfall.indices != 0u || shortfall.entries != 0u;
 }
 
@@ -68,14 +68,14 @@ vec2 sample_position(ivec2 pixel) { return vec2(pixel) + 0.5 + subpixel.jitter; 
 
 // Returns the point of grid space that a position in the picture shows at a depth.
 vec3 unproject(vec2 position, float depth) {
-    Grid grid = frame.lit.job.grid;
+    Grid grid = frame.lights.job.grid;
     vec2 tiles = position / vec2(frame.size) * vec2(grid.x.limit, grid.y.limit);
     return vec3(offset_at(edge_at(grid, grid.x, grid.x.first_edge + tiles.x * grid.x.tile_size), depth),
                 offset_at(edge_at(grid, grid.y, grid.y.first_edge + tiles.y * grid.y.tile_size), depth), depth);
 }
 
 vec3 to_world_axes(vec3 in_grid_space) {
-    Grid grid = frame.lit.job.grid;
+    Grid grid = frame.lights.job.grid;
     return mat3(grid.right, grid.down, grid.forward) * in_grid_space;
 }
 

@@ -23,10 +23,10 @@ struct LightWalk {
     uint mask_start;
 };
 
-uint light_at(bool takes_all, uint entry) { return takes_all ? entry : frame.lit.job.indices.at[entry]; }
+uint light_at(bool takes_all, uint entry) { return takes_all ? entry : frame.lights.job.indices.at[entry]; }
 
 bool reaches(uint light, vec4 ball) {
-    LightSphere sphere = frame.lit.job.spheres.at[light];
+    LightSphere sphere = frame.lights.job.spheres.at[light];
     vec3 offset = sphere.position - ball.xyz;
     return dot(offset, offset) < square(sphere.range + ball.w);
 }
@@ -64,7 +64,7 @@ uint shared_marks(LightWalk walk, uint count, bool is_worth_it) {
 }
 
 LightWalk start_walk(vec3 from_eye, uint first, uint budget) {
-    BinJob job = frame.lit.job;
+    BinJob job = frame.lights.job;
     LightWalk walk;
     walk.position = from_eye + job.grid.eye;
     walk.count = walk.next = walk.end = walk.marks = 0u;
@@ -98,7 +98,7 @@ LightWalk start_walk(vec3 from_eye, uint first, uint budget) {
 uint zbin_candidates(inout LightWalk walk, uint first, uint budget) {
     uint bits = 0u;
     for (; bits == 0u && walk.next < walk.end; ++walk.next)
-        bits = frame.lit.job.indices.at[walk.mask_start + walk.next] & zbin_bits(walk.stretch, walk.next);
+        bits = frame.lights.job.indices.at[walk.mask_start + walk.next] & zbin_bits(walk.stretch, walk.next);
     walk.window = 32u * (walk.next - 1u);
     bool is_in_batch = walk.count - first < budget;  // A word goes with the batch of its first light.
     walk.count += uint(bitCount(bits));
@@ -112,7 +112,7 @@ bool next_window(inout LightWalk walk, uint first, uint budget) {
     uint count;
     if (lookup == lookup_zbin) {
         candidates = zbin_candidates(walk, first, budget);
-        count = min(frame.lit.job.light_count - walk.window, 32u);
+        count = min(frame.lights.job.light_count - walk.window, 32u);
     } else {
         count = min(walk.end - walk.next, 32u);
         candidates = bitfieldExtract(~0u, 0, int(count));

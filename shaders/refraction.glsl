@@ -18,7 +18,7 @@ struct Body {
 };
 
 Body body_at(Point point, float thickness) {
-    float depth = dot(frame.lit.job.grid.forward, point.attributes.from_eye);
+    float depth = dot(frame.lights.job.grid.forward, point.attributes.from_eye);
     float width = frame.scene.instances.at[point.meshlet.instance].width;
     float curved_share = frame.scene.instances.at[point.meshlet.instance].curved_share;
     // The gap is the same over the whole body, since each pixel's own would draw the outlines of what is behind.
@@ -40,7 +40,7 @@ vec4 seen_through(Surface surface, Body body, ivec2 pixel, float ior) {
     vec2 outside = max(-position, position - vec2(frame.size)) / (edge_share * vec2(frame.size));
     position = clamp(position, vec2(0.5), vec2(frame.size) - 0.5);
     // What stands in front of the surface cannot be seen through it.
-    if (imageLoad(depth_target, ivec2(position)).r < dot(frame.lit.job.grid.forward, body.entry))
+    if (imageLoad(depth_target, ivec2(position)).r < dot(frame.lights.job.grid.forward, body.entry))
         position = vec2(pixel) + 0.5;
 
     float radians =

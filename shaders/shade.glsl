@@ -5,18 +5,18 @@
 #include "shaders/refraction.glsl"
 #include "shaders/visible_point.glsl"
 
-// The pixel becomes own + kept * (what was there), in nits and in coverage.
+// The pixel becomes color + transmittance * (what was there), in nits and in coverage.
 struct Shade {
-    vec4 own;
-    vec4 kept;
+    vec4 color;
+    vec4 transmittance;
 };
 
-vec3 distant_lights(Surface surface, Shadowed point, ivec2 pixel, float open) {
+vec3 distant_lights(Surface surface, Shadowed point, ivec2 pixel, float ambient_visibility) {
     vec3 sum = vec3(0.0);
-    for (uint i = 0u; i < frame.lighting.far_light_count; ++i) {
-        FarLight light = frame.lighting.far_lights[i];
+    for (uint i = 0u; i < frame.lighting.distant_light_count; ++i) {
+        DistantLight light = frame.lighting.distant_lights[i];
         if (!can_see(surface, light.toward)) continue;
-        float strength = mix(1.0, open, light.dimmed_by_ao);
+        float strength = mix(1.0, ambient_visibility, light.dimmed_by_ao);
         if (i == 0u && frame.maps.sun.cascade_count != 0u)
             strength = is_transparent ? sun_visibility(point) : masked_visibility(pixel, 0u);
         sum += light.lux * strength *
@@ -28,18 +28,18 @@ vec3 distant_lights(Surface surface, Shadowed point, ivec2 pixel, float open) {
 // A smooth, thin wall bends nothing, so blending can tint what is behind it, however many layers there are.
 void add_transparency(inout Shade shade, Point point, Surface surface, MaterialInputs inputs, ivec2 pixel) {
     if (has(lobe_transmission)) {
-        vec3 transmittance = surface.transmittance * surface.through_layers;
-        vec4 passed = vec4(transmittance, luminance(transmittance));
+        vec3 tint = surface.transmittance * surface.through_layers;
+        vec4 passed = vec4(tint, luminance(tint));
         bool is_thin = has_flag(point, material_thin_walled);
-        shade.own.a *= 1.0 - passed.a;
+        shade.color.a *= 1.0 - passed.a;
         if (is_thin && inputs.specular_roughness < smoothest_blur) {
-            shade.kept = passed;
+            shade.transmittance = passed;
         } else {
-            shade.own += passed * refracted(surface, inputs, body_at(point, is_thin ? 0.0 : inputs.thickness), pixel);
+            shade.color += passed * refracted(surface, inputs, body_at(point, is_thin ? 0.0 : inputs.thickness), pixel);
         }
     }
     float opacity = opacity_of(point, inputs);
-    shade = Shade(opacity * shade.own, mix(vec4(1.0), shade.kept, opacity));
+    shade = Shade(opacity * shade.color, mix(vec4(1.0), shade.transmittance, opacity));
 }
 
 // All light but that of the lamps belongs to the first light batch.
@@ -51,14 +51,16 @@ Shade shade(ivec2 pixel, uint primitive) {
     bool is_lit = !has_flag(point, material_unlit) || pass.relights_unlit != 0u;
     Shade shade = Shade(vec4(0.0), vec4(0.0));
     if (pass.first_light == 0u) {
-        float open = inputs.occlusion;
-        if (!is_transparent && !FROXEL_IS_NULL(pass.occlusion)) open = min(open, pass.occlusion.at[pixel_index(pixel)]);
+        float ambient_visibility = inputs.occlusion;
+        if (!is_transparent && !FROXEL_IS_NULL(pass.occlusion))
+            ambient_visibility = min(ambient_visibility, pass.occlusion.at[pixel_index(pixel)]);
         vec3 emission = inputs.emission_luminance * inputs.emission_color * surface.through_layers;
-        shade.own = vec4(inputs.base_color, 1.0);
+        shade.color = vec4(inputs.base_color, 1.0);
         if (is_lit)
-            shade.own.rgb = emission + ambient_light(surface, open) + distant_lights(surface, shadowed, pixel, open);
+            shade.color.rgb = emission + ambient_light(surface, ambient_visibility) +
+                              distant_lights(surface, shadowed, pixel, ambient_visibility);
     }
-    if (is_lit) shade.own.rgb += local_lights(surface, shadowed, pixel);
+    if (is_lit) shade.color.rgb += local_lights(surface, shadowed, pixel);
     if (is_transparent) add_transparency(shade, point, surface, inputs, pixel);
     return shade;
 }

@@ -45,7 +45,7 @@ float with_translucency(Shadowed point, float visibility, float thickness) {
 
 float sun_visibility(Shadowed point) {
     if (frame.maps.sun.cascade_count == 0u) return 1.0;
-    vec3 to_light = frame.lighting.far_lights[0].toward;
+    vec3 to_light = frame.lighting.distant_lights[0].toward;
     vec3 normal = lit_side(point, to_light);
     if (normal == vec3(0.0)) return 0.0;
     vec3 position = frame.maps.sun.from_world * (point.from_eye + point.lift * normal);

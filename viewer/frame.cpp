@@ -49,7 +49,7 @@ FrameContext Renderer::prepare(Slot& slot) {
     write_caster_table(casters.casters, slot.caster_table);
     if (slot.awaits_depths) slot.cell_reset = bound_transparent(grid, scene_, draws.transparent, slot.boxes);
 
-    gpu::Frame constants{.lit = slot.feed->view(slot.number),
+    gpu::Frame constants{.lights = slot.feed->view(slot.number),
                          .size = format_.size,
                          .feedback = slot.feedback.address(),
                          .lighting = frame_lighting(look, bounds),
@@ -60,7 +60,7 @@ FrameContext Renderer::prepare(Slot& slot) {
 
     // These stay the same while the lights do, so that no shader is compiled as the camera moves.
     last_lights_ = {.lookup = slot.feed->lookup(),
-                    .has_cones = FROXEL_IS_NULL(constants.lit.job.cones) ? VK_FALSE : VK_TRUE,
+                    .has_cones = FROXEL_IS_NULL(constants.lights.job.cones) ? VK_FALSE : VK_TRUE,
                     .has_rectangles = lights_.has_rectangles ? VK_TRUE : VK_FALSE,
                     .has_casters = look.shadowed_lamps > 0 && !lights_.may_cast.empty() ? VK_TRUE : VK_FALSE};
     const PipelineChoices choices{last_lights_, look.path.value_or(usual_path_), occlusion_for(look, bounds)};

@@ -49,8 +49,8 @@ gpu::FrameLighting frame_lighting(const Look& look, const Bounds& scene) {
         .lamp_size = lamp_size(look, scene),
         .centimetre = static_cast<float>(0.01 / look.metres_per_unit)};
     const auto add = [&](const DistantLight& light, float dimmed_by_ao) {
-        if (frame.far_light_count == gpu::most_distant_lights) throw Error("there are too many directional lights");
-        frame.far_lights[frame.far_light_count++] = {light.toward, light.lux, dimmed_by_ao};
+        if (frame.distant_light_count == gpu::most_distant_lights) throw Error("there are too many directional lights");
+        frame.distant_lights[frame.distant_light_count++] = {light.toward, light.lux, dimmed_by_ao};
     };
     if (lighting.sun) add(*lighting.sun, 0);
     for (const DistantLight& light : lighting.unshadowed) add(light, 0);

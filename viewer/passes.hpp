@@ -44,8 +44,8 @@ struct FrameContext {
     void over_picture(const PipelineKey& key, const auto& parameters) const {
         dispatch(key, parameters, targets.size());
     }
-    /// Runs the two steps of a shader that is built on shaders/lattice.glsl.
-    void over_lattice(const PipelineKey& key, auto parameters) const {
+    /// Takes a mean over the picture, by the two steps of a shader that is built on shaders/lattice.glsl.
+    void reduce(const PipelineKey& key, auto parameters) const {
         constexpr std::size_t bytes = sizeof(glm::vec4) * gpu::lattice_squares * gpu::lattice_squares;
         parameters.lattice.sums = targets.array("lattice sums", bytes).address();
         dispatch(key, parameters, glm::ivec2(gpu::lattice_squares * gpu::tile_threads));

@@ -60,7 +60,7 @@ void Renderer::set_feed(std::unique_ptr<LightFeed> feed) {
 
 void Renderer::update_materials(const Scene& scene) {
     device_->drain();
-    scene_.restyle(*device_, scene);
+    scene_.update_materials(*device_, scene);
     maps_.forget();
 }
 

@@ -11,12 +11,12 @@ FROXEL_METHOD_BEGIN
 // BinJob::tuning may name a form, which is how the tests reach each with any lights that it can take.
 enum class Form : std::uint8_t { chosen = 0, gather = 1, scatter = 2, beams = 3 };
 
-constexpr uint most_gathered_rows = 512;  // Beams have fewer blocks to start.
-constexpr double most_looks = 1e4;        // A gather's blocks each look at every light. This is for each processor.
-constexpr double most_cone_looks = 5e3;   // A cone's run costs several times a point's.
+constexpr uint most_gathered_rows = 512;      // Beams have fewer blocks to start.
+constexpr double most_processor_tests = 1e4;  // Every block of a gather tests every light.
+constexpr double most_cone_tests = 5e3;       // A cone's run costs several times a point's.
 constexpr uint usual_beam_lights = 4096;
 // With many cameras or visible cells, the scatter form has more launches to pay for.
-constexpr uint patient_beam_lights = 8192;
+constexpr uint batched_beam_lights = 8192;
 
 Args args_of(const Plan& plan, const BinJob& job, bool is_followed) {
     return {
@@ -33,10 +33,11 @@ Form form_for(const Args& args, const Target& target, bool has_cameras) {
         (named == Form::scatter && lights > 0))
         return named;
     if (may_gather && gather_blocks(args, target) <= most_gathered_rows) {
-        const double looks = double(lights) * gather_blocks(args, target) / target.processors;
-        return looks < (FROXEL_IS_NULL(args.job.cones) ? most_looks : most_cone_looks) ? Form::gather : Form::scatter;
+        const double tests = double(lights) * gather_blocks(args, target) / target.processors;
+        return tests < (FROXEL_IS_NULL(args.job.cones) ? most_processor_tests : most_cone_tests) ? Form::gather
+                                                                                                 : Form::scatter;
     }
-    return may_beam && lights <= (is_plain ? usual_beam_lights : patient_beam_lights) ? Form::beams : Form::scatter;
+    return may_beam && lights <= (is_plain ? usual_beam_lights : batched_beam_lights) ? Form::beams : Form::scatter;
 }
 
 void add_steps(Plan& plan, const BinJob& job) {

@@ -94,7 +94,7 @@ std::uint32_t LightFeed::lookup_of(const Method& method) {
     return method.traits.layout == ListLayout::zbin ? gpu::lookup_zbin : gpu::lookup_lists;
 }
 
-gpu::LitView LightFeed::view(std::uint32_t slot) const {
+gpu::LightView LightFeed::view(std::uint32_t slot) const {
     const Slot& own = slots_[slot];
     const Address buffer = own.buffer.address();
     return {.job = job(own, buffer),

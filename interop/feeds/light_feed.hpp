@@ -60,7 +60,7 @@ public:
     virtual void bin_visible(VkCommandBuffer /*commands*/, std::uint32_t /*slot*/) {}
     /// Returns the depths that a settled frame found.
     [[nodiscard]] CellDepths read_depths(std::uint32_t slot) const;
-    [[nodiscard]] gpu::LitView view(std::uint32_t slot) const;
+    [[nodiscard]] gpu::LightView view(std::uint32_t slot) const;
     /// Records what must follow the last read. The submission must signal the result.
     virtual vk::SyncPoint release(VkCommandBuffer commands, std::uint32_t slot);
     /// Whether the frame's lists were complete. If not, there is now more room, and the frame must be done again.

@@ -36,7 +36,6 @@ FileFormat format_by_signature(std::string_view bytes);
 
 Content content_of(FileFormat format);
 inline bool is_scene(FileFormat format) { return content_of(format) == Content::scene; }
-inline bool is_light_table(FileFormat format) { return content_of(format) == Content::lights; }
 
 /// Returns whether files with this content may have the path's extension. It does not open the file.
 bool has_extension_for(const Path& path, Content content);

@@ -7,7 +7,8 @@
 #include "shaders/geometry/point_cloud.glsl"
 
 const uint mesh_kind = 0u;
+const uint cloud_kind = 1u;
 
 // A pipeline keeps the code of only those kinds that the scene has.
 #define IS_KIND(kind, number) ((geometry_kinds & 1u << number) != 0u && kind == number)
-#define BY_KIND(kind, call) (IS_KIND(kind, 1u) ? cloud_##call : mesh_##call)
+#define BY_KIND(kind, call) (IS_KIND(kind, cloud_kind) ? cloud_##call : mesh_##call)

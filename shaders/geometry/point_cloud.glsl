@@ -90,7 +90,7 @@ Point cloud_point(ivec2 pixel, uint primitive, SoftwareMeshlet software) {
     vec3 normal = unit_or(instance.normal_from_mesh * disc_normal(disc.disc), vec3(0.0, 1.0, 0.0));
     float radius = disc_radius(disc.disc) * length(instance.world_from_mesh[0]);
     vec2 position = sample_position(pixel);
-    float depth = dot(frame.lit.job.grid.forward, centre);
+    float depth = dot(frame.lights.job.grid.forward, centre);
     vec3 level = unproject(position, depth);
     float reach = max(radius, distance(level, unproject(position + 1.0, depth)));
 

@@ -14,7 +14,7 @@ uint lights_listed(vec3 from_eye) {
 
 // A capped list is greyer the fuller it is, and red past the cap.
 vec3 overflow_color(vec3 from_eye) {
-    BinJob job = frame.lit.job;
+    BinJob job = frame.lights.job;
     if (lookup != lookup_lists || job.cap == 0u) return vec3(0.15);
     uint count = job.cells.at[cell_index(job.grid, cell_of(job.grid, from_eye))].count;
     return count > job.cap ? vec3(0.9, 0.1, 0.1) : vec3(0.15 + 0.6 * float(count) / float(job.cap));
@@ -26,8 +26,8 @@ vec3 slice_color(ivec3 cell) {
 
 // Returns where the point lies in its cell's view-space box, from 0 to 1 on each axis.
 vec3 aabb_color(vec3 from_eye) {
-    Grid grid = frame.lit.job.grid;
-    Aabb box = frame.lit.aabbs.at[cell_index(grid, cell_of(grid, from_eye))];
+    Grid grid = frame.lights.job.grid;
+    Aabb box = frame.lights.aabbs.at[cell_index(grid, cell_of(grid, from_eye))];
     vec3 in_view = pass.view_space.from_grid * to_grid_space(grid, from_eye) + pass.view_space.eye;
     return (in_view - box.low) / (box.high - box.low);
 }
@@ -35,8 +35,8 @@ vec3 aabb_color(vec3 from_eye) {
 // Returns the sun's visibility, or with no sun the least of the casters'.
 float visibility_at(Point point, ivec2 pixel) {
     if (frame.maps.sun.cascade_count != 0u)
-        return dot(smooth_normal(point), frame.lighting.far_lights[0].toward) > 0.0 ? masked_visibility(pixel, 0u)
-                                                                                    : 0.0;
+        return dot(smooth_normal(point), frame.lighting.distant_lights[0].toward) > 0.0 ? masked_visibility(pixel, 0u)
+                                                                                        : 0.0;
     float least = 1.0;
     for (uint caster = 0u; caster < frame.maps.caster_count; ++caster)
         least = min(least, masked_visibility(pixel, 1u + caster));
@@ -50,7 +50,7 @@ vec3 debug_color(ivec2 pixel, uint primitive) {
     switch (pass.debug_view) {
         case debug_occupancy: return occupancy_color(lights_listed(from_eye));
         case debug_overflow: return overflow_color(from_eye);
-        case debug_slices: return slice_color(cell_of(frame.lit.job.grid, from_eye));
+        case debug_slices: return slice_color(cell_of(frame.lights.job.grid, from_eye));
         case debug_aabbs: return aabb_color(from_eye);
         case debug_shadow: return vec3(visibility_at(point, pixel));
         case debug_ao: return vec3(FROXEL_IS_NULL(pass.occlusion) ? 1.0 : pass.occlusion.at[pixel_index(pixel)]);

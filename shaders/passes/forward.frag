@@ -5,8 +5,8 @@
 
 layout(early_fragment_tests) in;  // Otherwise the rare write of feedback would make hidden fragments run too.
 layout(location = 0) flat in uint meshlet_index;
-layout(location = 0, index = 0) out vec4 own;
-layout(location = 0, index = 1) out vec4 kept;
+layout(location = 0, index = 0) out vec4 color;
+layout(location = 0, index = 1) out vec4 transmittance;
 
 void main() {
     ivec2 pixel = ivec2(gl_FragCoord.xy);
@@ -16,6 +16,6 @@ void main() {
     if (is_hidden) discard;
     if (is_hidden || gl_HelperInvocation) return;
     Shade shaded = shade(pixel, primitive);
-    own = shaded.own;
-    kept = shaded.kept;
+    color = shaded.color;
+    transmittance = shaded.transmittance;
 }

@@ -10,7 +10,7 @@ const float most_steps = 4e6;
 
 void main() {
     uint light = group_number() * group_threads + gl_LocalInvocationIndex;
-    BinJob job = frame.lit.job;
+    BinJob job = frame.lights.job;
     if (light >= job.light_count) return;
     LightSphere sphere = job.spheres.at[light];
     vec3 from_eye = sphere.position - job.grid.eye;
@@ -26,7 +26,7 @@ void main() {
     float radius = lamp_radius(frame.lighting.lamp_size, sphere.range) / pixel_length;
     float fade = min(square(most_pixels / max(radius, 1.0)), 1.0);  // A near lamp gets no brighter.
     radius = clamp(radius, least_pixels, most_pixels);
-    vec3 steps = frame.lit.emissions.at[light].intensity *
+    vec3 steps = frame.lights.emissions.at[light].intensity *
                  (3.0 / pi * fade * pass.share * glow_steps_per_nit() / square(radius * pixel_length));
 
     ivec2 low = max(ivec2(ceil(centre - 0.5 - radius)), 0);

@@ -9,7 +9,7 @@ void run(ivec2 pixel) {
     vec4 layers = vec4(0.0, 0.0, 0.0, no_depth);
     if (primitive != no_primitive) {
         Point point = visible_point(pixel, primitive);
-        layers = vec4(inputs_at(point).geometry_normal, dot(frame.lit.job.grid.forward, point.attributes.from_eye));
+        layers = vec4(inputs_at(point).geometry_normal, dot(frame.lights.job.grid.forward, point.attributes.from_eye));
     }
     pass.layers.at[pixel_index(pixel)] = layers;
 }

@@ -13,7 +13,7 @@ void main() {
     if (!is_in_picture(pixel) || primitive_at(pixel) == no_primitive) return;
     Point point = visible_point(pixel, primitive_at(pixel));
     if (gl_LocalInvocationIndex != 0u) return;
-    BinJob job = frame.lit.job;
+    BinJob job = frame.lights.job;
     ivec3 place = cell_of(job.grid, point.attributes.from_eye);
     probe.has_surface = 1u;
     probe.material_index = point.meshlet.material;

@@ -5,7 +5,7 @@
 layout(local_size_x = group_threads) in;
 
 void main() {
-    Grid grid = frame.lit.job.grid;
+    Grid grid = frame.lights.job.grid;
     uint cell = group_number() * gl_WorkGroupSize.x + gl_LocalInvocationIndex;
     if (cell >= cell_count(grid)) return;
     ivec3 place = cell_at(grid, int(cell));
@@ -15,5 +15,5 @@ void main() {
         if (clamp(place, box.cells.first, box.cells.last) == place)
             range = DepthRange(min(range.nearest, box.depths.nearest), max(range.farthest, box.depths.farthest));
     }
-    frame.lit.job.depths.at[cell] = range;
+    frame.lights.job.depths.at[cell] = range;
 }

@@ -6,5 +6,5 @@
 void run(ivec2 pixel) {
     uint primitive = primitive_at(pixel);
     if (primitive == no_primitive || meshlet_of(primitive).variant != shading_variant) return;
-    imageStore(color_target, pixel, shade(pixel, primitive).own);
+    imageStore(color_target, pixel, shade(pixel, primitive).color);
 }

@@ -9,9 +9,9 @@
 
 bool is_in_beam(vec3 position, uint light) {
     if (!reaches(light, vec4(position, 0.0))) return false;
-    if (FROXEL_IS_NULL(frame.lit.job.cones)) return true;
-    LightCone cone = frame.lit.job.cones.at[light];
-    vec3 from_light = position - frame.lit.job.spheres.at[light].position;
+    if (FROXEL_IS_NULL(frame.lights.job.cones)) return true;
+    LightCone cone = frame.lights.job.cones.at[light];
+    vec3 from_light = position - frame.lights.job.spheres.at[light].position;
     return dot(from_light, cone.direction) >= (cone.cos_outer - 1e-3) * length(from_light);
 }
 
@@ -22,11 +22,11 @@ void run(ivec2 pixel) {
         imageStore(normal_target, pixel, vec4(0.0));
         return;
     }
-    Grid grid = frame.lit.job.grid;
+    Grid grid = frame.lights.job.grid;
     Point point = visible_point(pixel, primitive);
     imageStore(depth_target, pixel, vec4(dot(grid.forward, point.attributes.from_eye)));
     imageStore(normal_target, pixel, vec4(to_grid_space(grid, smooth_normal(point)), 0.0));
-    if (pass.finds_depths != 0u) add_surface(grid, frame.lit.job.depths, point.attributes.from_eye);
+    if (pass.finds_depths != 0u) add_surface(grid, frame.lights.job.depths, point.attributes.from_eye);
 
     Shadowed shadowed = shadowed_at(point, pixel);
     uint word = packUnorm4x8(vec4(sun_visibility(shadowed), 0.0, 0.0, 0.0));

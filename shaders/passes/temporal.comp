@@ -33,7 +33,7 @@ vec4 blended(ivec2 pixel) {
         depth = min(depth, imageLoad(depth_target, other).r);
     }
     vec2 centre = vec2(pixel) + 0.5;
-    bool is_direction = depth == no_depth && frame.lit.job.grid.perspective != 0u;
+    bool is_direction = depth == no_depth && frame.lights.job.grid.perspective != 0u;
     vec3 point = to_world_axes(unproject(centre, depth == no_depth ? 1.0 : depth));
     vec4 clip = pass.previous_clip_from_eye * vec4(point, is_direction ? 0.0 : 1.0);
     if (!(max(abs(clip.x), abs(clip.y)) < clip.w)) return current;

@@ -113,7 +113,7 @@ struct SoftwareMeshlet {
     float primitive_radius;
 };
 
-struct FarLight {
+struct DistantLight {
     vec3 toward;
     vec3 lux;
     float dimmed_by_ao;  // It is 0 or 1.
@@ -167,15 +167,15 @@ struct EnvironmentLight {
 
 struct FrameLighting {
     EnvironmentLight environment;
-    FarLight far_lights[most_distant_lights];  // The first is the sun, if there is one.
-    uint far_light_count;
+    DistantLight distant_lights[most_distant_lights];  // The first is the sun, if there is one.
+    uint distant_light_count;
     float sun_radius;  // The tangent of half the sun's angular diameter.
     LampSize lamp_size;
     float centimetre;  // A centimetre's length in scene units.
 };
 
 struct Frame {
-    LitView lit;  // The grid, which is also the view, and the lamps with their lists.
+    LightView lights;  // The grid, which is also the view, and the lamps with their lists.
     ivec2 size;
     Feedbacks feedback;
     FrameLighting lighting;

@@ -51,7 +51,7 @@ FROXEL_CONST uint lookup_all = 1u;
 FROXEL_CONST uint lookup_zbin = 2u;
 
 // One frame's lights and lists, as a shader reads them. It cannot tell which back end filled them.
-struct LitView {
+struct LightView {
     BinJob job;
     LightEmissions emissions;
     Aabbs aabbs;  // They are in view space, and null unless they were asked for.

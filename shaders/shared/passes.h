@@ -93,7 +93,7 @@ struct TemporalParameters {
     Pixels radiance;
     Pixels history;  // The last frame's `blended`, or null if there is none.
     Pixels blended;
-    Uints spoiled;     // A frame that lacks a light sets this flag, and none blends until that one is done again.
+    Uints spoiled;     // A frame with incomplete lists sets this flag, which stops all blending until it is redone.
     uint most_listed;  // The frame's light batches cover lists of up to this length.
     float history_weight;
     uint is_still;  // Whether the history shows the very same frame.
@@ -101,7 +101,7 @@ struct TemporalParameters {
 
 // What post-processing starts from; see glow.glsl.
 struct PostSource {
-    Pixels nits;
+    Pixels nits;     // A pass may only read this, as it can be the next frame's history.
     Uints glows;     // It is null, or holds three sums for each pixel.
     float exposure;  // It is 0 to use the metered exposure.
 };

@@ -94,7 +94,7 @@ TEST(Settings, EachOptionAffectsWhatItShould) {
         for (const Option& option : all_options()) text += option_affects(option.name, what) ? " " + option.name : "";
         return text;
     };
-    EXPECT_EQ(names(affects_machine), " backend handover device validate");
+    EXPECT_EQ(names(affects_machine), " backend handover device validate cells");
     EXPECT_EQ(names(affects_lists), " grid backend method handover");
     EXPECT_EQ(names(affects_frames), " lights lamps columns camera size frames moving");
     EXPECT_EQ(names(affects_look),

@@ -31,7 +31,7 @@ void read_any(const Path& path) {
         read_cameras(path);
     } else if (extension == ".mtlx") {
         read_materialx(path);
-    } else if (is_light_table(format)) {
+    } else if (content_of(format) == Content::lights) {
         read_light_table(path, ColumnMap::parse("stride=32,x=0,y=4,z=8,range=12,dx=16,dy=20,dz=24,outer_angle=28:cos"));
     } else {
         within(path.string(), [&] { return decode_image(read_file(path)); });

@@ -70,6 +70,18 @@ TEST(SoftwareRaster, LookAsTheRasteriserDrawsThem) {
     }
 }
 
+TEST(Clouds, ShowThroughABlendedPane) {
+    Scene scene = cloud_of_squares(100'000);
+    const FrameRequest request = unlit_request(from_above(4), {.lighting = uniform_lighting()});
+    const float bare = render(scene, request, size).centre().g;
+    Material veil = matte(0);
+    veil.inputs.geometry_opacity = 0.25F;
+    veil.flags = gpu::material_blended;
+    place(scene, add_mesh(scene, make_square(), veil), 2.0 * up, glm::dvec3(5));
+    EXPECT_GT(bare, 0.1);
+    EXPECT_NEAR(render(scene, request, size).centre().g / bare, 0.75, 0.02);
+}
+
 TEST(Clouds, HaveNoHolesFromNearOrFar) {
     Renderer renderer = renderer_of(cloud_of_squares(400'000), {size});
     const Look look{.lighting = uniform_lighting(), .has_background = false};

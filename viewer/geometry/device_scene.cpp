@@ -99,7 +99,7 @@ DeviceScene::DeviceScene(vk::Device& device, const Scene& scene)
     }
     if (other_primitives_ > 0 && !device.adapter().can_bin)
         throw Error(device.adapter().name + " lacks the compute features that point clouds need");
-    restyle(device, scene);
+    update_materials(device, scene);
 }
 
 // Every triangle must fit. Others stop at a limit, though each thread that is running then may add one more.
@@ -107,7 +107,7 @@ std::size_t DeviceScene::most_large_primitives() const {
     return software_triangles_ + std::min(other_primitives_, std::size_t{2} * gpu::most_large_discs);
 }
 
-void DeviceScene::restyle(vk::Device& device, const Scene& scene) {
+void DeviceScene::update_materials(vk::Device& device, const Scene& scene) {
     instances_.clear();
     draws_.clear();
     variants_.clear();

@@ -54,7 +54,7 @@ public:
     [[nodiscard]] std::span<const VkDescriptorImageInfo> textures() const { return textures_.descriptors(); }
 
     /// Takes the scene's materials again, which may use no new texture. No frame may be running.
-    void restyle(vk::Device& device, const Scene& scene);
+    void update_materials(vk::Device& device, const Scene& scene);
     /// Returns whether anything moved.
     bool pose(const Poses& poses);
     /// Returns the arrays for one frame, after writing the instances to a buffer of that frame's. The eye is subtracted

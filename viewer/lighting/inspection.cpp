@@ -17,8 +17,8 @@ void draw_debug_view(const FrameContext& frame, gpu::Address shadow_mask, gpu::A
 
 void count_lights(const FrameContext& frame) {
     const PassScope pass(frame, "light statistics", "census");
-    frame.over_lattice({FROXEL_SHADER(light_stats_comp), {.lookup = frame.choices.lights.lookup}},
-                       gpu::LightStatsParameters{});
+    frame.reduce({FROXEL_SHADER(light_stats_comp), {.lookup = frame.choices.lights.lookup}},
+                 gpu::LightStatsParameters{});
 }
 
 void probe_pixel(const FrameContext& frame, glm::ivec2 pixel) {

@@ -4,7 +4,7 @@ namespace froxel {
 
 void meter_exposure(const FrameContext& frame, gpu::Address picture) {
     const PassScope pass(frame, "exposure metering", "develop");
-    frame.over_lattice({FROXEL_SHADER(meter_comp)}, gpu::MeterParameters{picture});
+    frame.reduce({FROXEL_SHADER(meter_comp)}, gpu::MeterParameters{picture});
 }
 
 void tone_map(const FrameContext& frame, const gpu::PostSource& source, gpu::Address bloom, gpu::Address pixels,

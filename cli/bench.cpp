@@ -257,8 +257,7 @@ int bench(const Options& options) {
         std::error_code ignored;  // The next line reports it.
         create_directories(folder, ignored);
         for (const std::string& input : setup.inputs) FilesRead::note(input);
-        for (const char* name : {"bench.json", "bench.csv", "bench.html"})
-            static_cast<void>(PendingFile(folder / name));
+        for (const char* name : {"bench.json", "bench.csv", "bench.html"}) check_writable(folder / name);
     }
     BenchResults results = Bench(setup, options.binning).run();
     const BenchResults medians = results.over_seeds();

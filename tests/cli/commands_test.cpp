@@ -113,6 +113,7 @@ TEST_F(Program, BenchRefusesOptionsThatItWouldIgnore) {
     edited["setup"]["cells"] = {"some"};
     folder.write("edited.json", edited.dump());
     expect_failure("bench --rerun first/bench.json --seeds 2", 2, "--seeds");
+    expect_failure("bench --seeds 0", 2, "--seeds");
     expect_failure("bench --rerun edited.json", 1, "'cells'");
     expect_failure("bench --backend vulkan --cameras 2 --cells visible", 1, "--cells all");
     expect_failure("bench --backend vulkan --cameras 2 --method atomic", 1, "--method");
